@@ -1,0 +1,60 @@
+# Builds every project in src/, each by a make in its own folder. `make help` lists the commands.
+
+clkit_root := ./
+include shared/mk/toolchain.mk
+
+.DEFAULT_GOAL := all
+
+ifneq ($(and $(filter setup clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+
+# What follows setup or clean must see their result, so each goal gets a fresh make, in turn.
+.PHONY: $(MAKECMDGOALS) goals-in-turn
+$(MAKECMDGOALS): goals-in-turn
+	@:
+goals-in-turn:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal setup_for='$(MAKECMDGOALS)' || exit; done
+
+else
+
+samples := $(shell sh shared/mk/list.sh projects)
+programs := $(samples) $(patsubst %/Makefile,%,$(wildcard tools/clkit/Makefile))
+make_project = $(MAKE) clkit_library_ready=$(clkit_build) -C
+
+# A command keeps its meaning when a project takes its name; `make src/NAME` builds that project.
+commands := all library new demo clean help
+
+## make: build every sample; dbg=1 for debug builds, verbose=1 to see the commands
+## make NAME, make src/NAME: build one
+all: $(programs)
+
+library:
+	@$(MAKE) -f shared/mk/library.mk
+
+$(programs): library
+	+@$(make_project) $@
+
+## make new name=NAME [from=SAMPLE]: start a project as a copy of a sample
+new:
+	@sh tools/new-project.sh $(call clkit_quote,$(value name)) $(call clkit_quote,$(or $(value from),template))
+
+## make demo: a short tour on the best device
+tour := vectorAdd bandwidthTest arrayAdd5D matrixMul
+demo: $(addprefix src/,$(tour))
+	@for sample in $(tour); do printf '\n$$ %s\n' $(clkit_bin:./%=%)/$$sample; $(clkit_bin)/$$sample || exit; done
+	@printf '\nStart your own: make new name=myproject && make myproject\n'
+
+include $(wildcard */commands.mk tools/*/commands.mk)
+
+## make clean: remove everything that make has built
+clean:
+	@rm -rf obj bin/linux-* bin/linux/*/*
+
+help:
+	@awk -f shared/mk/help.awk $(MAKEFILE_LIST)
+
+names := $(filter-out $(commands) $(MAKEFILE_LIST),$(notdir $(samples)))
+$(names): %: src/%
+$(samples:=/): %/: %
+.PHONY: $(commands) $(programs) $(names) $(samples:=/)
+
+endif

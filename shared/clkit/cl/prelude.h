@@ -1,0 +1,20 @@
+// Program puts this before every kernel file, after these macros:
+//
+//   CLKIT_NVIDIA_SM      the compute capability that inline PTX may use, 90 for Hopper; 0 elsewhere
+//   CLKIT_CPU            1 where kernels should have the CPU shape
+//   CLKIT_MALI           1 where kernels should have the Mali shape
+//   CLKIT_VECTOR_BYTES   the width of the device's vector unit: 16, 32 or 64
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+// Joins two macros' values into one name: CLKIT_JOIN(T, 4) is float4 when T is float.
+#define CLKIT_JOIN(a, b) CLKIT_JOIN_EXPANDED(a, b)
+#define CLKIT_JOIN_EXPANDED(a, b) a##b
+
+// Tells the compiler the group size. Launches then take it from the kernel.
+#define CLKIT_GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
+
+// For helper functions. Arrays stay in registers only if the functions that take them are inlined.
+#define CLKIT_INLINE static inline __attribute__((always_inline, unused))

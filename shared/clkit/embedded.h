@@ -1,0 +1,16 @@
+// For programs on the bare OpenCL API, in C or C++.
+#pragma once
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The bytes of a file that make has embedded, less any byte-order mark, or NULL if there is no such
+// file. They do not end in a NUL: `size` gets their number.
+const char* clkit_embedded_file(const char* name, size_t* size);
+
+#ifdef __cplusplus
+}
+#endif

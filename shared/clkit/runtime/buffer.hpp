@@ -1,0 +1,91 @@
+#pragma once
+
+#include <clkit/base/element.hpp>
+#include <clkit/runtime/device.hpp>
+
+#include <memory>
+
+namespace clkit {
+
+enum class Memory {
+  device,  // where kernels are fastest
+  pinned,  // host memory that the device reaches directly: Queue::map() it for the fastest transfers
+};
+
+namespace detail {
+struct Allocation;
+}
+
+/// The part of Buffer<T> that does not depend on T.
+class RawBuffer {
+ public:
+  RawBuffer(const Device& device, ElementType type, size_t count, Memory memory = Memory::device);
+
+  size_t size() const { return count_; }
+  size_t bytes() const { return count_ * type_.size; }
+  bool empty() const { return count_ == 0; }
+  ElementType type() const { return type_; }
+  const Device& device() const;
+
+  /// Where a slice starts in whole(), in elements.
+  size_t offset() const { return byte_offset_ / type_.size; }
+  size_t byte_offset() const { return byte_offset_; }
+  bool overlaps(const RawBuffer& other) const;
+
+  /// The raw handle, null for an empty buffer. For a slice it is a sub-buffer, which must start at
+  /// a multiple of DeviceInfo::buffer_alignment.
+  cl_mem get() const;
+  /// The handle that byte_offset() counts from.
+  cl_mem parent() const;
+
+  RawBuffer slice(size_t offset, size_t count) const;
+  RawBuffer whole() const;
+  RawBuffer as(ElementType type) const;
+
+ protected:
+  explicit RawBuffer(ElementType type) : type_(type) {}
+
+ private:
+  std::shared_ptr<detail::Allocation> allocation_;
+  ElementType type_;
+  size_t byte_offset_ = 0;
+  size_t count_ = 0;
+};
+
+/// An array on a device. Copies and slices share its memory, which is freed with the last of them.
+/// A new buffer's contents are undefined.
+template <class T>
+class Buffer : public RawBuffer {
+  static_assert(std::is_trivially_copyable_v<T>, "a buffer holds plain data");
+
+ public:
+  using value_type = T;
+
+  /// Empty, and on no device yet.
+  Buffer() : RawBuffer(element_type<T>) {}
+  Buffer(const Device& device, size_t count, Memory memory = Memory::device)
+      : RawBuffer(device, element_type<T>, count, memory) {}
+  /// The same bytes, seen as T.
+  explicit Buffer(const RawBuffer& other) : RawBuffer(other.as(element_type<T>)) {}
+
+  /// A view of `count` elements, which copies and algorithms take in a buffer's place. Your own
+  /// kernel takes an aligned slice as it is, and any slice as two arguments: whole() and offset().
+  Buffer slice(size_t offset, size_t count) const { return Buffer(RawBuffer::slice(offset, count)); }
+  /// The buffer that this one is a slice of.
+  Buffer whole() const { return Buffer(RawBuffer::whole()); }
+
+  /// The same bytes, seen as another type.
+  template <class Other>
+  Buffer<Other> as() const {
+    return Buffer<Other>(static_cast<const RawBuffer&>(*this));
+  }
+};
+
+/// An argument for a `local T*` parameter: `count` elements for each group.
+template <class T>
+struct Local {
+  explicit Local(size_t elements) : count(elements) {}
+  size_t count;
+};
+
+}  // namespace clkit

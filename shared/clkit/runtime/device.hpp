@@ -1,0 +1,96 @@
+#pragma once
+
+#include <clkit/runtime/opencl.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clkit {
+
+/// What the driver reports. Device::query() gives the rest.
+struct DeviceInfo {
+  std::string name, vendor, platform, driver, version;
+  std::vector<std::string> extensions;
+  int opencl_version = 0;  // 120 for OpenCL 1.2
+  cl_device_type type = 0;
+  size_t compute_units = 0, clock_mhz = 0, address_bits = 0;
+  size_t max_group_size = 0;
+  std::array<size_t, 3> max_group_shape{};
+  uint64_t global_memory = 0, max_allocation = 0, local_memory = 0, constant_memory = 0;  // bytes
+  size_t buffer_alignment = 0;                                                            // bytes
+  bool has_fp64 = false, has_fp16 = false, has_images = false, unified_memory = false;
+};
+
+/// The shapes of kernel that the library has. CLKIT_TARGET forces one.
+enum class Target { portable, cpu, mali, nvidia };
+
+/// What differs between vendors, decided once in traits.cpp. Ask these, never the vendor's name.
+struct Traits {
+  Target target = Target::portable;
+  /// The tuning rows that suit the device, best first: {name, "hopper", "ampere", "nvidia", "gpu",
+  /// "portable"}.
+  std::vector<std::string> tuning_keys;
+
+  bool cpu = false;        // work-items run one after the other on a few cores
+  bool simulator = false;  // right, but thousands of times slower
+  bool large = false;      // a GPU with memory of its own, which needs large problems to fill it
+
+  int nvidia_sm = 0;             // the compute capability that kernels may use, 90 for Hopper; 0 elsewhere
+  bool groups_may_wait = false;  // a group may spin until one that started earlier has finished
+  size_t vector_bytes = 16;      // the width of the vector unit that CPU kernels should use
+  size_t group_size = 64;        // a good default, which cover() uses
+
+  uint64_t static_local_memory = 0;        // what `local` arrays may take; NVIDIA allows more than it reports
+  bool understates_kernel_groups = false;  // CL_KERNEL_WORK_GROUP_SIZE is lower than what really runs
+  std::string verbose_build_option;        // puts registers and spills in the build log, or ""
+};
+
+namespace detail {
+struct DeviceState;
+}
+
+/// A cheap handle. All handles to one device share one context, which lasts as long as the process.
+class Device {
+ public:
+  /// The fastest device, or the one that CLKIT_DEVICE names.
+  static Device best();
+  /// Every device, best first. Empty if there is none.
+  static std::vector<Device> all();
+  /// By index in all(), "gpu", "cpu", or part of the name of the device or its platform.
+  static Device find(const std::string& selector);
+
+  explicit Device(cl_device_id id);
+
+  const std::string& name() const { return info().name; }
+  const DeviceInfo& info() const;
+  const Traits& traits() const;
+  bool has_extension(const std::string& extension) const;
+
+  /// Throws Unsupported if the device has no double precision. `what` names the work that needs it.
+  void require_fp64(const std::string& what) const;
+
+  template <class T>
+  T query(cl_device_info key) const {
+    return detail::query_value<T>(clGetDeviceInfo, get(), key);
+  }
+  std::string query_text(cl_device_info key) const { return detail::query_text(clGetDeviceInfo, get(), key); }
+
+  cl_device_id get() const;
+  cl_context context() const;
+  detail::DeviceState& state() const { return *state_; }
+
+  bool operator==(const Device& other) const { return state_ == other.state_; }
+  bool operator!=(const Device& other) const { return state_ != other.state_; }
+
+ private:
+  detail::DeviceState* state_;
+};
+
+/// One line: "NVIDIA H100 (GPU, 132 compute units, 79 GiB, NVIDIA CUDA)".
+std::string describe(const Device& device);
+/// A numbered line for each of Device::all().
+std::string list_devices();
+
+}  // namespace clkit

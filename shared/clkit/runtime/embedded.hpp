@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clkit::detail {
+
+/// The contents of an embedded file of the project or the library.
+std::optional<std::string> find_embedded(const std::string& name);
+
+/// The name under which the project holds its own copy of a library kernel, or else `name`.
+std::string overriding_name(const std::string& name);
+
+std::vector<std::string> project_file_names();
+
+}  // namespace clkit::detail

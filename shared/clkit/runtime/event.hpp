@@ -1,0 +1,61 @@
+#pragma once
+
+#include <clkit/runtime/device.hpp>
+
+#include <optional>
+
+namespace clkit {
+
+/// The completion of a command. An empty one, as from an empty launch, is complete from the start.
+class Event {
+ public:
+  Event() = default;
+  /// Takes over the caller's reference.
+  Event(const Device& device, cl_event adopted) : device_(device), handle_(adopted) {}
+
+  void wait() const;
+  bool done() const;
+
+  /// How long the device worked on the command. Waits for it, and needs a queue with Profiling::on.
+  double seconds() const;
+
+  /// Calls `callback` once, from a thread of the driver, when the command has ended.
+  /// The callback must be quick, must not throw, and must not wait for a queue.
+  template <class Callback>
+  void on_done(Callback callback) const {
+    set_callback(new Callback(std::move(callback)), [](cl_event, cl_int, void* data) {
+      auto* stored = static_cast<Callback*>(data);
+      (*stored)();
+      delete stored;
+    });
+  }
+
+  cl_event get() const { return handle_.get(); }
+  const std::optional<Device>& device() const { return device_; }
+
+  /// Sends the command on its way, if the driver is still holding it back.
+  void flush() const;
+
+ private:
+  void set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_int, void*)) const;
+
+  std::optional<Device> device_;
+  detail::EventHandle handle_;
+};
+
+/// An event that the host completes, to hold back commands with Queue::after().
+class UserEvent : public Event {
+ public:
+  explicit UserEvent(const Device& device);
+  UserEvent(const UserEvent&) = delete;
+  UserEvent& operator=(const UserEvent&) = delete;
+  /// Completes it, so that no queue waits for ever.
+  ~UserEvent() { complete(); }
+
+  void complete() noexcept;
+
+ private:
+  bool open_ = true;
+};
+
+}  // namespace clkit

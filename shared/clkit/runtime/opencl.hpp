@@ -1,0 +1,79 @@
+#pragma once
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+
+#include <clkit/base/error.hpp>
+
+#include <string>
+#include <utility>
+
+namespace clkit {
+
+/// "CL_OUT_OF_RESOURCES" for -5.
+const char* status_name(cl_int status);
+
+/// Throws an Error: "cannot <action>: CL_NAME (code). <advice>".
+[[noreturn]] void throw_status(cl_int status, const std::string& action);
+
+/// For your own calls to the bare API: check(clFlush(queue.get()), "flush the queue").
+inline void check(cl_int status, const char* action) {
+  if (status != CL_SUCCESS) throw_status(status, action);
+}
+
+namespace detail {
+
+/// Owns one reference to an OpenCL object.
+template <class T, cl_int(CL_API_CALL* retain)(T), cl_int(CL_API_CALL* release)(T)>
+class Handle {
+ public:
+  Handle() = default;
+  explicit Handle(T adopted) : object_(adopted) {}
+  Handle(const Handle& other) : object_(other.object_) {
+    if (object_) retain(object_);
+  }
+  Handle(Handle&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
+  Handle& operator=(Handle other) noexcept {
+    std::swap(object_, other.object_);
+    return *this;
+  }
+  ~Handle() {
+    if (object_) release(object_);
+  }
+
+  T get() const { return object_; }
+
+ private:
+  T object_ = nullptr;
+};
+
+using EventHandle = Handle<cl_event, clRetainEvent, clReleaseEvent>;
+using KernelHandle = Handle<cl_kernel, clRetainKernel, clReleaseKernel>;
+using MemoryHandle = Handle<cl_mem, clRetainMemObject, clReleaseMemObject>;
+using ProgramHandle = Handle<cl_program, clRetainProgram, clReleaseProgram>;
+using QueueHandle = Handle<cl_command_queue, clRetainCommandQueue, clReleaseCommandQueue>;
+using SamplerHandle = Handle<cl_sampler, clRetainSampler, clReleaseSampler>;
+
+/// Calls one of the clGet...Info functions for a value of fixed size.
+template <class T, class Function, class... Keys>
+T query_value(Function get_info, Keys... keys) {
+  T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T is a pointer when the answer is a handle
+  check(get_info(keys..., sizeof(T), &value, nullptr), "query the driver");
+  return value;
+}
+
+/// Calls one of the clGet...Info functions for a string.
+template <class Function, class... Keys>
+std::string query_text(Function get_info, Keys... keys) {
+  size_t size = 0;
+  check(get_info(keys..., 0, nullptr, &size), "query the driver");
+  std::string text(size, '\0');
+  if (size > 0) check(get_info(keys..., size, text.data(), nullptr), "query the driver");
+  return text.substr(0, text.find('\0'));
+}
+
+}  // namespace detail
+}  // namespace clkit

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <clkit/base/text.hpp>
+#include <clkit/runtime/kernel.hpp>
+
+namespace clkit {
+
+/// A macro for a kernel: {"TILE", 16}, {"T", "float"}, {"GAIN", 0.5f}, or {"MAXIMUM(a, b)", "max(a, b)"}.
+struct Define {
+  Define(std::string macro, std::string text) : name(std::move(macro)), value(std::move(text)) {}
+  Define(std::string macro, float number);
+  Define(std::string macro, double number);
+  template <class Integer, class = std::enable_if_t<std::is_integral_v<Integer>>>
+  Define(std::string macro, Integer number) : Define(std::move(macro), std::to_string(number)) {}
+
+  std::string name, value;
+};
+
+using Defines = std::vector<Define>;
+
+namespace detail {
+struct ProgramState;
+}
+
+/// Kernels compiled for one device. A compile error is an Error with the file, line and column.
+/// `options` go to the driver's compiler, such as "-cl-fast-relaxed-math".
+class Program {
+ public:
+  /// From a .cl file that make has embedded, named as it is in the project's folder.
+  Program(const Device& device, const std::string& file, const Defines& defines = {},
+          const std::string& options = "");
+  /// From text, which may include embedded files.
+  static Program from_source(const Device& device, const std::string& text, const Defines& defines = {},
+                             const std::string& options = "");
+  /// From a file that is read at run time.
+  static Program from_file(const Device& device, const std::string& path, const Defines& defines = {},
+                           const std::string& options = "");
+
+  Kernel kernel(const std::string& name) const;
+  std::vector<std::string> kernel_names() const;
+
+  /// The compiler's warnings and remarks.
+  const std::string& log() const;
+  /// What the driver compiled the source to: PTX text on NVIDIA.
+  std::string binary() const;
+
+  const Device& device() const;
+  cl_program get() const;
+
+ private:
+  struct Input {
+    std::string name, text;
+    bool on_disk;
+  };
+
+  Program(const Device& device, const Input& input, const Defines& defines, const std::string& options);
+  static Input embedded(const std::string& file);
+
+  std::shared_ptr<detail::ProgramState> state_;
+};
+
+}  // namespace clkit

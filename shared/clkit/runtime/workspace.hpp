@@ -1,0 +1,49 @@
+#pragma once
+
+#include <clkit/runtime/queue.hpp>
+
+namespace clkit {
+
+/// Scratch memory for one call of an algorithm. The queue keeps it, so a repeated call allocates
+/// nothing, and runs commands in order, so the next call may reuse it at once. While a Workspace
+/// lives, other threads wait to make one on that queue. Workspaces nest.
+class Workspace {
+ public:
+  explicit Workspace(const Queue& queue);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
+
+  /// `count` elements with undefined contents, at the start of a buffer of their own.
+  template <class T>
+  Buffer<T> take(size_t count) {
+    return Buffer<T>(take_elements(element_type<T>, count));
+  }
+
+  /// At least `count` elements that keep their contents between calls, such as a table or a
+  /// counter. `initialise(buffer)` runs when `key` is new, or has outgrown its buffer.
+  template <class T, class Initialise>
+  Buffer<T> keep(const std::string& key, size_t count, Initialise initialise) {
+    Buffer<uint8_t>& kept = kept_bytes(key);
+    if (kept.bytes() / sizeof(T) < count) {
+      const Buffer<T> fresh(queue_.device(), count);
+      initialise(fresh);
+      kept = fresh.template as<uint8_t>();
+    }
+    return kept.as<T>();
+  }
+
+ private:
+  RawBuffer take_elements(ElementType type, size_t count);
+  Buffer<uint8_t>& kept_bytes(const std::string& key);
+
+  Queue queue_;
+  size_t first_slot_;
+};
+
+/// The bytes that algorithms hold on this queue.
+size_t scratch_bytes(const Queue& queue);
+/// Gives them back to the device. The next algorithm allocates anew.
+void release_scratch(const Queue& queue);
+
+}  // namespace clkit

@@ -1,0 +1,52 @@
+# Turns clkit_sources and clkit_kernels into clkit_objects, under clkit_objdir.
+# Both the library and each project are built by these rules.
+
+.SECONDEXPANSION:
+.PHONY: clkit-changed
+
+# An output is remade when its command differs from the one on record. Second expansion makes the
+# comparison after every makefile has been read, so flags set below the include count too.
+clkit_differ = $(subst x$(strip $1),,x$(strip $2))$(subst x$(strip $2),,x$(strip $1))
+clkit_if_changed = $(if $(call clkit_differ,$(file <$1.command),$2),clkit-changed)
+clkit_record = printf '%s\n' $(call clkit_quote,$2) >$1.command
+
+# Outputs are written under a private name and then renamed, so no other make sees half a file.
+clkit_private = $@.$$$$.tmp
+clkit_publish = mv -f $(clkit_private).d $@.d && mv -f $(clkit_private) $@
+
+clkit_command.cpp = $(CXX) $(clkit_cxx_flags)
+clkit_command.c = $(CC) $(clkit_c_flags)
+clkit_command = $(clkit_command$(suffix $*))
+
+clkit_compiled := $(clkit_sources:%=$(clkit_objdir)/%.o)
+clkit_embedded := $(clkit_objdir)/embedded-kernels.o
+clkit_objects := $(clkit_compiled) $(clkit_embedded)
+
+$(clkit_compiled): $(clkit_objdir)/%.o: % $$(call clkit_if_changed,$$@,$$(clkit_command))
+	@mkdir -p $(@D)
+	$(call clkit_step,CXX,$(clkit_label)$<) \
+	$(clkit_command) -MMD -MP -MT $@ -MF $(clkit_private).d -c $< -o $(clkit_private) && $(clkit_publish)
+	@$(call clkit_record,$@,$(clkit_command))
+
+# The lists of files are part of this command's record, so a rename or a new header is noticed.
+clkit_include_dirs = $(patsubst -I%,%,$(filter -I%,$(subst -I ,-I,$(CPPFLAGS))))
+clkit_embed_inputs = $(clkit_kernels) $(clkit_headers) $(clkit_include_dirs)
+
+$(clkit_embedded): $(clkit_kernels) $(clkit_mk)/embed.awk $$(call clkit_if_changed,$$@,$$(clkit_embed_inputs))
+	@mkdir -p $(@D)
+	$(call clkit_step,EMBED,$(clkit_label)'*.cl') \
+	awk -v symbol=$(clkit_embed_symbol) -v drop=$(clkit_embed_drop) -v dirs='$(clkit_include_dirs)' \
+	  -v target=$@ -v depfile=$(clkit_private).d -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
+	$(CXX) $(clkit_cflags) -w -c -x assembler - -o $(clkit_private) && $(clkit_publish)
+	@$(call clkit_record,$@,$(clkit_embed_inputs))
+
+-include $(clkit_objects:=.d)
+
+# make lint. A stamp depends on the object, so only what was recompiled is checked again.
+clkit_lint_stamps := $(patsubst %,$(clkit_objdir)/%.linted,$(filter %.cpp %.c,$(clkit_sources)))
+
+$(clkit_lint_stamps): $(clkit_objdir)/%.linted: $(clkit_objdir)/%.o $(wildcard $(clkit_root).clang-tidy)
+	$(call clkit_step,LINT,$(clkit_label)$*) \
+	$(clkit_command) -Werror -fsyntax-only $* && \
+	clang-tidy --quiet $* -- $(if $(filter %.c,$*),$(clkit_c_flags),$(clkit_cxx_flags)) -fno-caret-diagnostics
+	@touch $@

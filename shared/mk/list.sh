@@ -1,0 +1,39 @@
+#!/bin/sh
+# Lists what make can build, and says in one line what it cannot.
+#   list.sh projects     the folders in src/
+#   list.sh files DIR    the sources, kernels and headers under DIR
+
+usable() {
+  case ${1##*/} in -*) return 1 ;; esac
+  case $1 in *[][[:space:]:\;\#%\$=\\*?\(\)\'\"\&\|\<\>,\`!{}~]*) return 1 ;; esac
+}
+
+skip() {
+  printf 'Skipping "%s": %s.\n' "$1" "$2" >&2
+}
+
+bad_name='make cannot handle that name; rename it without spaces or punctuation'
+
+case $1 in
+projects)
+  for folder in src/*/; do
+    folder=${folder%/}
+    if [ ! -d "$folder" ]; then
+      continue
+    elif ! usable "$folder"; then
+      skip "$folder" "$bad_name"
+    elif [ ! -f "$folder/Makefile" ]; then
+      skip "$folder" 'it needs a Makefile with the line "include ../../common.mk"'
+    else
+      echo "$folder"
+    fi
+  done
+  ;;
+files)
+  find -L "$2" \( -name '.?*' -o -path ./obj -o -path ./bin \) -prune -o -type f \
+    \( -name '*.cpp' -o -name '*.c' -o -name '*.cl' -o -name '*.h' -o -name '*.clh' \) -print |
+    while IFS= read -r file; do
+      if usable "$file"; then echo "${file#./}"; else skip "${file#./}" "$bad_name"; fi
+    done
+  ;;
+esac

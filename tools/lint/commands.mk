@@ -1,0 +1,16 @@
+commands += lint
+
+linted := $(programs) $(patsubst %/Makefile,%,$(wildcard tools/*/Makefile tests/*/Makefile bench/Makefile))
+lint_goals := $(addprefix lint/,$(sort $(linted)))
+.PHONY: $(lint_goals) lint/library lint/files
+
+## make lint: formatting, clang-tidy, warnings as errors, the kernel check, shellcheck and flake8
+lint: lint/files lint/library $(lint_goals)
+	@echo 'lint: clean'
+
+lint/files:
+	@sh tools/lint/check-files.sh
+lint/library: library
+	@$(MAKE) -f shared/mk/library.mk lint
+$(lint_goals): lint/%: library
+	+@$(make_project) $* lint
