@@ -21,7 +21,7 @@ programs := $(samples) $(patsubst %/Makefile,%,$(wildcard tools/clkit/Makefile))
 make_project = $(MAKE) clkit_library_ready=$(clkit_build) -C
 
 # A command keeps its meaning when a project takes its name; `make src/NAME` builds that project.
-commands := all library new demo clean help
+commands := all library clkit new demo clean help
 
 ## make: build every sample; dbg=1 for debug builds, verbose=1 to see the commands
 ## make NAME, make src/NAME: build one
@@ -55,6 +55,7 @@ help:
 names := $(filter-out $(commands) $(MAKEFILE_LIST),$(notdir $(samples)))
 $(names): %: src/%
 $(samples:=/): %/: %
+clkit: tools/clkit
 .PHONY: $(commands) $(programs) $(names) $(samples:=/)
 
 endif

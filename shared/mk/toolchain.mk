@@ -18,17 +18,11 @@ clkit_quote = '$(subst ','\'',$1)'
 clkit_step = $(if $(filter 1,$(verbose)),,@printf '  %-6s %s\n' $1 $2;)
 
 clkit_platform := linux
-clkit_config := $(if $(filter 1,$(dbg)),debug,release)
 
 # CL/cl.h declares the 1.2 API, which every supported driver has.
 clkit_cppflags := -DCL_TARGET_OPENCL_VERSION=120 -D_FILE_OFFSET_BITS=64
 clkit_cflags := -Wall -Wextra -pthread
-ifeq ($(clkit_config),debug)
-clkit_cppflags += -DCLKIT_DEBUG -D_GLIBCXX_ASSERTIONS
-clkit_cflags += -O0 -g
-else
-clkit_cflags += -O2
-endif
+include $(clkit_mk)/configuration.mk
 
 clkit_preprocessor_flags = -I$(clkit_root)shared $(clkit_cppflags) $(CPPFLAGS)
 clkit_cxx_flags = -std=c++17 $(clkit_preprocessor_flags) $(clkit_cflags) $(CXXFLAGS)

@@ -1,6 +1,6 @@
 commands += lint
 
-linted := $(programs) $(patsubst %/Makefile,%,$(wildcard tools/*/Makefile tests/*/Makefile bench/Makefile))
+linted := $(programs) $(patsubst %/Makefile,%,$(wildcard tools/*/Makefile tests/*/Makefile bench/*/Makefile))
 lint_goals := $(addprefix lint/,$(sort $(linted)))
 .PHONY: $(lint_goals) lint/library lint/files
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the packages of packages.txt that are missing, then makes sure that a device works.
+# Installs the missing packages of every packages.txt, then makes sure that a device works.
 #   setup.sh BIN_FOLDER [GOAL...]
 
 bin=$1
@@ -32,7 +32,7 @@ installed_loaders() {
 }
 
 missing_packages() {
-  grep -v '^#' tools/setup/packages.txt | while read -r uses package probe subject; do
+  grep -hsv '^#' ./*/packages.txt tools/*/packages.txt | while read -r uses package probe subject; do
     for need in $needs; do
       case ,$uses, in *,$need,*) has "$probe" "$subject" || echo "$package" ;; esac
     done

@@ -3,6 +3,7 @@
 #include <clkit/base/files.hpp>
 #include <clkit/runtime/embedded.hpp>
 #include <clkit/runtime/kernel_state.hpp>
+#include <clkit/runtime/sm90a.hpp>
 #include <clkit/runtime/source.hpp>
 
 #include <cmath>
@@ -133,6 +134,10 @@ Program::Program(const Device& device, const Input& input, const Defines& define
   source.append("<defines>", define_lines(device, defines) + "#include <clkit/cl/prelude.h>\n");
   source.append(input.name, input.text);
   compile(*state_, source, driver_options);
+  if (detail::needs_sm90a(device, source.text())) {
+    state_->handle =
+        detail::rebuild_for_sm90a(device, binary(), "-cl-kernel-arg-info" + driver_options, state_->log);
+  }
 }
 
 Kernel Program::kernel(const std::string& name) const {

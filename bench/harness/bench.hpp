@@ -1,0 +1,86 @@
+// Times the library beside its peers. docs/performance.md describes the method.
+#pragma once
+
+#include <clkit/sample.hpp>
+
+#include <functional>
+
+namespace bench {
+
+/// One way to solve a problem, with its data in place.
+struct Contender {
+  std::function<void()> run;              // one whole call, which need not wait
+  std::function<void()> wait;             // for all calls so far; empty if `run` waits
+  std::function<clkit::Verdict()> check;  // of the last call's result
+  std::function<void()> restore = {};     // before each call and outside its time, if it destroys its input
+};
+
+/// The devices beside which a peer is a fair comparison.
+enum class Runs { on_nvidia, on_cpu, on_any };
+
+/// A peer's source file defines one of these for each kind of problem that it solves. `make` may
+/// return {} for a problem that the peer cannot solve.
+template <class Problem>
+struct Peer {
+  using Make = std::function<Contender(const Problem&, const clkit::Queue&)>;
+
+  Peer(const char* label, Runs devices, Make factory) : name(label), runs(devices), make(std::move(factory)) {
+    all().push_back(this);
+  }
+
+  static std::vector<const Peer*>& all() {
+    static std::vector<const Peer*> peers;
+    return peers;
+  }
+
+  const char* name;
+  Runs runs;
+  Make make;
+};
+
+/// How the cases "name/a", "name/b" and so on become the case "name".
+enum class Summary { geometric_mean, worst };
+
+class Bench {
+ public:
+  Bench(int argc, char** argv);
+  ~Bench();
+
+  const clkit::Queue& queue() const;
+  const clkit::Device& device() const { return queue().device(); }
+  clkit::Random& random();
+
+  bool quick() const;
+  /// The size for --quick, for a CPU or a board, or for a large GPU.
+  size_t size(clkit::Sizes sizes) const;
+  /// Whether --only leaves this case in. Ask before making its data.
+  bool wants(const std::string& name) const;
+
+  /// Checks the library and each peer of this kind of problem, then times them in turns.
+  template <class Problem>
+  void compare(const std::string& name, const clkit::Work& work, const Problem& problem,
+               const Contender& ours) {
+    std::vector<NamedContender> peers;
+    for (const Peer<Problem>* peer : Peer<Problem>::all()) {
+      if (admits(peer->name, peer->runs)) peers.emplace_back(peer->name, peer->make(problem, queue()));
+    }
+    race(name, work, ours, peers);
+  }
+
+  void summarise(const std::string& name, Summary summary);
+
+  /// Writes the CSV, and returns the exit status: 1 if a result was wrong.
+  int finish();
+
+ private:
+  using NamedContender = std::pair<std::string, Contender>;
+
+  bool admits(const std::string& peer, Runs runs) const;
+  void race(const std::string& name, const clkit::Work& work, const Contender& ours,
+            const std::vector<NamedContender>& peers);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace bench

@@ -1,0 +1,26 @@
+#!/bin/sh
+# Runs the benchmark programs in turn, and joins their CSV.
+#   run.sh ONLY CSV_FILE PROGRAMS [OPTION...]
+
+only=$1
+csv=$2
+programs=$3
+shift 3
+
+scratch=$(mktemp -d) || exit
+trap 'rm -rf "$scratch"' EXIT
+echo 'case,device,ms,peer,peer_ms,ratio,share_of_peak' >"$scratch/all"
+
+status=0
+for program in $programs; do
+  : >"$scratch/one"
+  "$program" ${only:+"--only=$only"} --csv="$scratch/one" "$@" || status=$?
+  tail -n +2 "$scratch/one" >>"$scratch/all"
+done
+
+if [ $status -eq 0 ] && [ -n "$only" ] && [ "$(wc -l <"$scratch/all")" -eq 1 ]; then
+  echo "error: no case on this device has \"$only\" in its name." >&2
+  exit 2
+fi
+if [ -n "$csv" ]; then cat "$scratch/all" >"$csv" || exit; fi
+exit $status

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <clkit/runtime/queue.hpp>
+
+namespace clkit {
+
+/// How a product of floats is computed. A device without tensor cores takes the last two as fp32.
+enum class Precision {
+  fp32,   // fused multiply-adds in single precision
+  tf32,   // on tensor cores, with the inputs rounded to 11 significant bits
+  split,  // nearly as accurate as fp32, from several products on tensor cores
+};
+
+struct GemmOptions {
+  /// c = alpha * a * b + beta * c. With a beta of 0, c is not read.
+  double alpha = 1, beta = 0;
+  /// a is stored as k x m; b is stored as n x k.
+  bool transpose_a = false, transpose_b = false;
+  /// Elements from one stored row to the next. 0 means that there is no gap between rows.
+  size_t lda = 0, ldb = 0, ldc = 0;
+
+  /// The number of independent products.
+  size_t batch = 1;
+  /// Elements from one product's matrix to the next. Unset, they follow each other; 0 shares one a or b.
+  std::optional<size_t> stride_a, stride_b, stride_c;
+
+  Precision precision = Precision::fp32;
+};
+
+namespace detail {
+Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawBuffer& a, const RawBuffer& b,
+           const RawBuffer& c, const GemmOptions& options);
+}
+
+/// c = a * b for row-major matrices: a is m x k, b is k x n and c is m x n. The inputs are float,
+/// double, half or bfloat16. The last two are summed in fp32, and their c may also be float.
+template <class In, class Out>
+Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const Buffer<In>& a, const Buffer<In>& b,
+           const Buffer<Out>& c, const GemmOptions& options = {}) {
+  constexpr bool narrow = std::is_same_v<In, half> || std::is_same_v<In, bfloat16>;
+  static_assert(narrow || std::is_same_v<In, float> || std::is_same_v<In, double>,
+                "gemm multiplies float, double, half or bfloat16");
+  static_assert(std::is_same_v<Out, In> || (narrow && std::is_same_v<Out, float>),
+                "c has the type of a and b, or is float when they have 16 bits");
+  return detail::gemm(queue, m, n, k, a, b, c, options);
+}
+
+}  // namespace clkit

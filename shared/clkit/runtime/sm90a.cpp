@@ -1,0 +1,40 @@
+#include <clkit/runtime/sm90a.hpp>
+
+#include <clkit/base/text.hpp>
+
+namespace clkit::detail {
+namespace {
+
+const char* const mark = "//sm_90a ";
+
+void replace_all(std::string& text, const std::string& from, const std::string& to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+}  // namespace
+
+bool needs_sm90a(const Device& device, const std::string& source) {
+  return device.traits().nvidia_sm == 90 && contains(source, mark);
+}
+
+ProgramHandle rebuild_for_sm90a(const Device& device, std::string ptx, const std::string& options,
+                                std::string& log) {
+  replace_all(ptx, ".target sm_90", ".target sm_90a");
+  replace_all(ptx, mark, "");
+
+  cl_device_id id = device.get();
+  const size_t size = ptx.size();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(ptx.data());
+  cl_int status;
+  ProgramHandle program(clCreateProgramWithBinary(device.context(), 1, &id, &size, &bytes, nullptr, &status));
+  if (status == CL_SUCCESS) {
+    status = clBuildProgram(program.get(), 1, &id, options.c_str(), nullptr, nullptr);
+    log += query_text(clGetProgramBuildInfo, program.get(), id, CL_PROGRAM_BUILD_LOG);
+  }
+  if (status == CL_SUCCESS) return program;
+  throw Unsupported(concat("the driver refuses code for sm_90a: ", status_name(status), "\n", log), status);
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,10 @@
+# A folder of GoogleTest files has the Makefile `include ../gtest.mk`.
+
+CPPFLAGS += -I..
+LDLIBS += -lgtest_main -lgtest
+# Optimising the tests' macros takes longer than it saves.
+CXXFLAGS += $(if $(filter 1,$(dbg)),,-O1)
+clkit_program = $(clkit_bin)/tests/$(notdir $(CURDIR))
+EXECUTABLE := test-$(notdir $(CURDIR))
+
+include ../../common.mk

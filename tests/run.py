@@ -1,0 +1,92 @@
+"""Runs the GoogleTest programs, then pytest, and ends with one count of both.
+
+    run.py BIN_FOLDER [ONLY]
+"""
+
+import collections
+import concurrent.futures
+import importlib.util
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+import time
+import xml.etree.ElementTree
+
+TESTS = pathlib.Path(__file__).resolve().parent
+WORKERS = min(len(os.sched_getaffinity(0)), 8)
+
+
+def count(report, status):
+    """The outcomes in a JUnit file. A program that died counts as one failure."""
+    outcomes = collections.Counter()
+    for case in xml.etree.ElementTree.parse(report).iter("testcase") if report.exists() else []:
+        tags = {child.tag for child in case}
+        skipped = "skipped" in tags or case.get("result") == "skipped"
+        outcomes["failed" if tags & {"failure", "error"} else "skipped" if skipped else "passed"] += 1
+    if status != 0 and not outcomes["failed"]:
+        outcomes["failed"] += 1
+    return outcomes
+
+
+def other_targets(binaries):
+    devices = subprocess.run([binaries / "clkit", "devices"], capture_output=True, text=True).stdout
+    return ["portable", "mali"] + (["cpu", "pascal", "ampere"] if "NVIDIA" in devices else [])
+
+
+def run_gtest(program, target, scratch):
+    report = scratch / f"{program.name}-{target}.xml"
+    command = [program, "--gtest_brief=1", f"--gtest_output=xml:{report}"]
+    environment = dict(os.environ)
+    if target:
+        command.append("--gtest_filter=*Kernels.*:*Kernels/*")
+        environment["CLKIT_TARGET"] = target
+    start = time.monotonic()
+    run = subprocess.run(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                         text=True, errors="replace")
+    outcomes = count(report, run.returncode)
+    if outcomes:
+        label = f"tests/{program.name}" + (f" with CLKIT_TARGET={target}" if target else "")
+        details = run.stdout if outcomes["failed"] or outcomes["skipped"] else ""
+        summary = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.items())
+        print(f"{details}{label}: {summary} in {time.monotonic() - start:.0f} s", flush=True)
+    return outcomes
+
+
+def run_pytest(binaries, only, scratch):
+    files = sorted(file for file in TESTS.glob("test_*.py") if only in file.name)
+    if not files:
+        return collections.Counter()
+    if not importlib.util.find_spec("pytest"):
+        print(f"Skipping {len(files)} files of tests: they need the package python3-pytest.")
+        return collections.Counter(skipped=len(files))
+    report = scratch / "pytest.xml"
+    parallel = [f"-n{WORKERS}"] if importlib.util.find_spec("xdist") else []
+    command = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=15", "-p", "no:cacheprovider",
+               f"--junitxml={report}", *parallel, *files]
+    return count(report, subprocess.run(command, env=dict(os.environ, CLKIT_TEST_BIN=str(binaries))).returncode)
+
+
+def main():
+    binaries = pathlib.Path(sys.argv[1]).resolve()
+    only = sys.argv[2] if len(sys.argv) > 2 else ""
+    programs = [binaries / "tests" / makefile.parent.name for makefile in sorted(TESTS.glob("*/Makefile"))
+                if only in makefile.parent.name]
+    total = collections.Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = pathlib.Path(folder)
+        with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
+            runs = [pool.submit(run_gtest, program, target, scratch)
+                    for target in ["", *other_targets(binaries)] for program in programs]
+        for run in runs:
+            total += run.result()
+        total += run_pytest(binaries, only, scratch)
+    if total["skipped"]:
+        print(f"{total['skipped']} skipped")
+    print(f"{total['passed']} passed, {total['failed']} failed")
+    return 1 if total["failed"] or not total["passed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,54 @@
+"""What the Python tests share: running the samples, and running make in a scratch copy of the SDK."""
+
+import os
+import pathlib
+import shutil
+import subprocess
+
+import pytest
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+BIN = pathlib.Path(os.environ.get("CLKIT_TEST_BIN", ROOT / "bin/linux/release"))
+SAMPLES = sorted(makefile.parent.name for makefile in ROOT.glob("src/*/Makefile"))
+
+# What the make that runs the tests would pass on to the makes that the tests run.
+MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "only", "dbg", "asan", "verbose")
+
+
+def run(*command, status=0, env=None, cwd=None, timeout=600):
+    """Returns stdout and stderr together, once the exit status has been checked. status=None takes any failure."""
+    environment = {name: value for name, value in os.environ.items() if name not in MAKE_VARIABLES}
+    done = subprocess.run([str(word) for word in command], env={**environment, **(env or {})}, cwd=cwd,
+                          timeout=timeout, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, text=True, errors="replace")
+    if done.returncode == 77 and status == 0:
+        pytest.skip(done.stdout.splitlines()[-1])
+    as_expected = done.returncode != 0 if status is None else done.returncode == status
+    assert as_expected, f"{command} ended with status {done.returncode}:\n{done.stdout}"
+    return done.stdout
+
+
+def sample(name, *options, **settings):
+    """Runs a program of bin/, as run() does."""
+    if not (BIN / name).exists() and "USES" in (ROOT / "src" / name / "Makefile").read_text():
+        pytest.skip(run("make", "-s", "-C", ROOT / "src" / name).strip() or f"{name} has not been built")
+    return run(BIN / name, *options, **settings)
+
+
+def require(tool, package):
+    if not shutil.which(tool):
+        pytest.skip(f"needs {tool}, from the package {package}")
+
+
+def copy_sdk(destination, samples=("template",)):
+    """An SDK with only these samples. It has the library's objects, so that they need not be compiled again."""
+    destination.mkdir(parents=True)
+    for part in ROOT.iterdir():
+        if part.name not in ("src", "obj", "bin") and not part.name.startswith("."):
+            run("cp", "-a", part, destination)
+    for name in samples:
+        shutil.copytree(ROOT / "src" / name, destination / "src" / name)
+    for archive in ROOT.glob("obj/linux/*/libclkit.a"):
+        library = [*archive.parent.glob("*.*"), archive.parent / "shared"]
+        run("cp", "-a", "--parents", *(part.relative_to(ROOT) for part in library), destination, cwd=ROOT)
+    return destination
