@@ -30,6 +30,7 @@ clkit::Verdict check(const Entrant& entrant) {
 }
 
 void time_in_turns(std::vector<Entrant>& entrants, size_t turns, double pause) {
+  const clkit::TimingLock lock;
   std::vector<std::vector<double>> seconds(entrants.size());
   for (size_t turn = 0; turn < turns; ++turn) {
     for (size_t i = 0; i < entrants.size(); ++i) {

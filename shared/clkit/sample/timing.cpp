@@ -1,8 +1,16 @@
 #include <clkit/sample/timing.hpp>
 
+#include <clkit/base/files.hpp>
 #include <clkit/base/progress.hpp>
+#include <clkit/base/text.hpp>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 
 namespace clkit {
 namespace {
@@ -12,6 +20,18 @@ constexpr double batch_seconds = 2e-3;  // long enough to hide the cost of the f
 constexpr size_t fewest_runs = 3, most_runs = 25, largest_batch = 200;
 
 }  // namespace
+
+TimingLock::TimingLock() {
+  const std::string path = environment("CLKIT_TIMING_LOCK");
+  if (path.empty()) return;
+  file_ = open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (file_ < 0) throw InputError(concat("CLKIT_TIMING_LOCK: ", path, ": ", std::strerror(errno)));
+  flock(file_, LOCK_EX);
+}
+
+TimingLock::~TimingLock() {
+  if (file_ >= 0) close(file_);
+}
 
 Timing summarise(std::vector<double> seconds) {
   if (seconds.empty()) return {};
@@ -37,6 +57,7 @@ Timing measure(const Queue& queue, const Action& run, size_t repeat, const Actio
 
   // The first run may compile, or touch new memory, so it only warms up.
   time_batch(1);
+  const TimingLock lock;
   std::vector<double> seconds = {time_batch(1)};
   const double once = std::max(seconds[0], 1e-9);
   const size_t batch =

@@ -56,6 +56,19 @@ struct Timing {
   size_t runs = 0;
 };
 
+/// Programs whose CLKIT_TIMING_LOCK names the same file take turns to hold this, so that several
+/// may run at once without disturbing each other's times. Without the variable it does nothing.
+class TimingLock {
+ public:
+  TimingLock();
+  TimingLock(const TimingLock&) = delete;
+  TimingLock& operator=(const TimingLock&) = delete;
+  ~TimingLock();
+
+ private:
+  int file_ = -1;
+};
+
 /// The median and spread of some measurements.
 Timing summarise(std::vector<double> seconds);
 
