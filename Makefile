@@ -5,9 +5,12 @@ include shared/mk/toolchain.mk
 
 .DEFAULT_GOAL := all
 
-ifneq ($(and $(filter setup clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+# These change what the next goal sees, or need the machine to themselves.
+solitary := setup clean new demo test test-portable bench browse install uninstall dist deb
 
-# What follows setup or clean must see their result, so each goal gets a fresh make, in turn.
+ifneq ($(and $(filter $(solitary),$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+
+# Each goal gets a fresh make, in turn.
 .PHONY: $(MAKECMDGOALS) goals-in-turn
 $(MAKECMDGOALS): goals-in-turn
 	@:

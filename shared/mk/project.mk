@@ -35,6 +35,7 @@ clkit_absent := $(foreach package,$(call clkit_missing,$(clkit_uses)),$(clkit_pa
 include $(clkit_mk)/compile.mk
 
 clkit_commands := all run lint clean help print-executable
+include $(wildcard $(clkit_mk)/debug.mk)
 .PHONY: $(clkit_commands) clkit-late-settings
 
 ifneq ($(clkit_absent),)

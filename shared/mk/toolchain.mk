@@ -17,6 +17,8 @@ clkit_quote = '$(subst ','\'',$1)'
 # A recipe starts with $(call clkit_step,VERB,FILE): one short line, or the command under verbose=1.
 clkit_step = $(if $(filter 1,$(verbose)),,@printf '  %-6s %s\n' $1 $2;)
 
+include $(clkit_mk)/settings.mk
+
 clkit_platform := linux
 
 # CL/cl.h declares the 1.2 API, which every supported driver has.
