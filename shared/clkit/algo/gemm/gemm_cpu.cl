@@ -1,0 +1,159 @@
+// A product for CPUs, after Goto and van de Geijn (2008). There is one work-item for each core. It
+// takes a block of c, and for each slab of BLOCK_K steps of k it keeps
+//
+//   BLOCK_BYTES of b          packed in the second-level cache,
+//   ROWS x BLOCK_K of a       copied into the first-level cache,
+//   ROWS x VECTORS of sums    in vector registers.
+//
+// Example defines: T=float LANES=16 TRANSPOSE_A=0 TRANSPOSE_B=0 ROWS=8 VECTORS=3 BLOCK_K=256
+
+#include <clkit/algo/gemm/operands.h>
+
+#define COLUMNS (VECTORS * LANES)
+#define LINE (64 / (uint)sizeof(T))  // elements in a cache line
+#define A_PITCH (BLOCK_K + LINE)     // not a power of two, so that the rows fall in different cache sets
+
+typedef CLKIT_JOIN(T, LANES) Vector;
+// A vector at any element's address. Some drivers do vload and vstore piece by piece.
+typedef struct __attribute__((packed)) {
+  Vector value;
+} Unaligned;
+
+#define VECTOR_AT(address) (((global Unaligned*)(address))->value)
+
+// OpenCL's own prefetch() does nothing on most CPU drivers.
+CLKIT_INLINE void prefetch_line(global const T* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  __builtin_prefetch((const void*)(size_t)address, 0, 2);
+#else
+  prefetch(address, 1);
+#endif
+}
+
+// Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it.
+CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, uint b_leading, uint depths,
+                         uint columns) {
+  const uint whole = TRANSPOSE_B ? 0 : columns / COLUMNS * COLUMNS;
+  for (uint depth = 0; depth < depths; ++depth) {
+    for (uint left = 0; left < whole; left += COLUMNS) {
+#pragma unroll
+      for (uint j = 0; j < COLUMNS; j += LANES) {
+        prefetch_line(b + B_INDEX(depth + 4, left + j));
+        VECTOR_AT(packed + left * depths + depth * COLUMNS + j) = VECTOR_AT(b + B_INDEX(depth, left + j));
+      }
+    }
+  }
+  for (uint left = whole; left < columns; left += COLUMNS) {
+    for (uint j = 0; j < COLUMNS; ++j) {
+      global T* to = packed + left * depths + j;
+      global const T* from = b + B_INDEX(0, min(left + j, columns - 1));
+      for (size_t depth = 0; depth < depths; ++depth) to[depth * COLUMNS] = from[B_INDEX(depth, 0)];
+    }
+  }
+}
+
+// Rows past the edge repeat the last one, and are not stored.
+CLKIT_INLINE void copy_a(global T* restrict copy, global const T* restrict a, uint a_leading, uint rows,
+                         uint depths) {
+  const uint whole = TRANSPOSE_A ? 0 : depths / LANES * LANES;
+  for (uint i = 0; i < ROWS; ++i) {
+    global const T* from = a + A_INDEX(min(i, rows - 1), 0);
+    global T* to = copy + i * A_PITCH;
+    for (size_t depth = 0; depth < whole; depth += LANES) VECTOR_AT(to + depth) = VECTOR_AT(from + depth);
+    for (size_t depth = whole; depth < depths; ++depth) to[depth] = from[A_INDEX(0, depth)];
+  }
+}
+
+CLKIT_INLINE void multiply_strip(Vector sums[ROWS][VECTORS], global const T* a, global const Vector* b,
+                                 uint depths) {
+#pragma unroll
+  for (uint i = 0; i < ROWS * VECTORS; ++i) sums[i / VECTORS][i % VECTORS] = 0;
+#pragma unroll 4
+  for (size_t depth = 0; depth < depths; ++depth) {
+#pragma unroll
+    for (uint i = 0; i < ROWS; ++i) {
+#pragma unroll
+      for (uint j = 0; j < VECTORS; ++j) sums[i][j] += a[i * A_PITCH + depth] * b[depth * VECTORS + j];
+    }
+  }
+}
+
+CLKIT_INLINE void store_strip(global T* c, uint c_leading, Vector sums[ROWS][VECTORS], uint rows, uint columns,
+                              T alpha, T beta) {
+  if (rows >= ROWS && columns >= COLUMNS) {
+#pragma unroll
+    for (uint i = 0; i < ROWS * VECTORS; ++i) {
+      global T* to = c + (size_t)(i / VECTORS) * c_leading + i % VECTORS * LANES;
+      const Vector result = alpha * sums[i / VECTORS][i % VECTORS];
+      VECTOR_AT(to) = beta == 0 ? result : result + beta * VECTOR_AT(to);
+    }
+    return;
+  }
+
+  // Through a copy, since sums that a loop indexes could not stay in registers.
+  union {
+    Vector vectors[ROWS * VECTORS];
+    T elements[ROWS][COLUMNS];
+  } edge;
+#pragma unroll
+  for (uint i = 0; i < ROWS * VECTORS; ++i) edge.vectors[i] = sums[i / VECTORS][i % VECTORS];
+  for (size_t i = 0; i < min(rows, (uint)ROWS); ++i) {
+    for (size_t j = 0; j < min(columns, (uint)COLUMNS); ++j) {
+      store_result(c + i * c_leading + j, edge.elements[i][j], alpha, beta);
+    }
+  }
+}
+
+// c = alpha * a * b + beta * c, for one slab whose b has been packed.
+CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, uint a_leading, global T* a_copy,
+                                global const T* b_packed, uint rows, uint columns, uint depths, T alpha, T beta) {
+  const uint a_lines = TRANSPOSE_A ? depths : ROWS * divide_up(depths, LINE);
+  const uint a_lines_for_strip = divide_up(a_lines, divide_up(columns, COLUMNS));
+
+  for (uint top = 0; top < rows; top += ROWS) {
+    copy_a(a_copy, a + A_INDEX(top, 0), a_leading, rows - top, depths);
+    for (uint left = 0, line = 0; left < columns; left += COLUMNS) {
+      // While a strip is multiplied, its part of c arrives, and a share of the next rows of a.
+      global T* strip = c + (size_t)top * c_leading + left;
+#pragma unroll
+      for (uint i = 0; i < ROWS; ++i) {
+#pragma unroll
+        for (uint j = 0; j < COLUMNS; j += LINE) prefetch_line(strip + (size_t)i * c_leading + j);
+      }
+      for (const uint end = min(line + a_lines_for_strip, a_lines); line < end; ++line) {
+        prefetch_line(a + (TRANSPOSE_A ? A_INDEX(top + 2 * ROWS - 1, line)
+                                       : A_INDEX(top + ROWS + line % ROWS, line / ROWS * LINE)));
+      }
+
+      Vector sums[ROWS][VECTORS];
+      multiply_strip(sums, a_copy, (global const Vector*)(b_packed + left * depths), depths);
+      store_strip(strip, c_leading, sums, rows - top, columns - left, alpha, beta);
+    }
+  }
+}
+
+// Blocks are handed out by ticket, so a core that is slowed down takes fewer.
+kernel CLKIT_GROUP(1, 1) void multiply(PRODUCT_PARAMETERS, uint block_m, uint block_n, uint blocks,
+                                       global uint* tickets, global T* scratch, uint scratch_for_item) {
+  global T* b_packed = scratch + get_global_id(0) * scratch_for_item;
+  global T* a_copy = b_packed + scratch_for_item - ROWS * A_PITCH;
+  const uint blocks_n = divide_up(n, block_n), blocks_in_matrix = blocks_n * divide_up(m, block_m);
+  const uint slab_depth = divide_up(k, divide_up(k, BLOCK_K));  // even slabs, so that the last is not thin
+
+  uint ticket;
+  while ((ticket = atomic_inc(tickets)) < blocks) {
+    const uint matrix = ticket / blocks_in_matrix, block = ticket % blocks_in_matrix;
+    const uint top = block / blocks_n * block_m, left = block % blocks_n * block_n;
+    const uint rows = min(block_m, m - top), columns = min(block_n, n - left);
+
+    for (uint start = 0; start < k; start += slab_depth) {
+      const uint depths = min(slab_depth, k - start);
+      pack_b(b_packed, MATRIX_OF_BATCH(b, matrix) + B_INDEX(start, left), b_leading, depths, columns);
+      multiply_slab(MATRIX_OF_BATCH(c, matrix) + (size_t)top * c_leading + left, c_leading,
+                    MATRIX_OF_BATCH(a, matrix) + A_INDEX(top, start), a_leading, a_copy, b_packed, rows, columns,
+                    depths, alpha, start == 0 ? beta : 1);
+    }
+  }
+  // Every work-item draws one ticket too many. The very last leaves the counter ready for the next call.
+  if (ticket == blocks + get_global_size(0) - 1) atomic_xchg(tickets, 0);
+}

@@ -1,0 +1,239 @@
+// A product by fused multiply-adds, for NVIDIA. A group computes a TILE_M x TILE_N tile of c, and a
+// work-item ITEM_M x ITEM_N sums of it, in registers. Tiles of a and b pass through STAGES buffers
+// in local memory, so that the next ones arrive while this one is multiplied.
+//
+// Tiles that do not fill a last wave of groups are shared out evenly along k instead, as in
+// Stream-K (Osama et al., 2023). add_parts then sums each tile's parts, always in the same order.
+//
+// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=1 ORDER=0
+
+#include <clkit/algo/gemm/operands.h>
+
+// WIDTH elements are 16 bytes, the widest access.
+typedef CLKIT_JOIN(T, WIDTH) Vector;
+
+#if WIDTH == 4
+CLKIT_INLINE Vector pack(const T* from) { return (Vector)(from[0], from[1], from[2], from[3]); }
+CLKIT_INLINE void unpack(T* to, Vector from) { to[0] = from.x, to[1] = from.y, to[2] = from.z, to[3] = from.w; }
+#else
+CLKIT_INLINE Vector pack(const T* from) { return (Vector)(from[0], from[1]); }
+CLKIT_INLINE void unpack(T* to, Vector from) { to[0] = from.x, to[1] = from.y; }
+#endif
+
+#include <clkit/algo/gemm/staging_nvidia.h>
+
+#define A_LAYOUT ((Layout){TILE_M, !TRANSPOSE_A, TRANSPOSE_A && ALIGNED_A ? WIDTH : 1})
+#define B_LAYOUT ((Layout){TILE_N, TRANSPOSE_B, !TRANSPOSE_B && ALIGNED_B ? WIDTH : 1})
+#define A_TILE_SIZE (TILE_K * PITCH(TILE_M))
+#define STAGE_SIZE (A_TILE_SIZE + TILE_K * PITCH(TILE_N))
+
+// A warp's lanes stand in a 4 x 8 grid. Each owns squares of WIDTH x WIDTH sums, one grid apart.
+#define LANES_M 4
+#define LANES_N 8
+#define WARPS_N (TILE_N / (LANES_N * ITEM_N))
+#define ROW_OF(i) ((i) / WIDTH * WIDTH * LANES_M + (i) % WIDTH)
+#define COLUMN_OF(j) ((j) / WIDTH * WIDTH * LANES_N + (j) % WIDTH)
+
+// Tiles are numbered down bands of this many rows, so that the groups that run together share
+// their operands in the second-level cache.
+#define BAND 16
+
+#if GROUP * ITEM_M * ITEM_N != TILE_M * TILE_N || TILE_K % 8 != 0 || SPREAD >= TILE_K
+#error "the work-items must cover the tile exactly, and TILE_K must be a multiple of 8 above SPREAD"
+#endif
+
+typedef struct {
+  uint matrix, top, left;
+} Tile;
+
+CLKIT_INLINE Tile locate_tile(uint number, uint m, uint n) {
+  const uint tiles_m = divide_up(m, TILE_M), tiles_n = divide_up(n, TILE_N);
+  const uint in_matrix = number % (tiles_m * tiles_n), in_band = in_matrix % (BAND * tiles_n);
+  const uint band_top = in_matrix / (BAND * tiles_n) * BAND, band_rows = min((uint)BAND, tiles_m - band_top);
+  return (Tile){number / (tiles_m * tiles_n), (band_top + in_band % band_rows) * TILE_M, in_band / band_rows * TILE_N};
+}
+
+// Lanes go in Z-order: local memory serves a warp's vector read in half the time when pairs of
+// neighbouring lanes read the same address.
+CLKIT_INLINE uint first_row(void) {
+  const uint id = get_local_id(0);
+  return id / 32 / WARPS_N * LANES_M * ITEM_M + (id / 16 % 2 * 2 + id % 2) * WIDTH;
+}
+CLKIT_INLINE uint first_column(void) {
+  const uint id = get_local_id(0);
+  return id / 32 % WARPS_N * LANES_N * ITEM_N + id / 2 % LANES_N * WIDTH;
+}
+
+typedef struct {
+  T a[ITEM_M], b[ITEM_N];
+} Factors;
+
+CLKIT_INLINE void load_factors(Factors* factors, local const T* stage, uint depth) {
+  local const T* a = stage + depth * PITCH(TILE_M) + first_row();
+  local const T* b = stage + A_TILE_SIZE + depth * PITCH(TILE_N) + first_column();
+#pragma unroll
+  for (uint i = 0; i < ITEM_M; i += WIDTH) unpack(factors->a + i, *(local const Vector*)(a + ROW_OF(i)));
+#pragma unroll
+  for (uint j = 0; j < ITEM_N; j += WIDTH) unpack(factors->b + j, *(local const Vector*)(b + COLUMN_OF(j)));
+}
+
+// Back and forth, so that each multiply-add shares an operand with the one before it.
+CLKIT_INLINE void add_outer_product(T sums[ITEM_M][ITEM_N], const Factors* factors) {
+#pragma unroll
+  for (uint step = 0; step < ITEM_M * ITEM_N; ++step) {
+#if ORDER % 2 == 0
+    const uint i = step / ITEM_N, j = i % 2 && ORDER < 2 ? ITEM_N - 1 - step % ITEM_N : step % ITEM_N;
+#else
+    const uint j = step / ITEM_M, i = j % 2 && ORDER < 2 ? ITEM_M - 1 - step % ITEM_M : step % ITEM_M;
+#endif
+    sums[i][j] += factors->a[i] * factors->b[j];
+  }
+}
+
+CLKIT_INLINE void accumulate(T sums[ITEM_M][ITEM_N], Stream* a, Stream* b, local T* stages, uint depths) {
+  const int tiles = divide_up(depths, TILE_K);
+  copy_first_tile(a, A_LAYOUT, stages, depths - (tiles - 1) * TILE_K);
+  copy_first_tile(b, B_LAYOUT, stages + A_TILE_SIZE, depths - (tiles - 1) * TILE_K);
+  commit_copies();
+#pragma unroll
+  for (int tile = 1; tile < STAGES - 1; ++tile) {
+    if (tile < tiles) {
+      start_copies(a, A_LAYOUT, stages + tile * STAGE_SIZE, 0, 1);
+      start_copies(b, B_LAYOUT, stages + tile * STAGE_SIZE + A_TILE_SIZE, 0, 1);
+      finish_copies(a, A_LAYOUT, stages + tile * STAGE_SIZE);
+      finish_copies(b, B_LAYOUT, stages + tile * STAGE_SIZE + A_TILE_SIZE);
+    }
+    advance_stream(a, TILE_K);
+    advance_stream(b, TILE_K);
+    commit_copies();
+  }
+  await_tile();
+
+  // One set of factors is loaded while the other is multiplied.
+  Factors factors[2];
+  uint reading = 0, filling = (STAGES - 1) * STAGE_SIZE;
+  load_factors(&factors[0], stages, 0);
+#pragma unroll 1
+  for (int tiles_left = tiles; tiles_left > 0; --tiles_left) {
+#pragma unroll
+    for (uint depth = 0; depth < TILE_K; ++depth) {
+      if (depth == TILE_K - 1) {
+        finish_copies(a, A_LAYOUT, stages + filling);
+        finish_copies(b, B_LAYOUT, stages + filling + A_TILE_SIZE);
+        advance_stream(a, TILE_K);
+        advance_stream(b, TILE_K);
+        commit_copies();
+        await_tile();
+        filling = reading;
+        reading = reading == (STAGES - 1) * STAGE_SIZE ? 0 : reading + STAGE_SIZE;
+      }
+      load_factors(&factors[(depth + 1) % 2], stages + reading, (depth + 1) % TILE_K);
+      if (depth < SPREAD && tiles_left >= STAGES) {
+        start_copies(a, A_LAYOUT, stages + filling, depth, SPREAD);
+        start_copies(b, B_LAYOUT, stages + filling + A_TILE_SIZE, depth, SPREAD);
+      }
+      add_outer_product(sums, &factors[depth % 2]);
+    }
+  }
+}
+
+CLKIT_INLINE void store_whole_tile(global T* c, uint leading, T sums[ITEM_M][ITEM_N], T alpha, T beta) {
+  c += (size_t)first_row() * leading + first_column();
+#pragma unroll
+  for (uint top = 0; top < ITEM_M; top += WIDTH) {
+    // A band's reads all go out before its first write, or each would wait for memory in turn.
+    Vector old[ITEM_N];
+#pragma unroll
+    for (uint v = 0; v < ITEM_N; ++v) {
+      global T* at = c + (size_t)ROW_OF(top + v % WIDTH) * leading + COLUMN_OF(v / WIDTH * WIDTH);
+      old[v] = beta == 0 ? 0 : *(global Vector*)at;
+    }
+#pragma unroll
+    for (uint v = 0; v < ITEM_N; ++v) {
+      global T* at = c + (size_t)ROW_OF(top + v % WIDTH) * leading + COLUMN_OF(v / WIDTH * WIDTH);
+      *(global Vector*)at = alpha * pack(&sums[top + v % WIDTH][v / WIDTH * WIDTH]) + beta * old[v];
+    }
+  }
+}
+
+CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int columns, T sums[ITEM_M][ITEM_N],
+                                    T alpha, T beta) {
+  c += (size_t)first_row() * leading + first_column();
+  rows -= first_row();
+  columns -= first_column();
+#pragma unroll
+  for (int i = 0; i < ITEM_M; ++i) {
+    if (ROW_OF(i) >= rows) continue;
+    global T* row = c + (size_t)ROW_OF(i) * leading;
+    T old[ITEM_N];
+#pragma unroll
+    for (int j = 0; j < ITEM_N; ++j) old[j] = beta != 0 && COLUMN_OF(j) < columns ? row[COLUMN_OF(j)] : 0;
+#pragma unroll
+    for (int j = 0; j < ITEM_N; ++j) {
+      if (COLUMN_OF(j) < columns) row[COLUMN_OF(j)] = alpha * sums[i][j] + beta * old[j];
+    }
+  }
+}
+
+// The first `whole_tiles` groups compute a tile each. The other tiles' steps of TILE_K are counted
+// end to end, `shared_steps` in all, and each later group takes `share` of them.
+kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles, uint shared_steps, uint share,
+                                           global T* parts) {
+  local Vector stages[STAGES * STAGE_SIZE / WIDTH];
+  const uint group = get_group_id(0), steps = divide_up(k, TILE_K);
+  const bool whole = group < whole_tiles;
+  uint step = whole ? 0 : (group - whole_tiles) * share;
+  const uint end = whole ? steps : min(step + share, shared_steps);
+
+  // A share may run from the end of one tile into the start of the next.
+  while (step < end) {
+    const uint count = min(end - step, steps - step % steps), start = step % steps * TILE_K;
+    const Tile tile = locate_tile(whole ? group : whole_tiles + step / steps, m, n);
+    Stream from_a, from_b;
+    open_stream(&from_a, A_LAYOUT, MATRIX_OF_BATCH(a, tile.matrix), a_leading, tile.top, m, start);
+    open_stream(&from_b, B_LAYOUT, MATRIX_OF_BATCH(b, tile.matrix), b_leading, tile.left, n, start);
+
+    T sums[ITEM_M][ITEM_N];
+#pragma unroll
+    for (uint i = 0; i < ITEM_M * ITEM_N; ++i) sums[i / ITEM_N][i % ITEM_N] = 0;
+    accumulate(sums, &from_a, &from_b, (local T*)stages, min(count * TILE_K, k - start));
+
+    global T* to = whole ? MATRIX_OF_BATCH(c, tile.matrix) + (size_t)tile.top * c_leading + tile.left
+                         : parts + (size_t)(group - whole_tiles + step / steps) * TILE_M * TILE_N;
+    const bool fits = tile.top + TILE_M <= m && tile.left + TILE_N <= n;
+    if (!whole || (fits && c_leading % WIDTH == 0 && (size_t)to % sizeof(Vector) == 0)) {
+      store_whole_tile(to, whole ? c_leading : TILE_N, sums, whole ? alpha : 1, whole ? beta : 0);
+    } else {
+      store_ragged_tile(to, c_leading, m - tile.top, n - tile.left, sums, alpha, beta);
+    }
+    step += count;
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+
+// A work-item for each vector of each shared tile.
+kernel CLKIT_GROUP(GROUP, 1) void add_parts(uint m, uint n, uint k, T alpha, T beta, MATRIX(, c), uint whole_tiles,
+                                            uint share, global const Vector* parts) {
+  const uint vectors = TILE_M * TILE_N / WIDTH, steps = divide_up(k, TILE_K);
+  const uint number = get_global_id(0) / vectors, place = get_global_id(0) % vectors;
+  const Tile tile = locate_tile(whole_tiles + number, m, n);
+  const uint row = tile.top + place * WIDTH / TILE_N, column = tile.left + place * WIDTH % TILE_N;
+  if (row >= m || column >= n) return;
+
+  const uint first = number * steps / share, last = ((number + 1) * steps - 1) / share;
+  Vector total = 0;
+#pragma unroll 8
+  for (uint group = first; group <= last; ++group) total += parts[(size_t)(group + number) * vectors + place];
+
+  global T* to = MATRIX_OF_BATCH(c, tile.matrix) + (size_t)row * c_leading + column;
+  if (beta == 0 && column + WIDTH <= n && (size_t)to % sizeof(Vector) == 0) {
+    *(global Vector*)to = alpha * total;
+    return;
+  }
+  T sums[WIDTH];
+  unpack(sums, total);
+#pragma unroll
+  for (uint j = 0; j < WIDTH; ++j) {
+    if (column + j < n) store_result(to + j, sums[j], alpha, beta);
+  }
+}
