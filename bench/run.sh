@@ -7,6 +7,9 @@ csv=$2
 programs=$3
 shift 3
 
+# On a processor newer than itself, OpenBLAS falls back to kernels that are several times slower.
+if grep -qs avx512bw /proc/cpuinfo; then export OPENBLAS_CORETYPE="${OPENBLAS_CORETYPE:-SkylakeX}"; fi
+
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 echo 'case,device,ms,peer,peer_ms,ratio,share_of_peak' >"$scratch/all"

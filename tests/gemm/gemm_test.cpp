@@ -4,6 +4,8 @@
 #include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
 
+#include <cmath>
+
 namespace {
 
 using clkit::GemmOptions;

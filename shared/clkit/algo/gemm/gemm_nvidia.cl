@@ -82,9 +82,9 @@ CLKIT_INLINE void add_outer_product(T sums[ITEM_M][ITEM_N], const Factors* facto
 #pragma unroll
   for (uint step = 0; step < ITEM_M * ITEM_N; ++step) {
 #if ORDER % 2 == 0
-    const uint i = step / ITEM_N, j = i % 2 && ORDER < 2 ? ITEM_N - 1 - step % ITEM_N : step % ITEM_N;
+    const uint i = step / ITEM_N, j = i % 2 > ORDER / 2 ? ITEM_N - 1 - step % ITEM_N : step % ITEM_N;
 #else
-    const uint j = step / ITEM_M, i = j % 2 && ORDER < 2 ? ITEM_M - 1 - step % ITEM_M : step % ITEM_M;
+    const uint j = step / ITEM_M, i = j % 2 > ORDER / 2 ? ITEM_M - 1 - step % ITEM_M : step % ITEM_M;
 #endif
     sums[i][j] += factors->a[i] * factors->b[j];
   }
