@@ -22,21 +22,29 @@ clkit_compiled := $(clkit_sources:%=$(clkit_objdir)/%.o)
 clkit_embedded := $(clkit_objdir)/embedded-kernels.o
 clkit_objects := $(clkit_compiled) $(clkit_embedded)
 
-$(clkit_compiled): $(clkit_objdir)/%.o: % $$(call clkit_if_changed,$$@,$$(clkit_command))
+ifneq ($(clkit_arch),)
+.PHONY: clkit-cross-compiler
+$(clkit_objects): | clkit-cross-compiler
+clkit-cross-compiler:
+	$(if $(shell command -v $(firstword $(CXX))),,\
+	  $(error $(firstword $(CXX)) is not installed. `make setup arch=$(clkit_arch)` installs Debian's))
+endif
+
+$(clkit_compiled): $(clkit_objdir)/%.o: $(clkit_source_dir)% $$(call clkit_if_changed,$$@,$$(clkit_command))
 	@mkdir -p $(@D)
 	$(call clkit_step,CXX,$(clkit_label)$<) \
 	$(clkit_command) -MMD -MP -MT $@ -MF $(clkit_private).d -c $< -o $(clkit_private) && $(clkit_publish)
 	@$(call clkit_record,$@,$(clkit_command))
 
-# The lists of files are part of this command's record, so a rename or a new header is noticed.
+# The list of files is part of this command's record, so a rename is noticed.
 clkit_include_dirs = $(patsubst -I%,%,$(filter -I%,$(subst -I ,-I,$(CPPFLAGS))))
-clkit_embed_inputs = $(clkit_kernels) $(clkit_headers) $(clkit_include_dirs)
+clkit_embed_inputs = $(clkit_kernels) $(clkit_include_dirs)
 
 $(clkit_embedded): $(clkit_kernels) $(clkit_mk)/embed.awk $$(call clkit_if_changed,$$@,$$(clkit_embed_inputs))
 	@mkdir -p $(@D)
 	$(call clkit_step,EMBED,$(clkit_label)'*.cl') \
-	awk -v symbol=$(clkit_embed_symbol) -v drop=$(clkit_embed_drop) -v dirs='$(clkit_include_dirs)' \
-	  -v target=$@ -v depfile=$(clkit_private).d -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
+	awk -v symbol=$(clkit_embed_symbol) -v drop=$(clkit_embed_drop) -v dirs='$(clkit_include_dirs)' -v target=$@ \
+	  -v depfile=$(clkit_private).d -v remake=clkit-changed -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
 	$(CXX) $(clkit_cflags) -w -c -x assembler - -o $(clkit_private) && $(clkit_publish)
 	@$(call clkit_record,$@,$(clkit_embed_inputs))
 

@@ -5,6 +5,7 @@
 #   drop             a prefix to leave off each embedded name
 #   dirs             the project's -I folders
 #   target, depfile  for the dependency file that make reads
+#   remake           optional: a phony target, to depend on once an include that is missing appears
 
 function readable(path,    line, status) {
   status = (getline line < path)
@@ -33,7 +34,10 @@ function normal(path,    parts, count, kept, depth, i, result) {
 function add(name, path) {
   name = normal(name)
   if (!(name in path_of)) {
-    if (!readable(path)) return 0
+    if (!readable(path)) {
+      missing[path] = 1
+      return 0
+    }
     path_of[name] = path
     names[++total] = name
   }
@@ -59,6 +63,12 @@ function scan(name,    line, wanted, count, i) {
   for (i = 1; i <= count; i++) add_include(name, wanted[i])
 }
 
+function for_make(path) {
+  gsub(/[ #:]/, "\\\\&", path)
+  gsub(/\$/, "$$", path)
+  return path
+}
+
 BEGIN {
   dir_count = split(dirs, dir, " ")
   for (argument = 1; argument < ARGC; argument++) add(substr(ARGV[argument], length(drop) + 1), ARGV[argument])
@@ -69,8 +79,11 @@ BEGIN {
   for (file = 1; file <= total; file++) {
     path = path_of[names[file]]
     printf ".asciz \"%s\"\n.4byte 2f - 1f\n1: .incbin \"%s\"\n2:\n", names[file], path
-    gsub(/ /, "\\ ", path)
-    printf "%s: %s\n%s:\n", target, path, path > depfile
+    printf "%s: %s\n%s:\n", for_make(target), for_make(path), for_make(path) > depfile
+  }
+  for (path in missing) {
+    if (remake && path ~ /^[-A-Za-z0-9_.\/ +]+$/)
+      printf "%s: $(if $(wildcard %s),%s)\n", target, for_make(path), remake > depfile
   }
   # %progbits, because @ starts a comment on 32-bit Arm.
   print ".byte 0\n.section .note.GNU-stack,\"\",%progbits"

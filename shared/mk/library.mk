@@ -1,32 +1,35 @@
-# Builds libclkit.a. Runs in the SDK's top folder: make -f shared/mk/library.mk
+# Builds libclkit.a into the obj/ of the current folder, which is usually the SDK's top one.
 
-clkit_root := ./
-include shared/mk/toolchain.mk
-include shared/mk/packages.mk
+clkit_source_dir := $(patsubst %shared/mk/library.mk,%,$(lastword $(MAKEFILE_LIST)))
+clkit_root := $(or $(clkit_source_dir),./)
+include $(clkit_root)shared/mk/toolchain.mk
+include $(clkit_mk)/packages.mk
 
 # One library serves every project, so it must not depend on who asked for it.
-$(foreach flags,$(clkit_user_flags),$(if $(call clkit_from_command_line,$(flags)),,$(eval $(flags) :=)))
+CPPFLAGS :=
+CXXFLAGS :=
 
-files := $(sort $(shell sh shared/mk/list.sh files shared/clkit))
+files := $(sort $(shell cd $(clkit_root) && sh shared/mk/list.sh files shared/clkit))
 unavailable := $(foreach package,$(call clkit_missing,image mesh),$(clkit_sources.$(package)))
 
 clkit_sources := $(filter-out $(unavailable),$(filter %.cpp,$(files)))
-clkit_kernels := $(filter %.cl %.h,$(files))
+clkit_kernels := $(addprefix $(clkit_source_dir),$(filter %.cl %.h,$(files)))
 clkit_objdir := obj/$(clkit_build)
 clkit_embed_symbol := clkit_library_files
-clkit_embed_drop := shared/
+clkit_embed_drop := $(clkit_source_dir)shared/
+archive := $(clkit_objdir)/libclkit.a
 
 .DEFAULT_GOAL := library
-include shared/mk/compile.mk
+include $(clkit_mk)/compile.mk
 
 .PHONY: library lint
-library: $(clkit_library)
+library: $(or $(clkit_prebuilt),$(archive))
 	@:
 lint: $(clkit_lint_stamps)
 	@:
 
 # q, not r: objects from different folders may share a name.
-$(clkit_library): $(clkit_objects) $$(call clkit_if_changed,$$@,$$(clkit_objects))
+$(archive): $(clkit_objects) $$(call clkit_if_changed,$$@,$$(clkit_objects))
 	$(call clkit_step,AR,$(@F)) \
 	$(AR) qcs $(clkit_private) $(clkit_objects) && mv -f $(clkit_private) $@
 	@$(call clkit_record,$@,$(clkit_objects))

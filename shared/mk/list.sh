@@ -31,7 +31,7 @@ projects)
   ;;
 files)
   find -L "$2" \( -name '.?*' -o -path ./obj -o -path ./bin \) -prune -o -type f \
-    \( -name '*.cpp' -o -name '*.c' -o -name '*.cl' -o -name '*.h' -o -name '*.clh' \) -print |
+    \( -name '*.cpp' -o -name '*.c' -o -name '*.cl' -o -name '*.h' \) -print |
     while IFS= read -r file; do
       if usable "$file"; then echo "${file#./}"; else skip "${file#./}" "$bad_name"; fi
     done

@@ -14,11 +14,10 @@ clkit_sources.mesh := shared/clkit/io/mesh%
 clkit_header.mpi := mpi.h
 clkit_package.mpi := libopenmpi-dev
 clkit_cppflags.mpi = -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX \
-  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpi-c 2>/dev/null))
-clkit_ldlibs.mpi = $(shell pkg-config --libs mpi-c 2>/dev/null)
+  $(patsubst -I%,-isystem %,$(shell $(clkit_prefix)pkg-config --cflags mpi-c 2>/dev/null))
+clkit_ldlibs.mpi = $(shell $(clkit_prefix)pkg-config --libs mpi-c 2>/dev/null)
 
 # $(call clkit_missing,NAMES) gives those whose header the compiler cannot find.
-clkit_hash := \#
 clkit_missing = $(strip $(foreach package,$1,$(if $(shell \
   printf '$(clkit_hash)if __has_include(<%s>)\nfound\n$(clkit_hash)endif\n' $(clkit_header.$(package)) | \
-  $(CXX) $(CPPFLAGS) $(clkit_cppflags.$(package)) -E -P -x c - 2>/dev/null),,$(package))))
+  $(CXX) $(clkit_cppflags) $(clkit_cflags) $(CPPFLAGS) $(clkit_cppflags.$(package)) -E -P -x c - 2>/dev/null),,$(package))))

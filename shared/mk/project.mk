@@ -1,9 +1,7 @@
 # Builds the project in the current folder into one program.
 
-# The folder's path below the SDK, such as src/template. Spaces become ? so that it stays one word.
-clkit_one_word = $(subst $(clkit_space),?,$1)
-clkit_project := $(subst |$(call clkit_one_word,$(realpath $(clkit_root)))/,,|$(call clkit_one_word,$(CURDIR)))
-clkit_project := $(subst |,,$(clkit_project))
+# The folder's path below the SDK, such as src/template, or its name if it is elsewhere.
+clkit_project := $(if $(clkit_inside),$(clkit_here:$(clkit_sdk)/%=%),$(notdir $(clkit_here)))
 ifneq ($(strip $(foreach sign,? : ; % $$ = * [ \ ' " & < > ( ) $(clkit_hash),$(findstring $(sign),$(clkit_project)))),)
 $(error make cannot handle this folder's name; rename it without spaces or punctuation)
 endif
@@ -21,9 +19,8 @@ endif
 clkit_files := $(sort $(shell sh $(clkit_mk)/list.sh files .))
 clkit_sources ?= $(filter %.cpp %.c,$(clkit_files))
 clkit_kernels := $(filter %.cl,$(clkit_files))
-clkit_headers := $(filter %.h %.clh,$(clkit_files))
-clkit_objdir := $(clkit_root)obj/$(clkit_build)/$(clkit_project)
-clkit_label := $(clkit_project)/
+clkit_objdir := $(clkit_out)obj/$(clkit_build)/$(if $(clkit_inside),,src/)$(clkit_project)
+clkit_label := $(if $(clkit_inside),$(clkit_project)/)
 clkit_embed_symbol := clkit_project_files
 clkit_program ?= $(clkit_bin)/$(clkit_name)
 
@@ -33,6 +30,7 @@ clkit_absent := $(foreach package,$(call clkit_missing,$(clkit_uses)),$(clkit_pa
 
 .DEFAULT_GOAL := all
 include $(clkit_mk)/compile.mk
+include $(clkit_mk)/opencl.mk
 
 clkit_commands := all run lint clean help print-executable
 include $(wildcard $(clkit_mk)/debug.mk)
@@ -61,33 +59,37 @@ clkit_alias := $(filter-out $(clkit_commands) Makefile $(clkit_files),$(notdir $
 .PHONY: $(clkit_alias)
 $(clkit_alias): all
 
-# The top-level make has just built the library, and says which one.
-ifneq ($(clkit_library_ready),$(clkit_build))
+# The top-level make has just built the library, and says which one. A Makefile may have chosen another.
+ifeq ($(clkit_prebuilt)$(filter $(clkit_build),$(clkit_library_ready)),)
+clkit_choices := $(foreach choice,CXX dbg asan arch CROSS_COMPILE SYSROOT,\
+  $(if $(filter undefined,$(origin $(choice))),,$(choice)=$(call clkit_quote,$($(choice)))))
 $(clkit_library): clkit-changed
-	@$(MAKE) -C $(clkit_root) -f shared/mk/library.mk CXX=$(call clkit_quote,$(CXX))
+	@$(MAKE) -C $(clkit_library_home) -f $(clkit_mk:$(clkit_library_home)%=%)/library.mk $(clkit_choices)
 endif
 
-# The record of a link is kept by the program's name, which all toolchains share.
-clkit_link_record = $(clkit_root)obj/$(clkit_platform)/$(1)-programs/$(clkit_name)
+# All toolchains link to one place in bin/, so the record of a link is kept by that place.
+clkit_link_records := $(clkit_out)obj/links
+clkit_link_record := $(clkit_program:$(clkit_out)bin/%=$(clkit_link_records)/%)
 clkit_link = $(CXX) $(clkit_ldflags) $(LDFLAGS) $(clkit_objects) $(clkit_library) $(LDLIBS) $(clkit_ldlibs)
-clkit_this_link := $(call clkit_link_record,$(clkit_config))
 
-$(clkit_program): $(clkit_objects) $(clkit_library) $$(call clkit_if_changed,$$(clkit_this_link),$$(clkit_link))
+$(clkit_program): | $(filter $(clkit_stub),$(OPENCL_LIBS))
+$(clkit_program): $(clkit_objects) $(clkit_library) $$(call clkit_if_changed,$$(clkit_link_record),$$(clkit_link))
 	$(if $(clkit_sources),,$(error $(clkit_project) has no .cpp or .c file))
-	@sh $(clkit_mk)/claim.sh $(clkit_root) $(clkit_project) $(clkit_name)
-	@mkdir -p $(@D) $(dir $(clkit_this_link))
-	$(call clkit_step,LINK,$(patsubst $(clkit_root)%,%,$@)) \
+	$(if $(wildcard $@/.),$(error $@ is a folder. Give $(clkit_project) another EXECUTABLE))
+	$(if $(clkit_inside),@sh $(clkit_mk)/claim.sh $(clkit_root) $(clkit_project) $(clkit_name))
+	@mkdir -p $(@D) $(dir $(clkit_link_record))
+	$(call clkit_step,LINK,$(patsubst $(clkit_out)%,%,$@)) \
 	$(clkit_link) -o $(clkit_private) && mv -f $(clkit_private) $@
-	@$(call clkit_record,$(clkit_this_link),$(clkit_link))
+	@$(call clkit_record,$(clkit_link_record),$(clkit_link))
 
-# A program is removed only if it was linked from this project's objects.
+# Removes the programs that were linked from this project's objects, whatever they were called.
+clkit_own_objects := $(clkit_objdir:$(clkit_out)obj/$(clkit_build)/%=%)
 clean:
-	@for config in release debug; do \
-	  if grep -qsF /$(clkit_project)/embedded-kernels.o $(call clkit_link_record,$$config).command; then \
-	    rm -f $(dir $(clkit_bin))$$config/$(clkit_name) $(call clkit_link_record,$$config).command; \
-	  fi; \
+	@for record in $$(grep -rlsF /$(clkit_own_objects)/embedded-kernels.o $(clkit_link_records)); do \
+	  program=$${record#$(clkit_link_records)/}; \
+	  rm -f $$record $(clkit_out)bin/$${program%.command}; \
 	done
-	@rm -rf $(clkit_root)obj/$(clkit_platform)/*/$(clkit_project)
+	@rm -rf $(clkit_out)obj/linux*/*/$(clkit_own_objects)
 
 ifneq ($(filter clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:

@@ -33,7 +33,8 @@ DeviceInfo read_info(const Device& device) {
   info.max_group_shape = {limits[0], limits[1], limits[2]};
 
   info.global_memory = device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
-  info.max_allocation = device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  // A 64-bit device may offer more than a 32-bit host can count.
+  info.max_allocation = std::min<uint64_t>(device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), PTRDIFF_MAX);
   info.local_memory = device.query<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
   info.constant_memory = device.query<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
   info.buffer_alignment = device.query<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
@@ -43,6 +44,25 @@ DeviceInfo read_info(const Device& device) {
   info.has_images = device.query<cl_bool>(CL_DEVICE_IMAGE_SUPPORT);
   info.unified_memory = device.query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
   return info;
+}
+
+void CL_CALLBACK print_kernel_text(const char* text, size_t length, size_t /*complete*/, void* /*data*/) {
+  std::fwrite(text, 1, length, stdout);
+  std::fflush(stdout);
+}
+
+std::vector<cl_context_properties> context_properties(const Device& device) {
+  const auto platform = device.query<cl_platform_id>(CL_DEVICE_PLATFORM);
+  std::vector<cl_context_properties> properties = {CL_CONTEXT_PLATFORM,
+                                                   reinterpret_cast<cl_context_properties>(platform)};
+  // Arm's drivers discard what kernels print, unless they are given a callback.
+  constexpr cl_context_properties printf_callback = 0x40B0;
+  if (device.has_extension("cl_arm_printf")) {
+    properties.push_back(printf_callback);
+    properties.push_back(reinterpret_cast<cl_context_properties>(print_kernel_text));
+  }
+  properties.push_back(0);
+  return properties;
 }
 
 }  // namespace
@@ -80,15 +100,11 @@ void Device::require_fp64(const std::string& what) const {
 }
 
 cl_context Device::context() const {
-  if (info().opencl_version < 120) {
-    throw Error(concat(name(), " has a driver for ", info().version,
-                       ", but clkit needs one for OpenCL 1.2 or later. Install a newer driver."));
-  }
+  if (info().opencl_version < 120) throw Error(detail::needs_newer_driver(*this));
   std::call_once(state_->context_made, [this] {
-    const auto platform = reinterpret_cast<cl_context_properties>(query<cl_platform_id>(CL_DEVICE_PLATFORM));
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, platform, 0};
     cl_int status;
-    state_->context = clCreateContext(properties, 1, &state_->id, nullptr, nullptr, &status);
+    state_->context =
+        clCreateContext(context_properties(*this).data(), 1, &state_->id, nullptr, nullptr, &status);
     if (status != CL_SUCCESS) throw_status(status, "open " + name());
   });
   return state_->context;
@@ -102,6 +118,11 @@ std::string describe(const Device& device) {
                                                       : "accelerator";
   return concat(info.name, " (", kind, ", ", info.compute_units, " compute units, ",
                 describe_bytes(info.global_memory), ", ", info.platform, ")");
+}
+
+std::string detail::needs_newer_driver(const Device& device) {
+  return concat(device.name(), " has a driver for ", device.info().version,
+                ", but clkit needs one for OpenCL 1.2 or later. Install a newer driver.");
 }
 
 void detail::require_same_device(const Device& user, const Device& owner, const char* what) {

@@ -2,7 +2,7 @@
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/device.hpp>
+#include <clkit/runtime/device_state.hpp>
 #include <clkit/runtime/drivers.hpp>
 
 #include <algorithm>
@@ -57,12 +57,22 @@ std::vector<Device> all_or_explain() {
                          : "OpenCL drivers were found, but none has a device: CL_DEVICE_NOT_FOUND (-1).",
              chosen.empty() ? "" : " OCL_ICD_VENDORS limits the search to " + chosen + ".",
              " Install your GPU's OpenCL driver, or PoCL to run on the CPU: `make setup`, or"
-             " `apt install pocl-opencl-icd`."),
+             " `apt install pocl-opencl-icd`. If a driver is installed, `clkit doctor` says why it fails."),
       no_platform ? platform_not_found : CL_DEVICE_NOT_FOUND);
 }
 
+// Otherwise the owner of an old board would get the CPU without a word.
+void mention_old_gpus(const std::vector<Device>& ranked) {
+  if (is_gpu(ranked.front())) return;
+  for (const Device& device : ranked) {
+    if (is_gpu(device) && device.info().opencl_version < 120) notice(detail::needs_newer_driver(device));
+  }
+}
+
 bool matches(const Device& device, size_t index, const std::string& wanted) {
-  if (wanted.find_first_not_of("0123456789") == std::string::npos) return wanted == std::to_string(index);
+  // A longer number, such as 4090, is part of a name.
+  const bool is_index = wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
+  if (is_index) return wanted == std::to_string(index);
   if (wanted == "gpu") return is_gpu(device);
   if (wanted == "cpu") return device.info().type & CL_DEVICE_TYPE_CPU;
   const DeviceInfo& info = device.info();
@@ -75,8 +85,14 @@ std::vector<Device> Device::all() {
   std::vector<Device> devices;
   for (cl_platform_id platform : platforms()) {
     for (cl_device_id id : devices_of(platform)) {
-      const Device device(id);
-      if (std::find(devices.begin(), devices.end(), device) == devices.end()) devices.push_back(device);
+      try {
+        const Device device(id);
+        if (std::find(devices.begin(), devices.end(), device) == devices.end()) devices.push_back(device);
+      } catch (const InputError&) {
+        throw;  // a bad setting, which is not the device's fault
+      } catch (const Error& failure) {
+        notice(concat("passing over a device that does not answer: ", failure.what()));
+      }
     }
   }
   std::stable_sort(devices.begin(), devices.end(),
@@ -86,8 +102,11 @@ std::vector<Device> Device::all() {
 
 Device Device::best() {
   const std::string selector = environment("CLKIT_DEVICE");
-  if (selector.empty()) return all_or_explain().front();
-  all_or_explain();  // so that its own errors are not blamed on the variable
+  const std::vector<Device> devices = all_or_explain();  // its errors are not the variable's fault
+  if (selector.empty()) {
+    mention_old_gpus(devices);
+    return devices.front();
+  }
   try {
     return find(selector);
   } catch (const InputError& failure) {

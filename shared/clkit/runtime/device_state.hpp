@@ -23,6 +23,9 @@ struct DeviceState {
 
 Traits decide_traits(const Device& device);
 
+/// What to tell the owner of a device whose driver is older than OpenCL 1.2.
+std::string needs_newer_driver(const Device& device);
+
 /// Throws unless `owner`, the device of `what`, is `user`.
 void require_same_device(const Device& user, const Device& owner, const char* what);
 

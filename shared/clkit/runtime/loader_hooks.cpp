@@ -4,6 +4,13 @@
 #include <clkit/runtime/drivers.hpp>
 #include <clkit/runtime/opencl.hpp>
 
+__attribute__((weak)) bool clkit::detail::may_restart(char** /*argv*/) { return true; }
+
+// Before main, while starting again repeats nothing. glibc gives constructors the command line.
+__attribute__((constructor)) static void before_main(int /*argc*/, char** argv) {
+  if (clkit::detail::may_restart(argv)) clkit::detail::restart_on_direct_driver(argv);
+}
+
 #define CLKIT_HOOK(result, call, parameters, arguments)              \
   extern "C" result __real_##call parameters;                        \
   extern "C" __attribute__((weak)) result __wrap_##call parameters { \

@@ -10,6 +10,22 @@
 #include <string>
 #include <utility>
 
+// The calls that are new in OpenCL 1.2. Weak, so that a program still links and starts where a 1.1
+// driver has taken the loader's place, and can say which driver it needs.
+#pragma weak clCompileProgram
+#pragma weak clCreateImage
+#pragma weak clCreateSubDevices
+#pragma weak clEnqueueBarrierWithWaitList
+#pragma weak clEnqueueFillBuffer
+#pragma weak clEnqueueFillImage
+#pragma weak clEnqueueMarkerWithWaitList
+#pragma weak clEnqueueMigrateMemObjects
+#pragma weak clGetExtensionFunctionAddressForPlatform
+#pragma weak clGetKernelArgInfo
+#pragma weak clLinkProgram
+#pragma weak clReleaseDevice
+#pragma weak clRetainDevice
+
 namespace clkit {
 
 /// "CL_OUT_OF_RESOURCES" for -5.
