@@ -5,7 +5,7 @@
 // Tiles that do not fill a last wave of groups are shared out evenly along k instead, as in
 // Stream-K (Osama et al., 2023). add_parts then sums each tile's parts, always in the same order.
 //
-// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=1 ORDER=0
+// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=1 ORDER=0 WIDE=1
 
 #include <clkit/algo/gemm/operands.h>
 
@@ -68,9 +68,9 @@ typedef struct {
   T a[ITEM_M], b[ITEM_N];
 } Factors;
 
-CLKIT_INLINE void load_factors(Factors* factors, local const T* stage, uint depth) {
-  local const T* a = stage + depth * PITCH(TILE_M) + first_row();
-  local const T* b = stage + A_TILE_SIZE + depth * PITCH(TILE_N) + first_column();
+CLKIT_INLINE void load_factors(Factors* factors, local const T* a, local const T* b, uint depth) {
+  a += depth * PITCH(TILE_M);
+  b += depth * PITCH(TILE_N);
 #pragma unroll
   for (uint i = 0; i < ITEM_M; i += WIDTH) unpack(factors->a + i, *(local const Vector*)(a + ROW_OF(i)));
 #pragma unroll
@@ -90,48 +90,52 @@ CLKIT_INLINE void add_outer_product(T sums[ITEM_M][ITEM_N], const Factors* facto
   }
 }
 
-CLKIT_INLINE void accumulate(T sums[ITEM_M][ITEM_N], Stream* a, Stream* b, local T* stages, uint depths) {
-  const int tiles = divide_up(depths, TILE_K);
-  copy_first_tile(a, A_LAYOUT, stages, depths - (tiles - 1) * TILE_K);
-  copy_first_tile(b, B_LAYOUT, stages + A_TILE_SIZE, depths - (tiles - 1) * TILE_K);
+CLKIT_INLINE void end_tiles(Stream* a, Stream* b, uint depths, int distance) {
+  end_tile(a, A_LAYOUT, depths, distance);
+  end_tile(b, B_LAYOUT, depths, distance);
   commit_copies();
+}
+
+// Starts the copies of all stages but the last, and waits for the first.
+CLKIT_INLINE void fill_pipeline(Stream* a, Stream* b, int tiles, uint first_depths) {
+  start_first_tile(a, A_LAYOUT, first_depths);
+  start_first_tile(b, B_LAYOUT, first_depths);
+  end_tiles(a, b, first_depths, STAGE_SIZE);
 #pragma unroll
   for (int tile = 1; tile < STAGES - 1; ++tile) {
-    if (tile < tiles) {
-      start_copies(a, A_LAYOUT, stages + tile * STAGE_SIZE, 0, 1);
-      start_copies(b, B_LAYOUT, stages + tile * STAGE_SIZE + A_TILE_SIZE, 0, 1);
-      finish_copies(a, A_LAYOUT, stages + tile * STAGE_SIZE);
-      finish_copies(b, B_LAYOUT, stages + tile * STAGE_SIZE + A_TILE_SIZE);
-    }
-    advance_stream(a, TILE_K);
-    advance_stream(b, TILE_K);
-    commit_copies();
+    start_copies(a, A_LAYOUT, 0, 1, tile < tiles);
+    start_copies(b, B_LAYOUT, 0, 1, tile < tiles);
+    end_tiles(a, b, TILE_K, STAGE_SIZE);
   }
   await_tile();
+}
+
+CLKIT_INLINE void accumulate(T sums[ITEM_M][ITEM_N], Stream* a, Stream* b, local const T* stages, uint depths) {
+  const int tiles = divide_up(depths, TILE_K);
+  fill_pipeline(a, b, tiles, depths - (tiles - 1) * TILE_K);
 
   // One set of factors is loaded while the other is multiplied.
   Factors factors[2];
-  uint reading = 0, filling = (STAGES - 1) * STAGE_SIZE;
-  load_factors(&factors[0], stages, 0);
+  local const T *a_factors = stages + first_row(), *b_factors = stages + A_TILE_SIZE + first_column();
+  load_factors(&factors[0], a_factors, b_factors, 0);
+
+  // The stage that is being filled is the one before the stage that is being read.
+  const int onward = STAGE_SIZE, back_to_first = -(STAGES - 1) * STAGE_SIZE;
+  int stage = 0;
 #pragma unroll 1
   for (int tiles_left = tiles; tiles_left > 0; --tiles_left) {
 #pragma unroll
     for (uint depth = 0; depth < TILE_K; ++depth) {
       if (depth == TILE_K - 1) {
-        finish_copies(a, A_LAYOUT, stages + filling);
-        finish_copies(b, B_LAYOUT, stages + filling + A_TILE_SIZE);
-        advance_stream(a, TILE_K);
-        advance_stream(b, TILE_K);
-        commit_copies();
+        end_tiles(a, b, TILE_K, stage == 0 ? back_to_first : onward);
         await_tile();
-        filling = reading;
-        reading = reading == (STAGES - 1) * STAGE_SIZE ? 0 : reading + STAGE_SIZE;
+        stage = stage == STAGES - 1 ? 0 : stage + 1;
+        a_factors += stage == 0 ? back_to_first : onward;
+        b_factors += stage == 0 ? back_to_first : onward;
       }
-      load_factors(&factors[(depth + 1) % 2], stages + reading, (depth + 1) % TILE_K);
-      if (depth < SPREAD && tiles_left >= STAGES) {
-        start_copies(a, A_LAYOUT, stages + filling, depth, SPREAD);
-        start_copies(b, B_LAYOUT, stages + filling + A_TILE_SIZE, depth, SPREAD);
-      }
+      load_factors(&factors[(depth + 1) % 2], a_factors, b_factors, (depth + 1) % TILE_K);
+      start_copies(a, A_LAYOUT, depth, SPREAD, tiles_left >= STAGES);
+      start_copies(b, B_LAYOUT, depth, SPREAD, tiles_left >= STAGES);
       add_outer_product(sums, &factors[depth % 2]);
     }
   }
@@ -179,7 +183,7 @@ CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int col
 // end to end, `shared_steps` in all, and each later group takes `share` of them.
 kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles, uint shared_steps, uint share,
                                            global T* parts) {
-  local Vector stages[STAGES * STAGE_SIZE / WIDTH];
+  local T stages[STAGES * STAGE_SIZE] __attribute__((aligned(16)));
   const uint group = get_group_id(0), steps = divide_up(k, TILE_K);
   const bool whole = group < whole_tiles;
   uint step = whole ? 0 : (group - whole_tiles) * share;
@@ -190,13 +194,13 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles,
     const uint count = min(end - step, steps - step % steps), start = step % steps * TILE_K;
     const Tile tile = locate_tile(whole ? group : whole_tiles + step / steps, m, n);
     Stream from_a, from_b;
-    open_stream(&from_a, A_LAYOUT, MATRIX_OF_BATCH(a, tile.matrix), a_leading, tile.top, m, start);
-    open_stream(&from_b, B_LAYOUT, MATRIX_OF_BATCH(b, tile.matrix), b_leading, tile.left, n, start);
+    open_stream(&from_a, A_LAYOUT, MATRIX_OF_BATCH(a, tile.matrix) + A_INDEX(tile.top, start), a_leading, m - tile.top, stages);
+    open_stream(&from_b, B_LAYOUT, MATRIX_OF_BATCH(b, tile.matrix) + B_INDEX(start, tile.left), b_leading, n - tile.left, stages + A_TILE_SIZE);
 
     T sums[ITEM_M][ITEM_N];
 #pragma unroll
     for (uint i = 0; i < ITEM_M * ITEM_N; ++i) sums[i / ITEM_N][i % ITEM_N] = 0;
-    accumulate(sums, &from_a, &from_b, (local T*)stages, min(count * TILE_K, k - start));
+    accumulate(sums, &from_a, &from_b, stages, min(count * TILE_K, k - start));
 
     global T* to = whole ? MATRIX_OF_BATCH(c, tile.matrix) + (size_t)tile.top * c_leading + tile.left
                          : parts + (size_t)(group - whole_tiles + step / steps) * TILE_M * TILE_N;

@@ -14,7 +14,7 @@ const char* const folder = "clkit/algo/gemm/";
 
 TuningTable with_common_rows(const char* name, std::vector<TuningRow> rows) {
   rows.insert(rows.end(),
-              {{"avx512", "gemm_cpu.cl", "ROWS=8 VECTORS=3 BLOCK_K=384 BLOCK_BYTES=786432"},
+              {{"avx512", "gemm_cpu.cl", "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
                {"cpu", "gemm_cpu.cl", "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
                {"midgard", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
                {"mali", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=4 ITEM_N=4"},
@@ -27,18 +27,18 @@ const TuningTable& table_for(const Product& product, const Device& device) {
   static const TuningTable sgemm = with_common_rows(
       "sgemm",
       {{"ampere", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=1 ORDER=0 RESIDENT=2"},
+        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 ORDER=0 WIDE=1 RESIDENT=2"},
        {"nvidia", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 ORDER=0 RESIDENT=2"}});
+        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 ORDER=0 WIDE=1 RESIDENT=2"}});
   static const TuningTable sgemm_small = with_common_rows(
       "sgemm-small",
       {{"ampere", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=1 ORDER=0 RESIDENT=4"},
+        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 ORDER=0 WIDE=1 RESIDENT=4"},
        {"nvidia", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 RESIDENT=4"}});
+        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 WIDE=1 RESIDENT=4"}});
   static const TuningTable dgemm = with_common_rows(
       "dgemm", {{"nvidia", "gemm_nvidia.cl",
-                 "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 RESIDENT=3"}});
+                 "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 WIDE=1 RESIDENT=3"}});
   if (product.a.buffer.type() == element_type<double>) return dgemm;
 
   // Large tiles would be half empty, or too few and too short to keep the multiprocessors busy.

@@ -25,67 +25,76 @@ CLKIT_INLINE uint copy_count(Layout layout) { return layout.side * TILE_K / layo
 #define MOST_SIDE_PASSES (LONGER_SIDE * 8 / GROUP)
 #define MOST_COPIES (LONGER_SIDE * TILE_K / GROUP)
 
+// Ampere copies from global to local memory in the background. Older cards hold each piece in
+// registers, from start_copy until end_tile.
+#define COPIES_IN_BACKGROUND (CLKIT_NVIDIA_SM >= 80 && STAGES > 2)
+
 // One work-item's share of copying an operand, tile after tile.
 typedef struct {
-  global const T* sources[MOST_SIDE_PASSES];
-  uint depth_step;  // elements from one depth to the next
-  uint depth;       // of its first copy, within the tile
-  uint place;       // of its first copy, in local memory
+  global const T* from;                // the tile's first side, at this work-item's first depth
+  local T* to;                         // the place of its first copy
+  uint side_bytes[MOST_SIDE_PASSES];  // each of its sides in the tile, times sizeof(T)
+  uint leading, depth;
   T held[MOST_COPIES];
 } Stream;
 
 // Sides past the matrix's edge repeat the last one, so the main loop needs no guard.
-CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* matrix, uint leading,
-                              uint first_side, uint sides, uint first_depth) {
+CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* corner, uint leading, uint sides,
+                              local T* tile) {
   const uint id = get_local_id(0);
   const uint side = layout.along_k ? id / depth_lanes(layout) : id % side_lanes(layout) * layout.piece;
   stream->depth = layout.along_k ? id % depth_lanes(layout) : id / side_lanes(layout);
-  stream->depth_step = layout.along_k ? 1 : leading;
-  stream->place = stream->depth * PITCH(layout.side) + side;
+  stream->leading = leading;
+  stream->from = corner + (size_t)stream->depth * (layout.along_k ? 1 : leading);
+  stream->to = tile + stream->depth * PITCH(layout.side) + side;
 #pragma unroll
   for (uint pass = 0; pass < MOST_SIDE_PASSES; ++pass) {
-    const uint inside = min(first_side + side + pass * side_lanes(layout) * layout.piece, sides - layout.piece);
-    stream->sources[pass] = matrix + (size_t)inside * (layout.along_k ? leading : 1) +
-                            (size_t)(first_depth + stream->depth) * stream->depth_step;
+    stream->side_bytes[pass] = min(side + pass * side_lanes(layout) * layout.piece, sides - layout.piece) * sizeof(T);
   }
 }
 
-CLKIT_INLINE void advance_stream(Stream* stream, uint depths) {
-#pragma unroll
-  for (uint pass = 0; pass < MOST_SIDE_PASSES; ++pass) stream->sources[pass] += (size_t)depths * stream->depth_step;
+// from + bytes * times, in one instruction. The compiler would rather keep a pointer for each
+// copy, which takes twice the registers and up to four instructions to advance.
+CLKIT_INLINE global const T* displace(global const T* from, uint bytes, uint times) {
+#if CLKIT_NVIDIA_SM && WIDE
+  global const T* sum;
+  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(sum) : "r"(bytes), "r"(times), "l"(from));
+  return sum;
+#else
+  return (global const T*)((global const char*)from + (size_t)bytes * times);
+#endif
 }
 
 CLKIT_INLINE uint depth_of(Layout layout, uint copy) { return copy / side_passes(layout) * depth_lanes(layout); }
 
 CLKIT_INLINE global const T* source_of(const Stream* stream, Layout layout, uint copy) {
-  return stream->sources[copy % side_passes(layout)] + (size_t)depth_of(layout, copy) * stream->depth_step;
+  const uint side_bytes = stream->side_bytes[copy % side_passes(layout)], depth = depth_of(layout, copy);
+  if (layout.along_k) return displace(stream->from, side_bytes, stream->leading) + depth;
+  global const T* first = stream->from + side_bytes / sizeof(T);
+  return depth == 0 ? first : displace(first, depth * sizeof(T), stream->leading);
 }
 
-CLKIT_INLINE uint place_of(const Stream* stream, Layout layout, uint copy) {
-  return stream->place + depth_of(layout, copy) * PITCH(layout.side) +
+CLKIT_INLINE local T* place_of(const Stream* stream, Layout layout, uint copy) {
+  return stream->to + depth_of(layout, copy) * PITCH(layout.side) +
          copy % side_passes(layout) * side_lanes(layout) * layout.piece;
 }
 
-// Ampere copies from global to local memory in the background. Older cards hold each piece in
-// registers, from start_copy until finish_copies.
-#define COPIES_IN_BACKGROUND (CLKIT_NVIDIA_SM >= 80 && STAGES > 2)
+// A predicate, not a branch: a branch would split the main loop, and stop instructions mixing.
+#define COPY_IF(cache_and_size)                                                             \
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." cache_and_size "; }" \
+               ::"r"((uint)(size_t)place_of(stream, layout, copy)), "l"(from), "r"((uint)wanted), "n"(sizeof(T)))
 
-CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, local T* tile) {
+CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, bool wanted) {
   global const T* from = source_of(stream, layout, copy);
 #if COPIES_IN_BACKGROUND
-  const uint to = (uint)(size_t)(tile + place_of(stream, layout, copy));
   if (layout.piece == WIDTH) {
-    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(to), "l"(from));
+    COPY_IF("cg.shared.global.L2::128B [%0], [%1], 16");
   } else {
-    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(sizeof(T)));
+    COPY_IF("ca.shared.global.L2::128B [%0], [%1], %3");
   }
 #else
-  (void)tile;
-  if (layout.piece == WIDTH) {
-    unpack(stream->held + copy * WIDTH, *(global const Vector*)from);
-  } else {
-    stream->held[copy] = *from;
-  }
+  if (wanted && layout.piece == WIDTH) unpack(stream->held + copy * WIDTH, *(global const Vector*)from);
+  if (wanted && layout.piece == 1) stream->held[copy] = *from;
 #endif
 }
 
@@ -97,42 +106,43 @@ CLKIT_INLINE void store_piece(local T* to, const T* values, Layout layout) {
   }
 }
 
-// Starts every `parts`th copy of a tile, so that the main loop can spread them among its steps.
-CLKIT_INLINE void start_copies(Stream* stream, Layout layout, local T* tile, uint part, uint parts) {
+// Starts one of `parts` shares of a tile's copies, so that the main loop can spread them out.
+CLKIT_INLINE void start_copies(Stream* stream, Layout layout, uint part, uint parts, bool wanted) {
 #pragma unroll
-  for (uint copy = 0; copy < MOST_COPIES; ++copy) {
-    if (copy < copy_count(layout) && copy % parts == part) start_copy(stream, layout, copy, tile);
+  for (uint i = 0; i < MOST_COPIES; ++i) {
+    // The depths of one side go together, since they share an address.
+    const uint depth_passes = copy_count(layout) / side_passes(layout);
+    const uint copy = i % depth_passes * side_passes(layout) + i / depth_passes;
+    if (i < copy_count(layout) && i * parts / copy_count(layout) == part) start_copy(stream, layout, copy, wanted);
   }
 }
 
-CLKIT_INLINE void finish_copies(Stream* stream, Layout layout, local T* tile) {
+// Moves on by `depths` in the matrix, and by `distance` in local memory.
+CLKIT_INLINE void end_tile(Stream* stream, Layout layout, uint depths, int distance) {
 #pragma unroll
   for (uint copy = 0; copy < MOST_COPIES; ++copy) {
     if (COPIES_IN_BACKGROUND || copy >= copy_count(layout)) continue;
-    store_piece(tile + place_of(stream, layout, copy), stream->held + copy * layout.piece, layout);
+    store_piece(place_of(stream, layout, copy), stream->held + copy * layout.piece, layout);
   }
+  stream->from += (size_t)depths * (layout.along_k ? 1 : stream->leading);
+  stream->to += distance;
 }
 
 // The first tile takes what is left of k after the whole tiles, and zeros for the other depths.
-CLKIT_INLINE void copy_first_tile(Stream* stream, Layout layout, local T* tile, uint depths) {
+CLKIT_INLINE void start_first_tile(Stream* stream, Layout layout, uint depths) {
   const T zeros[WIDTH] = {0};
+#pragma unroll
+  for (uint i = 0; i < MOST_COPIES; ++i) stream->held[i] = 0;
 #pragma unroll
   for (uint copy = 0; copy < MOST_COPIES; ++copy) {
     if (copy >= copy_count(layout)) continue;
-    if (stream->depth + depth_of(layout, copy) < depths) {
-      start_copy(stream, layout, copy, tile);
-    } else if (COPIES_IN_BACKGROUND) {
-      store_piece(tile + place_of(stream, layout, copy), zeros, layout);
-    } else {
-#pragma unroll
-      for (uint i = 0; i < WIDTH; ++i) stream->held[copy * layout.piece + i % layout.piece] = 0;
-    }
+    const bool inside = stream->depth + depth_of(layout, copy) < depths;
+    start_copy(stream, layout, copy, inside);
+    if (!inside) store_piece(place_of(stream, layout, copy), zeros, layout);
   }
-  finish_copies(stream, layout, tile);
-  advance_stream(stream, depths);
 }
 
-// Ends one tile's copies.
+// Closes the batch of copies that await_tile counts as one tile.
 CLKIT_INLINE void commit_copies(void) {
 #if COPIES_IN_BACKGROUND
   asm volatile("cp.async.commit_group;");
