@@ -24,7 +24,7 @@ programs := $(samples) $(patsubst %/Makefile,%,$(wildcard tools/clkit/Makefile))
 make_project = $(MAKE) clkit_library_ready=$(clkit_build) -C
 
 # A command keeps its meaning when a project takes its name; `make src/NAME` builds that project.
-commands := all library clkit new demo clean help
+commands := all library debug-library clkit new demo clean help
 
 ## make: build every sample; dbg=1 for debug builds, verbose=1 to see the commands
 ## make NAME, make src/NAME: build one
@@ -33,12 +33,15 @@ all: $(programs)
 library:
 	@$(MAKE) -f shared/mk/library.mk
 
+debug-library:
+	@$(MAKE) -f shared/mk/library.mk dbg=1
+
 $(programs): library
 	+@$(make_project) $@
 
 ## make new name=NAME [from=SAMPLE]: start a project as a copy of a sample
 new:
-	@sh tools/new-project.sh $(call clkit_quote,$(value name)) $(call clkit_quote,$(or $(value from),template))
+	@sh tools/new-project.sh $(call clkit_quote,$(or $(value from),template)) $(call clkit_quote,$(value name))
 
 ## make demo: a short tour on the best device
 tour := vectorAdd bandwidthTest arrayAdd5D matrixMul
@@ -50,7 +53,7 @@ include $(wildcard */commands.mk tools/*/commands.mk)
 
 ## make clean: remove everything that make has built
 clean:
-	@rm -rf obj bin/linux-* bin/linux/*/*
+	@rm -rf obj dist bin/linux-* bin/linux/*/*
 
 help:
 	@awk -f shared/mk/help.awk $(MAKEFILE_LIST)

@@ -1,5 +1,6 @@
 # Prints the "## command: what it does" comments of makefiles as a table.
 /^## / {
   colon = index($0, ": ")
-  printf "  %-42s %s\n", substr($0, 4, colon - 4), substr($0, colon + 2)
+  command = substr($0, 4, colon - 4)
+  printf (length(command) > 36 ? "  %s\n%39s%s\n" : "  %-36s %s%s\n"), command, "", substr($0, colon + 2)
 }

@@ -22,11 +22,13 @@ archive := $(clkit_objdir)/libclkit.a
 .DEFAULT_GOAL := library
 include $(clkit_mk)/compile.mk
 
-.PHONY: library lint
+.PHONY: library lint print-library
 library: $(or $(clkit_prebuilt),$(archive))
 	@:
 lint: $(clkit_lint_stamps)
 	@:
+print-library:
+	@echo $(or $(clkit_prebuilt),$(archive))
 
 # q, not r: objects from different folders may share a name.
 $(archive): $(clkit_objects) $$(call clkit_if_changed,$$@,$$(clkit_objects))

@@ -5,7 +5,7 @@
 
 usable() {
   case ${1##*/} in -*) return 1 ;; esac
-  case $1 in *[][[:space:]:\;\#%\$=\\*?\(\)\'\"\&\|\<\>,\`!{}~]*) return 1 ;; esac
+  case $1 in *[[:space:]]* | *[][\;:\#%\$=\\*?\(\)\'\"\&\|\<\>,\`!{}~]*) return 1 ;; esac
 }
 
 skip() {

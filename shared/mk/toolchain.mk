@@ -36,7 +36,7 @@ clkit_c_flags = $(clkit_preprocessor_flags) $(clkit_cflags) $(CFLAGS)
 clkit_wrapped_calls := clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clCreateContextFromType \
                        clGetExtensionFunctionAddress
 clkit_wrap_flags := -Wl,$(subst $(clkit_space),$(clkit_comma),$(clkit_wrapped_calls:%=--wrap=%))
-clkit_ldflags = $(clkit_cflags) $(clkit_static_runtime) $(clkit_wrap_flags)
+clkit_ldflags = $(clkit_cflags) $(clkit_config_ldflags) $(clkit_static_runtime) $(clkit_wrap_flags)
 clkit_ldlibs = $(OPENCL_LIBS) -ldl
 
 # Flags on the command line apply to the library too. Those of a Makefile reach that project alone.

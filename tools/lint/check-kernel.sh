@@ -12,6 +12,6 @@ printf '%s\n' "$examples" | while read -r defines; do
   esac
   set -f --
   for define in $defines; do set -- "$@" "-D$define"; done
-  clang -x cl -cl-std=CL1.2 -target $target -nogpulib -fsyntax-only -Wall -Wextra -Werror \
+  clang -x cl -cl-std=CL1.2 -target $target -nogpulib -fsyntax-only -Wall -Wextra -Werror -Dasm=__asm__ \
     -Ishared -include clkit/cl/prelude.h "$@" "$file" || exit
 done

@@ -1,24 +1,36 @@
 #!/bin/sh
 # Installs the missing packages of every packages.txt, then makes sure that a device works.
-#   setup.sh BIN_FOLDER [GOAL...]
+#   setup.sh BIN_FOLDER ARCH [GOAL...]     ARCH is empty for a native build
 
 bin=$1
-shift
+arch=$2
+shift 2
 goals=$*
 
-needs='build'
+essential="build $arch"
+needs=$essential
 for goal in ${goals:-all}; do
   [ "$goal" = demo ] || needs="$needs samples $goal"
 done
 
+rows() {
+  grep -hsv '^#' ./*/packages.txt tools/*/packages.txt
+}
+
+# One interpreter must have all the modules. The packages would go to the system's own.
+has_module() {
+  # shellcheck disable=SC2046
+  /usr/bin/python3 -c "import $1" || sh tests/find-python.sh $(rows | awk '$3 == "python" { print $4 }')
+}
+
 has() {
   case $1 in
-  compiler) command -v "${CXX%% *}" ;;
+  compiler) command -v "${CXX%% *}" || command -v g++ ;;
   command) command -v "$2" ;;
   file) [ -e "$2" ] ;;
   package) dpkg-query -W -f '${db:Status-Abbrev}\n' "$2" | grep '^ii' ;;
   header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | $CXX -E -x c++ - || [ -f "/usr/include/$2" ] ;;
-  python) sh tests/find-python.sh "$2" ;;
+  python) has_module "$2" ;;
   driver) grep -il "$2" /etc/OpenCL/vendors/*.icd ;;
   loader) [ -n "$OPENCL_LIBS$(installed_loaders)" ] ;;
   esac >/dev/null 2>&1
@@ -32,7 +44,7 @@ installed_loaders() {
 }
 
 missing_packages() {
-  grep -hsv '^#' ./*/packages.txt tools/*/packages.txt | while read -r uses package probe subject; do
+  rows | while read -r uses package probe subject; do
     for need in $needs; do
       case ,$uses, in *,$need,*) has "$probe" "$subject" || echo "$package" ;; esac
     done
@@ -51,10 +63,18 @@ would_replace_loader() {
     grep -q '^Inst ocl-icd-libopencl1 ('
 }
 
+apt_install() {
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends --no-remove install "$@"
+}
+
 install() {
   [ $# -gt 0 ] || return 0
   if ! has command apt-get; then
     echo "Install your system's equivalents of these Debian packages: $*"
+    return 1
+  fi
+  if [ "$(id -u)" != 0 ] && ! has command sudo; then
+    echo "There is no sudo. As root, run: apt-get install --no-install-recommends $*"
     return 1
   fi
   as_root apt-get -qq update
@@ -68,8 +88,10 @@ install() {
       set -- "$@" "$package"
     fi
   done
-  [ $# -eq 0 ] ||
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends --no-remove install "$@"
+  if [ $# -eq 0 ] || apt_install "$@"; then return 0; fi
+  [ $# -gt 1 ] || return 1
+  echo 'One package may be keeping out the others, so each gets its own turn.'
+  for package; do apt_install "$package"; done
 }
 
 device_works() {
@@ -79,24 +101,28 @@ device_works() {
 # Only what the build needs is fatal. Samples and tests that lack a package are skipped, and say so.
 # shellcheck disable=SC2046
 install $(missing_packages)
-needs='build'
+needs=$essential
 absent=$(missing_packages | tr '\n' ' ')
 if [ -n "$absent" ]; then
   echo "error: clkit cannot be built without: $absent" >&2
   exit 1
 fi
 
+[ -z "$arch" ] || exit 0  # the device is on another machine
 $MAKE src/template || exit
 unset CLKIT_DEVICE
 if ! device_works; then
   echo 'No OpenCL device works yet; PoCL runs kernels on the CPU.'
   has driver pocl || install pocl-opencl-icd
-  device_works || "$bin/template" --quick || exit
+  if ! device_works; then
+    $MAKE clkit && "$bin/clkit" doctor
+    exit 1
+  fi
 fi
 
 for node in /dev/nvidiactl /dev/mali0 /dev/kfd; do
   if [ -e "$node" ] && ! device_works --device=gpu; then
     echo "warning: $node shows a GPU driver, but OpenCL cannot use that GPU, so programs will run on the CPU." >&2
-    echo "warning: Install the driver's OpenCL part, and check that you may read and write $node." >&2
+    echo "warning: To see why, run: make clkit && $bin/clkit doctor" >&2
   fi
 done

@@ -44,6 +44,7 @@ struct Traits {
 
   uint64_t static_local_memory = 0;        // what `local` arrays may take; NVIDIA allows more than it reports
   bool understates_kernel_groups = false;  // CL_KERNEL_WORK_GROUP_SIZE is lower than what really runs
+  bool caches_programs = false;            // the driver keeps compiled programs from one run to the next
   std::string verbose_build_option;        // puts registers and spills in the build log, or ""
 };
 

@@ -88,14 +88,16 @@ std::string vendors_folder() {
   return chosen.empty() ? "/etc/OpenCL/vendors" : chosen;
 }
 
+Registration read_registration(const std::string& file) {
+  const std::string contents = is_file(file) && access(file.c_str(), R_OK) == 0 ? read_file(file) : "";
+  return {file, contents.substr(0, contents.find('\n'))};
+}
+
 std::vector<Registration> registered_drivers(const std::string& folder) {
   std::vector<Registration> drivers;
   std::error_code no_folder;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, no_folder)) {
-    if (entry.path().extension() != ".icd") continue;
-    const bool readable = is_file(entry.path()) && access(entry.path().c_str(), R_OK) == 0;
-    const std::string contents = readable ? read_file(entry.path()) : "";
-    drivers.push_back({entry.path(), contents.substr(0, contents.find('\n'))});
+    if (entry.path().extension() == ".icd") drivers.push_back(read_registration(entry.path()));
   }
   std::sort(drivers.begin(), drivers.end(), [](const auto& a, const auto& b) { return a.file < b.file; });
   return drivers;

@@ -11,6 +11,9 @@ struct Registration {
   std::string library;  // the first line as the loader sees it, with any stray carriage return
 };
 
+/// A file that cannot be read names no library.
+Registration read_registration(const std::string& file);
+
 /// Where the loader looks for .icd files, unless OCL_ICD_VENDORS is set.
 std::string vendors_folder();
 

@@ -28,6 +28,11 @@ int compute_capability(const Device& device) {
 
 bool is_mali(const Device& device) { return starts_with(device.name(), "Mali"); }
 
+bool has_program_cache(const DeviceInfo& info) {
+  const char* const platforms[] = {"Portable Computing Language", "rusticl", "Intel(R) OpenCL Graphics"};
+  return std::count(std::begin(platforms), std::end(platforms), info.platform) > 0;
+}
+
 void use_nvidia_kernels(Traits& traits, int sm) {
   traits.target = Target::nvidia;
   traits.nvidia_sm = sm;
@@ -106,6 +111,7 @@ Traits decide_traits(const Device& device) {
   traits.group_size = std::min<size_t>(is_mali(device) || traits.simulator ? 64 : 256, info.max_group_size);
   traits.static_local_memory = info.local_memory;
   traits.understates_kernel_groups = sm > 0;
+  traits.caches_programs = sm > 0 || traits.simulator || has_program_cache(info);
   traits.verbose_build_option = sm > 0 ? "-cl-nv-verbose" : "";
 
   const std::string forced = lowercase(environment("CLKIT_TARGET"));
