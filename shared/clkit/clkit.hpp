@@ -7,3 +7,4 @@
 #include <clkit/runtime/image.hpp>
 #include <clkit/runtime/program.hpp>
 #include <clkit/runtime/queue.hpp>
+#include <clkit/runtime/trace.hpp>

@@ -1,4 +1,4 @@
-# What release and debug builds differ in.
+# What the release, debug and sanitizer builds differ in.
 
 ifeq ($(dbg),1)
 clkit_config := debug
@@ -7,4 +7,11 @@ clkit_cflags += -O0 -g
 else
 clkit_config := release
 clkit_cflags += -O2
+endif
+
+# Either build can have AddressSanitizer and UndefinedBehaviorSanitizer. Any finding ends the program.
+ifeq ($(asan),1)
+clkit_cppflags += -DCLKIT_ASAN
+clkit_cflags += -fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer -g
+clkit_config_ldflags := -Wl,--undefined=clkit_sanitizer_settings
 endif

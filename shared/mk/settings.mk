@@ -8,5 +8,5 @@ $(foreach setting,$(clkit_settings),\
 unexport $(foreach setting,$(clkit_settings),$(if $(filter undefined,$(origin $(setting))),,$(setting)))
 
 # A switch with a value such as "yes" would otherwise be off without a word.
-$(foreach switch,dbg static,$(if $(filter-out 0 1,$($(switch))),\
+$(foreach switch,asan dbg static,$(if $(filter-out 0 1,$($(switch))),\
   $(error $(switch)=$($(switch)): write $(switch)=1 to turn it on)))

@@ -3,7 +3,9 @@
 //   CLKIT_NVIDIA_SM      the compute capability that inline PTX may use, 90 for Hopper; 0 elsewhere
 //   CLKIT_CPU            1 where kernels should have the CPU shape
 //   CLKIT_MALI           1 where kernels should have the Mali shape
+//   CLKIT_SIMULATOR      1 under Oclgrind
 //   CLKIT_VECTOR_BYTES   the width of the device's vector unit: 16, 32 or 64
+//   CLKIT_DEBUG          defined, as 1, in the debug build only
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -17,4 +19,32 @@
 #define CLKIT_GROUP(x, y) __attribute__((reqd_work_group_size(x, y, 1)))
 
 // For helper functions. Arrays stay in registers only if the functions that take them are inlined.
+// Oclgrind cannot run what inlining makes of some of them.
+#if CLKIT_SIMULATOR
+#define CLKIT_INLINE static __attribute__((unused))
+#else
 #define CLKIT_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+// In the debug build, a false condition fails the launch with the file, the line and the work-item.
+// The release build does not evaluate it.
+#ifdef CLKIT_DEBUG
+#define CLKIT_ASSERT(condition)                                                                          \
+  do {                                                                                                   \
+    if (!(condition)) {                                                                                  \
+      printf("clkit assertion: %s:%d: CLKIT_ASSERT(%s) failed in work-item (%lu, %lu, %lu)\n", __FILE__, \
+             __LINE__, #condition, (ulong)get_global_id(0), (ulong)get_global_id(1),                     \
+             (ulong)get_global_id(2));                                                                   \
+      CLKIT_STOP_WORK_ITEM();                                                                            \
+    }                                                                                                    \
+  } while (0)
+#else
+#define CLKIT_ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
+
+// A fault after a failed assertion would lose its message. Only PTX can stop short of one.
+#if CLKIT_NVIDIA_SM
+#define CLKIT_STOP_WORK_ITEM() __asm__ volatile("exit;" ::: "memory")
+#else
+#define CLKIT_STOP_WORK_ITEM()
+#endif

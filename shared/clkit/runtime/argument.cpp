@@ -2,6 +2,7 @@
 
 #include <clkit/base/scalars.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/allocation.hpp>
 #include <clkit/runtime/device_state.hpp>
 #include <clkit/runtime/kernel_state.hpp>
 
@@ -38,8 +39,13 @@ std::string describe(const Argument& argument) {
 /// Binds one argument to one parameter.
 class Binding {
  public:
-  Binding(const KernelState& kernel, cl_uint index, const Argument& argument)
-      : kernel_(kernel), index_(index), parameter_(kernel.parameters[index]), argument_(argument) {}
+  Binding(const KernelState& kernel, cl_uint index, const Argument& argument,
+          std::vector<MemoryHandle>& sub_buffers)
+      : kernel_(kernel),
+        index_(index),
+        parameter_(kernel.parameters[index]),
+        argument_(argument),
+        sub_buffers_(sub_buffers) {}
 
   void bind() const {
     switch (argument_.kind) {
@@ -127,9 +133,12 @@ class Binding {
                     " of constant memory. Declare it `global const`."),
              CL_OUT_OF_RESOURCES);
     }
-    if (buffer->byte_offset() == 0) return set_handle(buffer->parent());
+    // A driver counts the whole of a `constant` buffer against its limit.
+    if (buffer->byte_offset() == 0 &&
+        (parameter_.kind != Kind::constant || buffer->allocation().bytes <= limit))
+      return set_handle(buffer->parent());
     try {
-      set_handle(buffer->get());
+      set_handle(sub_buffers_.emplace_back(sub_buffer_for_launch(*buffer)).get());
     } catch (const Error& failure) {
       if (failure.code() != CL_MISALIGNED_SUB_BUFFER_OFFSET) throw;
       refuse(concat(", and ", failure.what()), failure.code());
@@ -164,6 +173,7 @@ class Binding {
   cl_uint index_;
   const Parameter& parameter_;
   const Argument& argument_;
+  std::vector<MemoryHandle>& sub_buffers_;
 };
 
 // Some drivers abort the process when a launch asks for too much.
@@ -181,7 +191,7 @@ void check_local_memory(const KernelState& kernel, Span<const Argument> argument
 
 }  // namespace
 
-void bind_arguments(const Kernel& kernel, Span<const Argument> arguments) {
+std::vector<MemoryHandle> bind_arguments(const Kernel& kernel, Span<const Argument> arguments) {
   const KernelState& state = kernel.state();
   if (arguments.size() != state.parameters.size()) {
     const bool too_few = arguments.size() < state.parameters.size();
@@ -193,7 +203,10 @@ void bind_arguments(const Kernel& kernel, Span<const Argument> arguments) {
         CL_INVALID_KERNEL_ARGS);
   }
   check_local_memory(state, arguments);
-  for (cl_uint index = 0; index < arguments.size(); ++index) Binding(state, index, arguments[index]).bind();
+  std::vector<MemoryHandle> sub_buffers;
+  for (cl_uint index = 0; index < arguments.size(); ++index)
+    Binding(state, index, arguments[index], sub_buffers).bind();
+  return sub_buffers;
 }
 
 }  // namespace clkit::detail

@@ -1,22 +1,47 @@
 #include <clkit/runtime/buffer.hpp>
 
 #include <clkit/base/text.hpp>
-
-#include <map>
-#include <mutex>
+#include <clkit/runtime/allocation.hpp>
 
 namespace clkit {
+namespace {
 
-struct detail::Allocation {
-  Allocation(const Device& owner, size_t size) : device(owner), bytes(size) {}
+constexpr size_t most_kept_sub_buffers = 256;
 
-  Device device;
-  size_t bytes;
-  MemoryHandle memory;  // null when bytes is 0, which OpenCL does not allow
+detail::MemoryHandle create_sub_buffer(const detail::Allocation& allocation, size_t offset, size_t bytes) {
+  const size_t alignment = allocation.device.info().buffer_alignment;
+  if (offset % alignment != 0) {
+    throw Error(
+        concat("a slice that starts at byte ", offset, " cannot be a sub-buffer: ", allocation.device.name(),
+               " needs a multiple of ", alignment, ". Give the kernel slice.whole() and slice.offset()."),
+        CL_MISALIGNED_SUB_BUFFER_OFFSET);
+  }
+  // A sub-buffer cannot have sub-buffers, so all are cut from the block that holds the guard zones.
+  const auto& guards = allocation.guards;
+  const cl_buffer_region region{guards ? guards->size() + offset : offset, bytes};
+  cl_int status;
+  detail::MemoryHandle part(clCreateSubBuffer(guards ? guards->block() : allocation.memory.get(), 0,
+                                              CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+  check(status, "make a sub-buffer");
+  return part;
+}
 
-  std::mutex mutex;
-  std::map<std::pair<size_t, size_t>, MemoryHandle> sub_buffers;  // by byte offset and size
-};
+detail::MemoryHandle sub_buffer(const RawBuffer& slice, size_t most_kept) {
+  detail::Allocation& allocation = slice.allocation();
+  const std::pair place(slice.byte_offset(), slice.bytes());
+  const std::lock_guard<std::mutex> lock(allocation.mutex);
+  auto& kept = allocation.sub_buffers;
+  if (const auto found = kept.find(place); found != kept.end()) return found->second;
+  detail::MemoryHandle part = create_sub_buffer(allocation, place.first, place.second);
+  if (kept.size() < most_kept) kept.emplace(place, part);
+  return part;
+}
+
+}  // namespace
+
+detail::MemoryHandle detail::sub_buffer_for_launch(const RawBuffer& slice) {
+  return sub_buffer(slice, most_kept_sub_buffers);
+}
 
 RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memory memory)
     : type_(type), count_(count) {
@@ -39,11 +64,15 @@ RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memor
 
   allocation_ = std::make_shared<detail::Allocation>(device, bytes);
   if (bytes == 0) return;
-  const cl_mem_flags flags = CL_MEM_READ_WRITE | (memory == Memory::pinned ? CL_MEM_ALLOC_HOST_PTR : 0);
+  const bool on_host = memory == Memory::pinned || detail::prefers_mapping(device);
+  const size_t zone = detail::GuardZones::size_for(device, bytes);
   cl_int status;
-  allocation_->memory =
-      detail::MemoryHandle(clCreateBuffer(device.context(), flags, bytes, nullptr, &status));
+  detail::MemoryHandle block(clCreateBuffer(device.context(),
+                                            CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0),
+                                            bytes + 2 * zone, nullptr, &status));
   if (status != CL_SUCCESS) throw_status(status, action());
+  if (zone > 0) allocation_->guards.emplace(device, block, bytes, type);
+  allocation_->memory = zone > 0 ? create_sub_buffer(*allocation_, 0, bytes) : block;
 }
 
 const Device& RawBuffer::device() const {
@@ -60,25 +89,7 @@ cl_mem RawBuffer::parent() const { return allocation_ ? allocation_->memory.get(
 
 cl_mem RawBuffer::get() const {
   if (empty()) return nullptr;
-  if (bytes() == allocation_->bytes) return parent();
-
-  const size_t alignment = device().info().buffer_alignment;
-  if (byte_offset_ % alignment != 0) {
-    throw Error(
-        concat("a slice that starts at byte ", byte_offset_, " cannot be a sub-buffer: ", device().name(),
-               " needs a multiple of ", alignment, ". Give the kernel slice.whole() and slice.offset()."),
-        CL_MISALIGNED_SUB_BUFFER_OFFSET);
-  }
-  const std::lock_guard<std::mutex> lock(allocation_->mutex);
-  detail::MemoryHandle& sub_buffer = allocation_->sub_buffers[{byte_offset_, bytes()}];
-  if (!sub_buffer.get()) {
-    const cl_buffer_region region{byte_offset_, bytes()};
-    cl_int status;
-    sub_buffer =
-        detail::MemoryHandle(clCreateSubBuffer(parent(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
-    check(status, "make a sub-buffer");
-  }
-  return sub_buffer.get();
+  return bytes() == allocation_->bytes ? parent() : sub_buffer(*this, SIZE_MAX).get();
 }
 
 RawBuffer RawBuffer::slice(size_t offset, size_t count) const {

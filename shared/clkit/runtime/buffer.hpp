@@ -37,6 +37,7 @@ class RawBuffer {
   cl_mem get() const;
   /// The handle that byte_offset() counts from.
   cl_mem parent() const;
+  detail::Allocation& allocation() const { return *allocation_; }
 
   RawBuffer slice(size_t offset, size_t count) const;
   RawBuffer whole() const;
@@ -53,7 +54,7 @@ class RawBuffer {
 };
 
 /// An array on a device. Copies and slices share its memory, which is freed with the last of them.
-/// A new buffer's contents are undefined.
+/// A new buffer's contents are undefined; the debug build sets every bit.
 template <class T>
 class Buffer : public RawBuffer {
   static_assert(std::is_trivially_copyable_v<T>, "a buffer holds plain data");

@@ -6,7 +6,6 @@
 
 #include <cstring>
 #include <map>
-#include <string_view>
 
 // Made by shared/mk/embed.awk. A program that embeds nothing has no table of its own.
 extern "C" const char clkit_library_files[];
@@ -42,9 +41,9 @@ const Files& library_files() {
 
 }  // namespace
 
-std::optional<std::string> find_embedded(const std::string& name) {
+std::optional<std::string_view> find_embedded(const std::string& name) {
   for (const Files* files : {&project_files(), &library_files()}) {
-    if (const auto found = files->find(name); found != files->end()) return std::string(found->second);
+    if (const auto found = files->find(name); found != files->end()) return found->second;
   }
   return std::nullopt;
 }

@@ -2,12 +2,13 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clkit::detail {
 
 /// The contents of an embedded file of the project or the library.
-std::optional<std::string> find_embedded(const std::string& name);
+std::optional<std::string_view> find_embedded(const std::string& name);
 
 /// The name under which the project holds its own copy of a library kernel, or else `name`.
 std::string overriding_name(const std::string& name);

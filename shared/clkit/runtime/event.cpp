@@ -1,6 +1,7 @@
 #include <clkit/runtime/event.hpp>
 
 #include <clkit/runtime/device_state.hpp>
+#include <clkit/runtime/event_state.hpp>
 
 namespace clkit {
 namespace {
@@ -12,21 +13,49 @@ cl_event create_user_event(const Device& device) {
   return event;
 }
 
+cl_int status_of(cl_event event) {
+  return detail::query_value<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
 }  // namespace
+
+void detail::EventState::settle() noexcept {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (!unmarked_) return;
+  cl_event marker = nullptr;
+  marker_status_ = clEnqueueMarkerWithWaitList(std::exchange(unmarked_, nullptr), 0, nullptr, &marker);
+  handle_ = EventHandle(marker);
+}
+
+cl_event detail::EventState::handle() {
+  settle();
+  check(marker_status_, "follow a command");
+  return handle_.get();
+}
+
+Event::Event(const Device& device, cl_event adopted)
+    : state_(std::make_shared<detail::EventState>(device, detail::EventHandle(adopted))) {}
+
+cl_event Event::get() const { return state_ ? state_->handle() : nullptr; }
+
+std::optional<Device> Event::device() const {
+  if (!state_) return std::nullopt;
+  return state_->device();
+}
 
 void Event::wait() const {
   if (cl_event event = get()) check(clWaitForEvents(1, &event), "wait for a command");
 }
 
 void Event::flush() const {
-  if (!get()) return;
+  if (!get() || status_of(get()) != CL_QUEUED) return;  // and its queue may be gone
   const auto queue = detail::query_value<cl_command_queue>(clGetEventInfo, get(), CL_EVENT_COMMAND_QUEUE);
   if (queue) check(clFlush(queue), "flush a queue");
 }
 
 bool Event::done() const {
   if (!get()) return true;
-  const auto status = detail::query_value<cl_int>(clGetEventInfo, get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+  const cl_int status = status_of(get());
   if (status < 0) throw_status(status, "complete a command");
   if (status == CL_QUEUED) flush();
   return status == CL_COMPLETE;
@@ -46,17 +75,19 @@ double Event::seconds() const {
 void Event::set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_int, void*)) const {
   if (!get()) return function(nullptr, CL_COMPLETE, data);
   check(clSetEventCallback(get(), CL_COMPLETE, function, data), "set a callback");
-  flush();
 }
 
-UserEvent::UserEvent(const Device& device) : Event(device, create_user_event(device)) {
+bool detail::safe_to_wait(const Device& device) { return device.state().open_user_events == 0; }
+
+UserEvent::UserEvent(const Device& device)
+    : Event(device, create_user_event(device)), device_(device), open_(get()) {
   ++device.state().open_user_events;
 }
 
 void UserEvent::complete() noexcept {
-  if (!std::exchange(open_, false)) return;
-  clSetUserEventStatus(get(), CL_COMPLETE);
-  --device()->state().open_user_events;
+  if (!open_) return;
+  clSetUserEventStatus(std::exchange(open_, nullptr), CL_COMPLETE);
+  --device_.state().open_user_events;
 }
 
 }  // namespace clkit

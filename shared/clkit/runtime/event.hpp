@@ -2,16 +2,22 @@
 
 #include <clkit/runtime/device.hpp>
 
+#include <memory>
 #include <optional>
 
 namespace clkit {
+namespace detail {
+class EventState;
+}
 
 /// The completion of a command. An empty one, as from an empty launch, is complete from the start.
+/// An Event that is thrown away costs nothing.
 class Event {
  public:
   Event() = default;
   /// Takes over the caller's reference.
-  Event(const Device& device, cl_event adopted) : device_(device), handle_(adopted) {}
+  Event(const Device& device, cl_event adopted);
+  explicit Event(std::shared_ptr<detail::EventState> state) : state_(std::move(state)) {}
 
   void wait() const;
   bool done() const;
@@ -23,6 +29,7 @@ class Event {
   /// The callback must be quick, must not throw, and must not wait for a queue.
   template <class Callback>
   void on_done(Callback callback) const {
+    flush();  // first, so that a failure leaks nothing
     set_callback(new Callback(std::move(callback)), [](cl_event, cl_int, void* data) {
       auto* stored = static_cast<Callback*>(data);
       (*stored)();
@@ -30,8 +37,10 @@ class Event {
     });
   }
 
-  cl_event get() const { return handle_.get(); }
-  const std::optional<Device>& device() const { return device_; }
+  /// The raw handle, null for an empty Event. Without Profiling::on it may be that of a marker just
+  /// behind the command.
+  cl_event get() const;
+  std::optional<Device> device() const;
 
   /// Sends the command on its way, if the driver is still holding it back.
   void flush() const;
@@ -39,8 +48,7 @@ class Event {
  private:
   void set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_int, void*)) const;
 
-  std::optional<Device> device_;
-  detail::EventHandle handle_;
+  std::shared_ptr<detail::EventState> state_;
 };
 
 /// An event that the host completes, to hold back commands with Queue::after().
@@ -55,7 +63,8 @@ class UserEvent : public Event {
   void complete() noexcept;
 
  private:
-  bool open_ = true;
+  Device device_;
+  cl_event open_;  // null once it is complete
 };
 
 }  // namespace clkit

@@ -56,6 +56,12 @@ RawImage::RawImage(const Device& device, ElementType pixel, size_t width, size_t
     throw Error(concat("cannot ", action, ": ", device.name(), " allows 1x1x1 to ", join(largest, "x")),
                 CL_INVALID_IMAGE_SIZE);
   }
+  const double bytes = 1.0 * extent_[0] * extent_[1] * extent_[2] * pixel.size;
+  if (bytes > device.info().max_allocation) {
+    throw Error(concat("cannot ", action, ": that is ", describe_bytes(bytes), ", and ", device.name(),
+                       " allows ", describe_bytes(device.info().max_allocation), " in one image"),
+                CL_INVALID_IMAGE_SIZE);
+  }
 
   const cl_image_format layout{channel_order(pixel), channel_type(pixel, channels)};
   cl_image_desc description{};

@@ -2,7 +2,7 @@
 
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/kernel_state.hpp>
-#include <clkit/runtime/source.hpp>
+#include <clkit/runtime/source_lines.hpp>
 
 #include <algorithm>
 
@@ -20,7 +20,7 @@ Parameter::Kind kind_of(const std::string& type_name, cl_kernel_arg_address_qual
   }
 }
 
-Parameter read_parameter(cl_kernel kernel, cl_uint index, const std::string& source) {
+Parameter read_parameter(cl_kernel kernel, cl_uint index, const std::string& code) {
   Parameter parameter;
   cl_kernel_arg_address_qualifier space;
   if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr) !=
@@ -33,7 +33,7 @@ Parameter read_parameter(cl_kernel kernel, cl_uint index, const std::string& sou
   parameter.type_name = trim(type.substr(0, type.find('*')));
   parameter.kind = kind_of(parameter.type_name, space);
   parameter.type = ElementType::named(parameter.type_name);
-  if (!parameter.type.known()) parameter.type = detail::see_through_typedef(source, parameter.type_name);
+  if (!parameter.type.known()) parameter.type = detail::see_through_typedef(code, parameter.type_name);
   parameter.is_const =
       CL_KERNEL_ARG_TYPE_CONST & detail::query_value<cl_kernel_arg_type_qualifier>(
                                      clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
@@ -58,20 +58,25 @@ std::string Parameter::declaration() const {
   }
 }
 
-detail::KernelState::KernelState(const Device& owner, KernelHandle adopted, const std::string& source)
+std::vector<Parameter> detail::read_parameters(cl_kernel kernel, const std::string& code) {
+  std::vector<Parameter> parameters(query_value<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
+  for (cl_uint index = 0; index < parameters.size(); ++index)
+    parameters[index] = read_parameter(kernel, index, code);
+  return parameters;
+}
+
+detail::KernelState::KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> signature,
+                                 SourceFacts source)
     : device(owner),
       handle(std::move(adopted)),
       name(query_text(clGetKernelInfo, handle.get(), CL_KERNEL_FUNCTION_NAME)),
+      parameters(std::move(signature)),
       // Some drivers report a kernel limit above the device's own.
       max_group_size(
           std::min(query_on_device<size_t>(*this, CL_KERNEL_WORK_GROUP_SIZE), owner.info().max_group_size)),
       required_group(query_on_device<Range::Sizes>(*this, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),
       local_memory(query_on_device<cl_ulong>(*this, CL_KERNEL_LOCAL_MEM_SIZE)),
-      prints(contains(source, "printf")) {
-  const auto count = query_value<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS);
-  for (cl_uint index = 0; index < count; ++index)
-    parameters.push_back(read_parameter(handle.get(), index, source));
-}
+      facts(source) {}
 
 const std::string& Kernel::name() const { return state_->name; }
 

@@ -35,6 +35,8 @@ class Program {
   /// From a file that is read at run time.
   static Program from_file(const Device& device, const std::string& path, const Defines& defines = {},
                            const std::string& options = "");
+  /// From a file that save() wrote. One that is damaged, or for another device or driver, is an InputError.
+  static Program load(const Device& device, const std::string& path);
 
   Kernel kernel(const std::string& name) const;
   std::vector<std::string> kernel_names() const;
@@ -43,6 +45,10 @@ class Program {
   const std::string& log() const;
   /// What the driver compiled the source to: PTX text on NVIDIA.
   std::string binary() const;
+  /// Writes the binary, with the kernels' signatures and a checksum.
+  void save(const std::string& path) const;
+  /// Whether the program cache spared it the compiler.
+  bool from_cache() const;
 
   const Device& device() const;
   cl_program get() const;
@@ -50,9 +56,11 @@ class Program {
  private:
   struct Input {
     std::string name, text;
-    bool on_disk;
+    bool on_disk = false;
+    std::string library_folder{};
   };
 
+  explicit Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move(state)) {}
   Program(const Device& device, const Input& input, const Defines& defines, const std::string& options);
   static Input embedded(const std::string& file);
 

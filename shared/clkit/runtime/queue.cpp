@@ -3,6 +3,7 @@
 #include <clkit/runtime/queue.hpp>
 
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/device_state.hpp>
 #include <clkit/runtime/kernel_state.hpp>
 #include <clkit/runtime/queue_state.hpp>
@@ -10,68 +11,78 @@
 #include <cstdio>
 
 namespace clkit {
-namespace {
 
-bool safe_to_wait(const Device& device) { return device.state().open_user_events == 0; }
-
-Event enqueue_kernel(const Queue& queue, const detail::KernelState& kernel, const detail::Grid& grid) {
-  const size_t* group = grid.group[0] != 0 ? grid.group.data() : nullptr;
-  return detail::enqueue(
-      queue,
-      [&](cl_command_queue handle, cl_event* event) {
-        return clEnqueueNDRangeKernel(handle, kernel.handle.get(), grid.dimensions, nullptr,
-                                      grid.items.data(), group, 0, nullptr, event);
-      },
-      [&] {
-        const bool above_promise = grid.group[0] * grid.group[1] * grid.group[2] > kernel.max_group_size;
-        return concat("run ", kernel.name, " on ", describe(grid),
-                      above_promise ? concat(", above this kernel's limit of ", kernel.max_group_size) : "");
-      });
+detail::QueueState::QueueState(const Device& owner, Profiling profiling)
+    : device(owner), timeline(open_timeline(owner)), timed(profiling == Profiling::on || timeline) {
+  cl_int status;
+  handle = QueueHandle(
+      clCreateCommandQueue(device.context(), device.get(), timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+  if (status != CL_SUCCESS) throw_status(status, "make a queue on " + device.name());
 }
 
-}  // namespace
-
 detail::QueueState::~QueueState() {
+  settle();
   if (safe_to_wait(device)) clFinish(handle.get());
 }
 
-Queue::Queue(const Device& device, Profiling profiling) {
-  const cl_command_queue_properties properties = profiling == Profiling::on ? CL_QUEUE_PROFILING_ENABLE : 0;
-  cl_int status;
-  detail::QueueHandle handle(clCreateCommandQueue(device.context(), device.get(), properties, &status));
-  if (status != CL_SUCCESS) throw_status(status, "make a queue on " + device.name());
-  state_ = std::make_shared<detail::QueueState>(device, std::move(handle));
+std::unique_lock<std::mutex> detail::QueueState::settle() {
+  std::unique_lock<std::mutex> lock(order_mutex);
+  if (const auto event = std::exchange(latest, {}).lock()) event->settle();
+  return lock;
 }
 
+Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid& grid,
+                           Span<const Argument> arguments) {
+  KernelState& state = kernel.state();
+  const std::lock_guard<std::mutex> lock(state.mutex);
+  const std::vector<MemoryHandle> sub_buffers = bind_arguments(kernel, arguments);
+  if (grid.empty()) return {};
+
+  const auto call = [&](cl_command_queue handle, cl_event* event) {
+    return clEnqueueNDRangeKernel(handle, state.handle.get(), grid.dimensions, nullptr, grid.items.data(),
+                                  grid.group[0] != 0 ? grid.group.data() : nullptr, 0, nullptr, event);
+  };
+  const auto action = [&] {
+    const bool above_promise =
+        grid.group[0] * grid.group[1] * grid.group[2] > state.max_group_size && !queue.state().timeline;
+    return concat("run ", state.name, " on ", describe(grid),
+                  above_promise ? concat(", above this kernel's limit of ", state.max_group_size) : "");
+  };
+  return enqueue(queue, {Category::kernel, state.name.c_str()}, call, action);
+}
+
+Queue::Queue(const Device& device, Profiling profiling)
+    : state_(std::make_shared<detail::QueueState>(device, profiling)) {}
+
 Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const {
-  detail::KernelState& state = kernel.state();
+  const detail::KernelState& state = kernel.state();
   if (state.device != device())
     detail::require_same_device(device(), state.device, ("kernel " + state.name).c_str());
   const detail::Grid grid = detail::plan_grid(state, range);
 
-  std::unique_lock<std::mutex> lock(state.mutex);
-  detail::bind_arguments(kernel, arguments);
-  if (range.empty()) return {};
-  if (state.prints) std::fflush(stdout);
-  Event event = enqueue_kernel(*this, state, grid);
-  lock.unlock();
+  if (state.facts.prints) std::fflush(stdout);
+  Event event = detail::debugging() ? detail::checked_launch(*this, kernel, grid, arguments)
+                                    : detail::start_kernel(*this, kernel, grid, arguments);
 
   // A driver holds printf's output until the kernel ends, and drops it if the process ends first.
-  if (state.prints && safe_to_wait(device())) finish();
+  if (state.facts.prints && detail::safe_to_wait(device())) finish();
   return event;
 }
 
 const Queue& Queue::after(const std::vector<Event>& events) const {
   std::vector<cl_event> handles;
   for (const Event& event : events) {
-    if (!event.get()) continue;
-    detail::require_same_device(device(), *event.device(), "an event");
+    const std::optional<Device> owner = event.device();
+    if (!owner) continue;
+    detail::require_same_device(device(), *owner, "an event");
     event.flush();  // or this queue could wait for a command that is never sent
-    handles.push_back(event.get());
+    if (cl_event handle = event.get()) handles.push_back(handle);
   }
-  if (!handles.empty()) {
-    check(clEnqueueBarrierWithWaitList(get(), handles.size(), handles.data(), nullptr), "wait for events");
-  }
+  if (handles.empty()) return *this;
+
+  const std::unique_lock<std::mutex> lock = state_->settle();
+  check(clEnqueueBarrierWithWaitList(state_->handle.get(), handles.size(), handles.data(), nullptr),
+        "wait for events");
   return *this;
 }
 
@@ -83,10 +94,20 @@ Event Queue::marker() const {
 
 void Queue::flush() const { check(clFlush(get()), "flush the queue"); }
 
-void Queue::finish() const { check(clFinish(get()), "finish the queue's work"); }
+void Queue::finish() const {
+  std::unique_lock<std::mutex> lock = state_->settle();
+  const std::vector<detail::Suspect> suspects = std::exchange(state_->unchecked, {});
+  lock.unlock();
+  check(clFinish(state_->handle.get()), "finish the queue's work");
+  detail::check_guard_zones(suspects);
+}
 
 const Device& Queue::device() const { return state_->device; }
 
-cl_command_queue Queue::get() const { return state_->handle.get(); }
+// The caller may be about to add a command of their own.
+cl_command_queue Queue::get() const {
+  state_->settle();
+  return state_->handle.get();
+}
 
 }  // namespace clkit

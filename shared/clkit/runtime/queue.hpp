@@ -100,6 +100,7 @@ class Queue {
   }
 
   /// Lends the buffer to the host until the Mapping ends. Kernels must not use it meanwhile.
+  /// Where the host and the device share memory, nothing is copied.
   template <class T>
   Mapping<T> map(const Buffer<T>& buffer, Access access = Access::read_write) const {
     return Mapping<T>(*this, buffer, static_cast<T*>(map_elements(buffer, access)));

@@ -2,6 +2,7 @@
 
 #include <clkit/base/shape.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/kernel_state.hpp>
 
 #include <algorithm>
@@ -45,7 +46,9 @@ void check_group(const detail::KernelState& kernel, const Sizes& group, int dime
         code);
   };
 
-  if (kernel.required_group[0] != 0 && group != kernel.required_group) {
+  const bool lacks_axis =
+      std::any_of(group.begin() + dimensions, group.end(), [](size_t n) { return n > 1; });
+  if (kernel.required_group[0] != 0 && (group != kernel.required_group || lacks_axis)) {
     refuse(CL_INVALID_WORK_GROUP_SIZE,
            "its reqd_work_group_size is " + dimensions_text(kernel.required_group, 3));
   }
@@ -91,6 +94,8 @@ Range Range::groups(size_t x, size_t y, size_t z) const {
 
 detail::Grid detail::plan_grid(const KernelState& kernel, const Range& range) {
   Grid grid{range.dimensions(), range.items(), range.has_group() ? range.group() : kernel.required_group};
+  // gdb then stops for each work-item in turn, and shows its variables plainly.
+  if (grid.group[0] == 0 && debugging_in_gdb()) grid.group = {1, 1, 1};
   if (grid.group[0] == 0 && range.rounds_up()) grid.group = good_group(kernel, range);
   if (grid.group[0] != 0) check_group(kernel, grid.group, grid.dimensions);
 

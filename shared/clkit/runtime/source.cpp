@@ -13,58 +13,21 @@
 namespace clkit::detail {
 namespace {
 
-constexpr size_t largest_text = 64 << 20;
+constexpr size_t most_bytes = 16 << 20, most_lines = 500'000, deepest_nesting = 64;
 
-/// One line of a file, and the same line with its comments blanked.
-struct Line {
-  std::string text, code;
-  bool ends_open;  // in a comment or with a backslash, so that no directive can follow it
-};
-
-std::vector<Line> lines_of(const std::string& text) {
-  std::vector<Line> lines;
-  std::istringstream stream(text);
-  bool in_comment = false;
-  for (std::string line; std::getline(stream, line);) {
-    std::string code;
-    char quote = 0;
-    for (size_t i = 0; i < line.size(); ++i) {
-      const auto at = [&](const char* pair) { return line.compare(i, 2, pair) == 0; };
-      if (quote) {
-        code += line[i];
-        if (line[i] == quote) quote = 0;
-        if (line[i] == '\\') ++i;
-      } else if (at(in_comment ? "*/" : "/*")) {
-        in_comment = !in_comment;
-        code += ' ';
-        ++i;
-      } else if (!in_comment) {
-        if (at("//")) break;
-        if (line[i] == '"' || line[i] == '\'') quote = line[i];
-        code += line[i];
-      }
-    }
-    lines.push_back({line, trim(code), in_comment || ends_with(line, "\\")});
-  }
-  return lines;
+void require_modest(const std::string& name, uint64_t bytes, size_t lines) {
+  if (bytes <= most_bytes && lines <= most_lines) return;
+  throw InputError(concat(name, ": a kernel file, with all that it includes, may have up to ",
+                          describe_bytes(most_bytes), " and ", most_lines,
+                          " lines. Pass large tables in a buffer."));
 }
 
-/// "include" and its operand, for `# include "x.h"`. Both are empty for a line of ordinary code.
-std::pair<std::string, std::string> directive_of(const Line& line) {
-  if (!starts_with(line.code, "#")) return {};
-  const std::string rest = trim(line.code.substr(1));
-  const size_t end = std::min(rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), rest.size());
-  return {rest.substr(0, end), trim(rest.substr(end))};
-}
-
-bool is_pragma_once(const Line& line) {
-  return directive_of(line) == std::pair<std::string, std::string>("pragma", "once");
-}
-
-bool has_guard(const std::vector<Line>& lines) {
-  return std::any_of(lines.begin(), lines.end(), [](const Line& line) {
-    return is_pragma_once(line) || starts_with(directive_of(line).first, "if");
-  });
+/// The file that an #include names, or "" for any other line.
+std::string included_by(const SourceLine& line) {
+  const std::string& operand = line.operand;
+  if (line.directive != "include" || (operand[0] != '"' && operand[0] != '<')) return "";
+  const size_t end = operand.find(operand[0] == '<' ? '>' : '"', 1);
+  return end == std::string::npos ? "" : operand.substr(1, end - 1);
 }
 
 std::string quoted(const std::string& text) {
@@ -77,88 +40,115 @@ std::string normal(const std::string& path) { return std::filesystem::path(path)
 
 }  // namespace
 
+std::string read_source_file(const std::string& path) {
+  require_modest(path, InputFile(path).size(), 0);
+  return read_file(path);
+}
+
 void Source::emit(const std::string& line, const Origin& origin) {
-  if (text_.size() > largest_text) {
-    throw Error(
-        concat(open_.front(), " expands to over ", describe_bytes(largest_text), "; include fewer files"));
-  }
-  text_ += line + '\n';
+  text_.append(line).push_back('\n');
   origins_.push_back(origin);
+  require_modest(open_.front(), text_.size(), origins_.size());
+}
+
+// Conditions are not evaluated here, so a fault becomes a directive, which counts only if it is reached.
+void Source::emit_error(const std::string& message, const Origin& origin) {
+  resume_at(origin);
+  emit("#error " + quoted(message), origin);
 }
 
 void Source::resume_at(const Origin& origin) {
-  emit(concat("#line ", origin.line, " ", quoted(origin.file)), origin);
+  emit(concat("#line ", origin.line, " ", quoted(*origin.file)), origin);
 }
 
-// Conditions are not evaluated here. Whatever depends on them becomes a directive for the compiler.
 void Source::append(const std::string& name, const std::string& contents) {
-  open_.push_back(name);
   if (contains(contents, std::string(1, '\0')))
     throw InputError(name + ": this is not UTF-8 text; save it as UTF-8");
-  const std::vector<Line> lines = lines_of(plain_text(contents));
-  const bool once = std::any_of(lines.begin(), lines.end(), is_pragma_once);
+  const std::string text = plain_text(contents);
+  require_modest(name, text.size(), std::count(text.begin(), text.end(), '\n'));
+  const std::vector<SourceLine> lines = lines_of(text);
+
+  const bool once = std::any_of(lines.begin(), lines.end(), [](auto& line) { return line.is_pragma_once(); });
+  const IncludeGuard guard = include_guard_of(lines);
+  auto& [file, macro] = *guards_.try_emplace(name).first;
+  macro = once ? concat("CLKIT_ONCE_", hash_text(name)) : guard.opening ? guard.opening->macro() : "";
+  if (!macro.empty() && macros_.has(macro)) return;
+
+  open_.push_back(name);
   if (once) {
-    const std::string guard = concat("CLKIT_ONCE_", hash_text(name));
-    emit("#ifndef " + guard, {name, 1});
-    emit("#define " + guard, {name, 1});
+    emit("#ifndef " + macro, {&file, 1});
+    emit("#define " + macro, {&file, 1});
+    macros_.define(macro);
   }
+  copy_lines(&file, lines, guard);
 
-  bool in_step = false;  // the compiler's line count agrees with the file's
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const Line& line = lines[index];
-    const Origin here{name, index + 1};
-    const bool follows_open_line = index > 0 && lines[index - 1].ends_open;
-    if (!in_step && !follows_open_line) {
-      resume_at(here);
-      in_step = true;
-    }
-
-    const bool continues_macro = index > 0 && ends_with(lines[index - 1].text, "\\");
-    const auto [directive, operand] =
-        continues_macro ? std::pair<std::string, std::string>() : directive_of(line);
-    const bool includes = directive == "include" && operand.size() > 2 && std::strchr("\"<", operand[0]);
-    if (includes || is_pragma_once(line)) {
-      // The line is dropped, but a comment may have closed or opened on it.
-      emit(follows_open_line ? "*/" : "", here);
-      if (includes) include(operand.substr(1, operand.size() - 2), here);
-      resume_at({name, index + 2});
-      if (line.ends_open) emit("/*", here);
-      in_step = !line.ends_open;
-    } else {
-      emit(line.text, here);
-      // A branch that was skipped may have held an expanded file, and its #line with it.
-      if (directive == "else" || directive == "elif" || directive == "endif") in_step = false;
-    }
+  const Origin end{&file, lines.size()};
+  emit("", end);  // ends a last line that has a backslash
+  if (!lines.empty() && lines.back().ends_in_comment) {
+    emit("*/", end);
+    emit_error("the file ends inside a comment", end);
   }
-
-  emit("", {name, lines.size()});  // ends a last line that has a backslash
-  if (once) emit("#endif", {name, lines.size()});
+  if (once) emit("#endif", end);
   open_.pop_back();
 }
 
-void Source::include(const std::string& wanted, const Origin& origin) {
-  const std::string beside = normal(starts_with(wanted, "/") ? wanted : folder_of(origin.file) + wanted);
-  std::vector<std::string> paths;
-  if (search_.on_disk || starts_with(wanted, "/")) paths.push_back(beside);
-  for (const std::string& folder : search_.folders) {
-    paths.push_back(normal(folder + "/" + wanted));
-    if (starts_with(origin.file, normal(folder + "/"))) paths.push_back(beside);
-  }
+void Source::copy_lines(const std::string* file, const std::vector<SourceLine>& lines, IncludeGuard guard) {
+  bool in_step = false;  // the compiler's line count agrees with the file's
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const SourceLine& line = lines[index];
+    const Origin here{file, index + 1};
+    const bool starts_in_comment = index > 0 && lines[index - 1].ends_in_comment;
+    if (!in_step && !starts_in_comment && !(index > 0 && lines[index - 1].is_spliced)) {
+      resume_at(here);
+      in_step = true;
+    }
+    // A guard is no real condition: where it fails, the file has been through before.
+    if (&line != guard.opening && &line != guard.closing) macros_.follow(line);
 
-  const auto expand = [&](const std::string& name, const std::string& contents) {
-    if (std::find(open_.begin(), open_.end(), name) == open_.end()) return append(name, contents);
-    if (has_guard(lines_of(contents))) return;
-    resume_at(origin);
-    emit("#error " + quoted(wanted + " includes itself; give it #pragma once"), origin);
+    const std::string wanted = included_by(line);
+    if (wanted.empty() && !line.is_pragma_once()) {
+      emit(line.text, here);
+      code_.append(line.code).push_back('\n');
+      // A branch that was skipped may have held an expanded file, and its #line with it.
+      if (starts_with(line.directive, "el") || line.directive == "endif") in_step = false;
+      continue;
+    }
+
+    // The line is dropped, but a comment may have closed or opened on it.
+    if (starts_in_comment) emit("*/", here);
+    if (!wanted.empty()) include(wanted, here);
+    resume_at(here);
+    emit(line.ends_in_comment ? "/*" : line.is_spliced ? "// \\" : "", here);
+    in_step = true;
+  }
+}
+
+void Source::include(const std::string& wanted, const Origin& origin) {
+  const std::string beside = normal(starts_with(wanted, "/") ? wanted : folder_of(*origin.file) + wanted);
+  std::vector<std::string> paths;
+  if (search_.on_disk || starts_with(wanted, "/") || on_disk_.count(*origin.file)) paths.push_back(beside);
+  for (const std::string& folder : search_.folders) paths.push_back(normal(folder + "/" + wanted));
+
+  const auto expand = [&](const std::string& name, auto read) {
+    const auto known = guards_.find(name);
+    if (known != guards_.end() && !known->second.empty() && macros_.has(known->second)) return;
+    // One more round lets the compiler judge a guard of any other form.
+    if (std::count(open_.begin(), open_.end(), name) > 1)
+      return emit_error(wanted + " includes itself; give it #pragma once", origin);
+    if (open_.size() > deepest_nesting)
+      return emit_error(concat("includes may be nested up to ", deepest_nesting, " deep"), origin);
+    append(name, read());
   };
   for (const std::string& path : paths) {
-    if (is_file(path)) return expand(path, read_file(path));
+    if (!is_file(path)) continue;
+    on_disk_.insert(path);
+    return expand(path, [&] { return read_source_file(path); });
   }
-  for (const std::string& name : {beside, normal(wanted)}) {
-    if (const auto contents = find_embedded(name)) return expand(name, *contents);
+  for (const std::string& name : {beside, normal(wanted), normal(search_.library_folder + wanted)}) {
+    if (const auto contents = find_embedded(name))
+      return expand(name, [&] { return std::string(*contents); });
   }
-  resume_at(origin);
-  emit("#error " + quoted("cannot find the included file " + wanted), origin);
+  emit_error("cannot find the included file " + wanted, origin);
 }
 
 // A driver that honours #line names the user's file already. The others count lines of text().
@@ -172,7 +162,7 @@ std::string Source::locate(const std::string& log) const {
       char* end = nullptr;
       const size_t number = std::strtoul(line.c_str() + start + placeholder.size(), &end, 10);
       if (number == 0 || number > origins_.size()) continue;
-      line = concat(line.substr(0, start), origins_[number - 1].file, ":", origins_[number - 1].line, end);
+      line = concat(line.substr(0, start), *origins_[number - 1].file, ":", origins_[number - 1].line, end);
     }
     // PoCL puts the severity first, where editors do not look for it.
     for (const std::string severity : {"error: ", "warning: "}) {
@@ -186,17 +176,6 @@ std::string Source::locate(const std::string& log) const {
     located += line + '\n';
   }
   return trim(located);
-}
-
-ElementType see_through_typedef(const std::string& source, const std::string& name) {
-  std::vector<std::string> meanings;
-  for (size_t start = source.find("typedef"); start != std::string::npos;
-       start = source.find("typedef", start + 1)) {
-    std::vector<std::string> words = split(source.substr(start, source.find(';', start) - start), " \t\n");
-    if (words.size() < 3 || words.back() != name) continue;
-    meanings.push_back(join(std::vector<std::string>(words.begin() + 1, words.end() - 1), " "));
-  }
-  return meanings.size() == 1 ? ElementType::named(meanings[0]) : ElementType{};
 }
 
 }  // namespace clkit::detail

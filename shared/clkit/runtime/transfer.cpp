@@ -1,10 +1,12 @@
 // The Queue's copies, fills and maps.
 
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/allocation.hpp>
 #include <clkit/runtime/device_state.hpp>
 #include <clkit/runtime/queue_state.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace clkit {
 namespace {
@@ -31,16 +33,58 @@ auto action(const char* verb, const RawBuffer& buffer) {
   return [verb, &buffer] { return concat(verb, " ", buffer.size(), " elements of ", buffer.type().name()); };
 }
 
+detail::Command on_device(const char* name, uint64_t bytes) {
+  return {detail::Category::transfer, name, bytes};
+}
+
+detail::Command with_host(const char* name, uint64_t bytes) {
+  return {detail::Category::transfer, name, bytes, /*may_block*/ true};
+}
+
+uint64_t bytes_of(const RawImage& image) {
+  return uint64_t{image.size()} *
+         detail::query_value<size_t>(clGetImageInfo, image.get(), CL_IMAGE_ELEMENT_SIZE);
+}
+
+/// The host's side of a transfer through a mapping.
+void copy_on_host(const char* verb, const RawBuffer& buffer, const void* from, void* to) {
+  const detail::HostActivity traced(
+      {detail::Category::transfer, verb, action(verb, buffer)(), buffer.bytes()});
+  std::memmove(to, from, buffer.bytes());
+}
+
+/// A buffer that holds these bytes from the start, with no command that a queue could hold back.
+detail::MemoryHandle buffer_holding(const Device& device, const void* value, size_t size) {
+  cl_int status;
+  detail::MemoryHandle memory(
+      clCreateBuffer(device.context(), CL_MEM_COPY_HOST_PTR, size, const_cast<void*>(value), &status));
+  check(status, "allocate a value to fill with");
+  return memory;
+}
+
+Event copy_into(const Queue& queue, cl_mem from, size_t offset, const RawBuffer& to) {
+  const auto call = [&](cl_command_queue handle, cl_event* event) {
+    return clEnqueueCopyBuffer(handle, from, to.parent(), offset, to.byte_offset(), to.bytes(), 0, nullptr,
+                               event);
+  };
+  return enqueue(queue, on_device("copy", to.bytes()), call, action("copy", to));
+}
+
 }  // namespace
 
 Event Queue::write_elements(const void* array, size_t count, const RawBuffer& buffer, bool wait) const {
   require_length("write", count, buffer.size());
   if (!has_work(*this, buffer)) return {};
+  if (wait && detail::prefers_mapping(device())) {
+    copy_on_host("write", buffer, array, map(Buffer<uint8_t>(buffer), Access::write).data());
+    marker().wait();  // until it is unmapped, other queues must not use it
+    return {};
+  }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
     return clEnqueueWriteBuffer(queue, buffer.parent(), wait, buffer.byte_offset(), buffer.bytes(), array, 0,
                                 nullptr, event);
   };
-  Event written = enqueue(*this, call, action("write", buffer));
+  Event written = enqueue(*this, with_host("write", buffer.bytes()), call, action("write", buffer));
   // A blocking write may return while the data is still on its way, unseen by other queues.
   if (wait) written.wait();
   return written;
@@ -49,11 +93,16 @@ Event Queue::write_elements(const void* array, size_t count, const RawBuffer& bu
 Event Queue::read_elements(const RawBuffer& buffer, void* array, size_t count, bool wait) const {
   require_length("read", buffer.size(), count);
   if (!has_work(*this, buffer)) return {};
+  if (wait && detail::prefers_mapping(device())) {
+    copy_on_host("read", buffer, map(Buffer<uint8_t>(buffer), Access::read).data(), array);
+    marker().wait();
+    return {};
+  }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
     return clEnqueueReadBuffer(queue, buffer.parent(), wait, buffer.byte_offset(), buffer.bytes(), array, 0,
                                nullptr, event);
   };
-  return enqueue(*this, call, action("read", buffer));
+  return enqueue(*this, with_host("read", buffer.bytes()), call, action("read", buffer));
 }
 
 Event Queue::copy_elements(const RawBuffer& from, const RawBuffer& to) const {
@@ -64,11 +113,7 @@ Event Queue::copy_elements(const RawBuffer& from, const RawBuffer& to) const {
                        to.offset(), " of one buffer: the two overlap. Copy through another buffer."),
                 CL_MEM_COPY_OVERLAP);
   }
-  const auto call = [&](cl_command_queue queue, cl_event* event) {
-    return clEnqueueCopyBuffer(queue, from.parent(), to.parent(), from.byte_offset(), to.byte_offset(),
-                               from.bytes(), 0, nullptr, event);
-  };
-  return enqueue(*this, call, action("copy", from));
+  return copy_into(*this, from.parent(), from.byte_offset(), to);
 }
 
 Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
@@ -79,11 +124,11 @@ Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
       return clEnqueueFillBuffer(queue, buffer.parent(), value, size, buffer.byte_offset(), buffer.bytes(), 0,
                                  nullptr, event);
     };
-    return enqueue(*this, call, action("fill", buffer));
+    return enqueue(*this, on_device("fill", buffer.bytes()), call, action("fill", buffer));
   }
 
   // OpenCL has no pattern of this size, so write one element and keep doubling it.
-  Event last = write_elements(value, 1, buffer.slice(0, 1), true);
+  Event last = copy_into(*this, buffer_holding(device(), value, size).get(), 0, buffer.slice(0, 1));
   for (size_t filled = 1; filled < buffer.size(); filled *= 2) {
     const size_t count = std::min(filled, buffer.size() - filled);
     last = copy_elements(buffer.slice(0, count), buffer.slice(filled, count));
@@ -100,13 +145,21 @@ void* Queue::map_elements(const RawBuffer& buffer, Access access) const {
                                  buffer.byte_offset(), buffer.bytes(), 0, nullptr, event, &status);
     return status;
   };
-  enqueue(*this, call, action("map", buffer));
+  enqueue(*this, with_host("map", 0), call, action("map", buffer));
   return address;
 }
 
 // A destructor calls this. If the device has failed, the next command reports it.
 void Queue::unmap_elements(const RawBuffer& buffer, void* address) const noexcept {
-  if (address) clEnqueueUnmapMemObject(get(), buffer.parent(), address, 0, nullptr, nullptr);
+  if (!address) return;
+  const auto call = [&](cl_command_queue queue, cl_event* event) {
+    return clEnqueueUnmapMemObject(queue, buffer.parent(), address, 0, nullptr, event);
+  };
+  try {
+    enqueue(*this, on_device("unmap", 0), call, action("unmap", buffer));
+  } catch (const Error&) {
+    return;
+  }
 }
 
 void Queue::write_pixels(const void* pixels, size_t count, const RawImage& image) const {
@@ -116,7 +169,9 @@ void Queue::write_pixels(const void* pixels, size_t count, const RawImage& image
     return clEnqueueWriteImage(queue, image.get(), CL_TRUE, image_origin, image.extent().data(), 0, 0, pixels,
                                0, nullptr, event);
   };
-  enqueue(*this, call, [&] { return concat("write ", count, " pixels"); }).wait();
+  enqueue(*this, with_host("write image", bytes_of(image)), call, [&] {
+    return concat("write ", count, " pixels");
+  }).wait();
 }
 
 void Queue::read_pixels(const RawImage& image, void* pixels, size_t count) const {
@@ -126,7 +181,8 @@ void Queue::read_pixels(const RawImage& image, void* pixels, size_t count) const
     return clEnqueueReadImage(queue, image.get(), CL_TRUE, image_origin, image.extent().data(), 0, 0, pixels,
                               0, nullptr, event);
   };
-  enqueue(*this, call, [&] { return concat("read ", count, " pixels"); });
+  enqueue(*this, with_host("read image", bytes_of(image)), call,
+          [&] { return concat("read ", count, " pixels"); });
 }
 
 }  // namespace clkit

@@ -1,6 +1,7 @@
 #include <clkit/sample/sample.hpp>
 
 #include <clkit/base/files.hpp>
+#include <clkit/runtime/trace.hpp>
 #include <clkit/sample/table.hpp>
 
 #include <algorithm>
@@ -14,7 +15,7 @@ enum ExitStatus { passed = 0, wrong_result = 1, bad_input = 2, device_error = 3,
 
 /// The flags that every sample has.
 struct CommonFlags {
-  std::string device, step;
+  std::string device, step, trace;
   size_t size = 0, repeat = 0;
   uint64_t seed = 1;
   bool quick = false, csv = false, help = false, list_devices = false, ignored = false;
@@ -29,6 +30,8 @@ struct CommonFlags {
         option("repeat", repeat, "how many measurements each time is the median of").between(1, 1e6),
         option("step", step, "run only this step, in a sample that has several"),
         option("csv", csv, "print the times as CSV, and the rest of the report on stderr"),
+        output_file("trace", trace,
+                    "write a Chrome trace of the kernels, transfers and builds, and sum them up"),
         option("help", help, "print this text"),
         option("qatest", ignored, "accepted and ignored, for old scripts"),
         option("noprompt", ignored, "accepted and ignored, for old scripts")};
@@ -79,7 +82,9 @@ Sample::Sample(int argc, char** argv, const char* summary, const std::vector<Opt
   if (flags.list_devices) answer(list_devices());
 
   state_->random = Random(flags.seed);
-  state_->queue.emplace(flags.device.empty() ? Device::best() : Device::find(flags.device));
+  const Device chosen = flags.device.empty() ? Device::best() : Device::find(flags.device);
+  if (!flags.trace.empty()) start_trace(flags.trace);
+  state_->queue.emplace(chosen);
   print("Device: ", describe(device()));
 }
 
@@ -182,6 +187,7 @@ int Sample::finish() {
   queue().finish();
   if (!state_->has_steps && !state_->flags.step.empty()) throw InputError("--step: this sample has no steps");
   if (state_->checks == 0) print("Nothing was checked: call sample.check() before finish().");
+  stop_trace();  // now, so that the verdict is the last line
   if (state_->in_table) print("");
 
   const bool all_held = state_->checks > 0 && state_->failures == 0;
@@ -190,6 +196,7 @@ int Sample::finish() {
 }
 
 int report_failure() {
+  stop_trace();
   try {
     throw;
   } catch (const Unsupported& missing) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <clkit/runtime/buffer.hpp>
+#include <clkit/runtime/debug/guard_zones.hpp>
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+namespace clkit::detail {
+
+/// The memory that a buffer, its copies and its slices share.
+struct Allocation {
+  Allocation(const Device& owner, size_t size) : device(owner), bytes(size) {}
+
+  Device device;
+  size_t bytes;
+  std::optional<GuardZones> guards;  // in the debug build; `memory` is then the part between them
+  MemoryHandle memory;               // null when bytes is 0, which OpenCL does not allow
+
+  std::mutex mutex;
+  std::map<std::pair<size_t, size_t>, MemoryHandle> sub_buffers;  // by byte offset and size
+};
+
+/// Whether the host and the device share memory, so that mapping a buffer copies nothing. A CPU
+/// device needs no special care for that.
+inline bool prefers_mapping(const Device& device) {
+  return device.info().unified_memory && device.traits().target != Target::cpu;
+}
+
+/// A slice as a kernel's argument. Unlike get(), it does not keep every sub-buffer that it makes.
+MemoryHandle sub_buffer_for_launch(const RawBuffer& slice);
+
+}  // namespace clkit::detail

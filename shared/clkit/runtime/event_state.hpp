@@ -1,0 +1,33 @@
+#pragma once
+
+#include <clkit/runtime/event.hpp>
+
+#include <mutex>
+
+namespace clkit::detail {
+
+/// What the copies of an Event share. Asking a driver for a cl_event can make a launch a third
+/// dearer, and most are thrown away unused. So a command may go without, and get a marker in its
+/// place when its Event is first used, or is still alive when the queue takes its next command.
+class EventState {
+ public:
+  EventState(const Device& owner, EventHandle handle) : device_(owner), handle_(std::move(handle)) {}
+  /// For the latest command of `queue`, whose owner calls settle() before it adds another.
+  EventState(const Device& owner, cl_command_queue queue) : device_(owner), unmarked_(queue) {}
+
+  void settle() noexcept;
+  cl_event handle();
+  const Device& device() const { return device_; }
+
+ private:
+  Device device_;
+  std::mutex mutex_;
+  cl_command_queue unmarked_ = nullptr;
+  cl_int marker_status_ = CL_SUCCESS;
+  EventHandle handle_;
+};
+
+/// False while a UserEvent is open, when a wait on the library's own account could deadlock.
+bool safe_to_wait(const Device& device);
+
+}  // namespace clkit::detail
