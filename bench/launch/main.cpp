@@ -1,4 +1,4 @@
-// What a launch costs through the library, beside the same launch on the bare API.
+// What a launch costs through the library, beside the same launch on the bare API, and what a trace adds.
 
 #include <harness/opencl.hpp>
 
@@ -46,18 +46,53 @@ const bench::Peer<Counter> with_event("bare API with an event", bench::Runs::on_
                                         return bare_api(counter, queue, true);
                                       });
 
+/// A kernel of about 100 us, for the cost of a trace.
+struct Spinner {
+  explicit Spinner(const clkit::Queue& queue)
+      : kernel(clkit::Program(queue.device(), "count.cl").kernel("spin")), result(queue.device(), 1) {
+    for (int attempt = 0; attempt < 3; ++attempt)
+      rounds = 1 + rounds * 100e-6 / clkit::measure(queue, on(queue).run, 3).seconds;
+  }
+
+  bench::Contender on(const clkit::Queue& queue) const {
+    const auto verify = [this, queue] {
+      uint32_t expected = 1;
+      for (uint32_t round = 0; round < rounds; ++round) expected = expected * expected + round;
+      return clkit::compare(bench::take_result(queue, result), std::vector{expected});
+    };
+    return {[this, queue] { queue.run(kernel, clkit::Range{1}.groups(1), result, rounds); },
+            bench::wait_for(queue), verify};
+  }
+
+  clkit::Kernel kernel;
+  clkit::Buffer<uint32_t> result;
+  uint32_t rounds = 20'000;
+};
+
+const bench::Peer<Spinner> untraced("without a trace", bench::Runs::on_any,
+                                    [](auto& spinner, auto& queue) { return spinner.on(queue); });
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
   const clkit::Queue& queue = bench.queue();
-  if (bench.wants("launch")) {
-    const Counter counter(queue);
-    const auto run = [&] {
-      queue.run(counter.kernel, clkit::Range{1}.groups(1), counter.total, counter.step, counter.times);
-    };
-    bench.compare("launch", {}, counter,
-                  {run, bench::wait_for(queue), [&] { return counter.verify(queue); }});
+  const Counter counter(queue);
+  const auto launch = [&] {
+    return queue.run(counter.kernel, clkit::Range{1}.groups(1), counter.total, counter.step, counter.times);
+  };
+  const auto verify = [&] { return counter.verify(queue); };
+  if (bench.wants("launch")) bench.compare("launch", {}, counter, {launch, bench::wait_for(queue), verify});
+
+  clkit::Event kept;
+  if (bench.wants("kept-event"))
+    bench.compare("kept-event", {}, counter, {[&] { kept = launch(); }, bench::wait_for(queue), verify});
+
+  if (bench.wants("trace")) {
+    const Spinner spinner(queue);
+    clkit::start_trace("/dev/null");  // of the queues that are made from now on
+    bench.compare("trace", {}, spinner, spinner.on(clkit::Queue(queue.device())));
+    clkit::stop_trace();
   }
   return bench.finish();
 } catch (...) {

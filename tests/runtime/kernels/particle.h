@@ -1,0 +1,7 @@
+#pragma once
+
+typedef struct {
+  char tag;
+  float3 position;
+  long id;
+} Particle;
