@@ -1,1 +1,30 @@
 #pragma once
+
+#include <clkit/runtime/queue.hpp>
+
+namespace clkit {
+
+struct GemvOptions {
+  /// y = alpha * a * x + beta * y. With a beta of 0, y is not read; with an alpha of 0, a and x are not.
+  double alpha = 1, beta = 0;
+  /// a is stored as n x m.
+  bool transpose_a = false;
+  /// Elements from one stored row to the next. 0 means that there is no gap between rows.
+  size_t lda = 0;
+};
+
+namespace detail {
+Event gemv(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x, const RawBuffer& y,
+           const GemvOptions& options);
+}
+
+/// y = a * x for a row-major m x n matrix: x has n elements and y has m. The same call on the same
+/// device gives the same bits.
+template <class T>
+Event gemv(const Queue& queue, size_t m, size_t n, const Buffer<T>& a, const Buffer<T>& x, const Buffer<T>& y,
+           const GemvOptions& options = {}) {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>, "gemv multiplies float or double");
+  return detail::gemv(queue, m, n, a, x, y, options);
+}
+
+}  // namespace clkit

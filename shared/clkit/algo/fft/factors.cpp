@@ -1,0 +1,46 @@
+#include <clkit/algo/fft/factors.hpp>
+
+#include <clkit/algo/fft/axis.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace clkit::detail {
+namespace {
+
+constexpr size_t butterfly_primes[] = {13, 11, 7, 5, 3, 2};
+
+std::vector<size_t> small_prime_factors(size_t length) {
+  std::vector<size_t> factors;
+  for (const size_t prime : butterfly_primes) {
+    for (; length % prime == 0; length /= prime) factors.push_back(prime);
+  }
+  return factors;
+}
+
+}  // namespace
+
+bool is_smooth(size_t length) {
+  const std::vector<size_t> factors = small_prime_factors(length);
+  return std::accumulate(factors.begin(), factors.end(), size_t{1}, std::multiplies<>()) == length;
+}
+
+std::vector<size_t> even_factors(size_t length, size_t longest) {
+  const std::vector<size_t> primes = small_prime_factors(length);
+  for (size_t count = 1; count < primes.size(); ++count) {
+    std::vector<size_t> factors(count, 1);
+    for (const size_t prime : primes) *std::min_element(factors.begin(), factors.end()) *= prime;
+    if (*std::max_element(factors.begin(), factors.end()) <= longest) return factors;
+  }
+  return primes;
+}
+
+std::vector<size_t> radices_of(size_t length, size_t largest_power) {
+  const size_t power_of_two = length & -length;
+  std::vector<size_t> radices = even_factors(power_of_two, largest_power);
+  for (const size_t prime : small_prime_factors(length / power_of_two)) radices.push_back(prime);
+  std::sort(radices.rbegin(), radices.rend());
+  return radices;
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,91 @@
+// Complex arithmetic on T, which is float or double, in WIDTH lanes at once.
+#pragma once
+
+#ifndef WIDTH
+#define WIDTH 1
+#endif
+#include <clkit/cl/typed_lanes.h>
+
+// A complex number in memory.
+typedef CLKIT_JOIN(T, 2) Pair;
+
+typedef struct {
+  Lanes re, im;
+} Complex;
+
+// A constant with T's precision. A device without doubles must never meet one.
+#define REAL(digits) CLKIT_JOIN(REAL_, T)(digits)
+#define REAL_float(digits) digits##f
+#define REAL_double(digits) digits
+
+CLKIT_INLINE Complex complex_of(Lanes re, Lanes im) {
+  Complex z;
+  z.re = re;
+  z.im = im;
+  return z;
+}
+
+// The same number in every lane.
+CLKIT_INLINE Complex from_pair(Pair z) { return complex_of((Lanes)z.x, (Lanes)z.y); }
+
+#if WIDTH == 1
+CLKIT_INLINE Pair to_pair(Complex z) { return (Pair)(z.re, z.im); }
+#endif
+
+CLKIT_INLINE Complex plus(Complex a, Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
+
+CLKIT_INLINE Complex minus(Complex a, Complex b) { return complex_of(a.re - b.re, a.im - b.im); }
+
+CLKIT_INLINE Complex times(Complex a, Complex b) {
+  return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+CLKIT_INLINE Complex times_minus_i(Complex z) { return complex_of(z.im, -z.re); }
+
+// An inverse transform is the conjugate of the forward transform of the conjugate. These factors
+// scale a number, and conjugate it for an inverse.
+CLKIT_INLINE Pair part_factors(T scale, bool inverse) { return (Pair)(scale, inverse ? -scale : scale); }
+
+CLKIT_INLINE Complex scale_parts(Complex z, Pair factors) {
+  return complex_of(z.re * factors.x, z.im * factors.y);
+}
+
+// Taylor's series for the cosine and for sin(x) / x, in powers of x^2.
+constant T cosine_series[] = {1,
+                              REAL(-0.5),
+                              REAL(4.1666666666666667e-2),
+                              REAL(-1.3888888888888889e-3),
+                              REAL(2.4801587301587302e-5),
+                              REAL(-2.7557319223985891e-7),
+                              REAL(2.0876756987868099e-9),
+                              REAL(-1.1470745597729725e-11),
+                              REAL(4.7794773323873853e-14)};
+constant T sine_series[] = {1,
+                            REAL(-1.6666666666666667e-1),
+                            REAL(8.3333333333333333e-3),
+                            REAL(-1.9841269841269841e-4),
+                            REAL(2.7557319223985891e-6),
+                            REAL(-2.5052108385441719e-8),
+                            REAL(1.6059043836821615e-10),
+                            REAL(-7.6471637318198165e-13),
+                            REAL(2.8114572543455208e-15)};
+
+// exp(-2 pi i step / steps), for whole numbers 0 <= step <= steps. Whole quarter turns are taken out
+// before anything is rounded, which sincos() and sinpi() of a quotient could not do.
+CLKIT_INLINE Complex root_of_unity(Lanes step, T steps) {
+  const Lanes quarters = rint(step * (4 / steps));
+  const Lanes angle = (4 * step - quarters * steps) * (REAL(1.5707963267948966) / steps);
+
+  const int last_term = sizeof(T) == 4 ? 4 : 8;
+  Lanes cosine = cosine_series[last_term], sine = sine_series[last_term];
+#pragma unroll
+  for (int term = last_term - 1; term >= 0; --term) {
+    cosine = cosine * (angle * angle) + cosine_series[term];
+    sine = sine * (angle * angle) + sine_series[term];
+  }
+  sine *= angle;
+
+  const Lanes one = 1, sign = quarters == 2 * one || quarters == 3 * one ? -one : one;
+  return complex_of(sign * (quarters == one || quarters == 3 * one ? -sine : cosine),
+                    sign * (quarters == one || quarters == 3 * one ? -cosine : -sine));
+}

@@ -1,0 +1,82 @@
+// The portable and NVIDIA shapes. A group first multiplies its share's entries into local memory, in the
+// order that they are stored, whatever rows they belong to. Then each work-item adds up whole rows.
+// Example defines: T=float GROUP=256 ENTRIES=8 ROWS=2
+// Example defines: T=double GROUP=1 ENTRIES=8 ROWS=2
+
+#include <clkit/algo/spmv/spmv_share.h>
+
+// Products are also added up in runs of RUN, so that no work-item walks a long row one by one.
+#define RUN 16
+#define RUNS ((GROUP * ENTRIES + RUN - 1) / RUN)
+// Keeps rows whose length is a power of two from all starting in the same bank.
+#define PADDED(i) ((i) + (i) / 32)
+
+// A work-item's ENTRIES products, GROUP apart. All loads of the matrix start together.
+CLKIT_INLINE void multiply_entries(T products[ENTRIES], global const uint* restrict columns,
+                                   global const T* restrict values, global const T* restrict x, uint count) {
+  uint column[ENTRIES];
+#pragma unroll
+  for (int k = 0; k < ENTRIES; ++k) {
+    const uint i = k * GROUP + get_local_id(0);
+    column[k] = i < count ? columns[i] : 0;
+    products[k] = i < count ? values[i] : 0;
+  }
+#pragma unroll
+  for (int k = 0; k < ENTRIES; ++k) products[k] *= k * GROUP + get_local_id(0) < count ? x[column[k]] : 0;
+}
+
+CLKIT_INLINE T sum_of_range(local const T* products, uint begin, uint end) {
+  T sum = 0;
+  for (uint i = begin; i < end; ++i) sum += products[PADDED(i)];
+  return sum;
+}
+
+CLKIT_INLINE T sum_of_row(local const T* products, local const T* run_sums, uint begin, uint end) {
+  if (end - begin < 2 * RUN) return sum_of_range(products, begin, end);
+  const uint first_run = (begin + RUN - 1) / RUN, end_run = end / RUN;
+  return sum_of_range(products, begin, first_run * RUN) + sum_of_range(run_sums, first_run, end_run) +
+         sum_of_range(products, end_run * RUN, end);
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT) {
+  local T products[PADDED(RUNS * RUN)], run_sums[PADDED(RUNS)];
+  const uint id = get_local_id(0);
+  const Share share = shares[get_group_id(0)];
+  ENTER_SHARE(share);
+
+  uint2 bounds[ROWS];
+#pragma unroll
+  for (int k = 0; k < ROWS; ++k) {
+    const uint row = k * GROUP + id;
+    bounds[k] = row < share.rows ? vload2(0, row_starts + row) : (uint2)0;
+  }
+
+  // Only a piece of a long row has more entries than local memory holds. It folds them together.
+  T held[ENTRIES];
+  multiply_entries(held, columns, values, x, share.entries);
+  for (uint done = GROUP * ENTRIES; done < share.entries; done += GROUP * ENTRIES) {
+    T more[ENTRIES];
+    multiply_entries(more, columns + done, values + done, x, share.entries - done);
+#pragma unroll
+    for (int k = 0; k < ENTRIES; ++k) held[k] += more[k];
+  }
+#pragma unroll
+  for (int k = 0; k < ENTRIES; ++k) products[PADDED(k * GROUP + id)] = held[k];
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  if (share.rows == 0 || share.longest_row >= 2 * RUN) {
+    for (uint run = id; run < GROUP * ENTRIES / RUN; run += GROUP) {
+      run_sums[PADDED(run)] = sum_of_range(products, run * RUN, run * RUN + RUN);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  if (share.rows == 0 && id == 0)
+    piece_sums[get_group_id(0)] = sum_of_row(products, run_sums, 0, GROUP * ENTRIES);
+#pragma unroll
+  for (int k = 0; k < ROWS; ++k) {
+    const uint row = k * GROUP + id;
+    const uint2 range = bounds[k] - share.first_entry;
+    if (row < share.rows) update(y + row, sum_of_row(products, run_sums, range.x, range.y), alpha, beta);
+  }
+}
