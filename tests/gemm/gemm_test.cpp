@@ -95,9 +95,9 @@ TEST(Gemm, LargeTilesOnALargeDevice) {
 // Without cp.async the NVIDIA kernel is plain OpenCL C, so its logic can be tested anywhere.
 TEST(Gemm, TheNvidiaKernelOnThisDevice) {
   clkit::force_row(test::device(), "sgemm", "gemm_nvidia.cl",
-                   "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=8 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 RESIDENT=3");
+                   "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=8 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3");
   sweep<float>({}, 60);
-  EXPECT_TRUE(multiplies<float>(90, 64, 2001));
+  EXPECT_TRUE(multiplies<float>(30, 64, 12001));
   clkit::force_row(test::device(), "sgemm", "", "");
 }
 

@@ -2,6 +2,8 @@
 //
 // Example defines: VECTOR=float4 REAL=float SCALAR=float RUN=4 CHAINS=16 STEPS=32
 
+#include <clkit/cl/cpu.h>
+
 // A CPU's work-item walks RUN neighbouring vectors. A GPU's strides, so that neighbours coalesce.
 CLKIT_INLINE size_t position(size_t step) {
   return (get_group_id(0) * RUN + step) * get_local_size(0) + get_local_id(0);
@@ -9,6 +11,15 @@ CLKIT_INLINE size_t position(size_t step) {
 
 kernel void copy(global const VECTOR* restrict from, global VECTOR* restrict to) {
   for (size_t step = 0; step < RUN; ++step) to[position(step)] = from[position(step)];
+}
+
+// One core moves most when it follows several streams, and does not read what it overwrites.
+kernel void add_halves(global const VECTOR* restrict from, global VECTOR* restrict to) {
+  global const VECTOR* upper = from + get_global_size(0) * RUN;
+  for (size_t step = 0; step < RUN; ++step) {
+    CLKIT_STORE_STREAMING(to + position(step), from[position(step)] + upper[position(step)]);
+  }
+  clkit_finish_streaming();
 }
 
 kernel void read_all(global const VECTOR* restrict from, global VECTOR* restrict to) {

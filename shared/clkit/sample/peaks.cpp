@@ -60,7 +60,9 @@ double measure_bandwidth(const Queue& queue, const Program& program, const Layou
   const Range range = Range{bytes / layout.vector_bytes / layout.run}.groups(layout.group);
   const double copy = best_seconds(queue, [&] { queue.run(program.kernel("copy"), range, from, to); });
   const double read = best_seconds(queue, [&] { queue.run(program.kernel("read_all"), range, from, to); });
-  return std::max(2.0 * bytes / copy, bytes / read);
+  const Range half = Range{range.items()[0] / 2}.groups(layout.group);
+  const double add = best_seconds(queue, [&] { queue.run(program.kernel("add_halves"), half, from, to); });
+  return std::max({2.0 * bytes / copy, bytes / read, 1.5 * bytes / add});
 }
 
 template <class Real>

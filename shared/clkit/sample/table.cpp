@@ -28,6 +28,8 @@ Figures figures_of(const TimeRow& row) {
     figures.share = std::max(memory, arithmetic) / seconds;
     figures.peak = by_arithmetic ? describe_rate(operations / arithmetic, "FLOP/s")
                                  : describe_rate(row.peaks->bandwidth, "B/s");
+    // The peak is that of main memory, which a small problem seldom visits.
+    if (!by_arithmetic && figures.share > 1.05) figures.peak += ", helped by the caches";
   }
   figures.rate = (work.unit ? work.item_count : by_arithmetic ? operations : work.memory_bytes) / seconds;
   figures.unit = concat(work.unit ? work.unit : by_arithmetic ? "FLOP" : "B", "/s");

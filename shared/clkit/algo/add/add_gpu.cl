@@ -84,5 +84,35 @@ kernel CLKIT_GROUP(GROUP, 1) void add_tiles(global const T* a, global const T* b
 }
 
 #else
-#include <clkit/algo/add/tiles_in_registers.h>
+
+typedef CLKIT_JOIN(T, 4) Four;
+
+CLKIT_INLINE Four load_four(global const T* first, ulong stride) {
+  return stride == 1 ? vload4(0, first) : (Four)(first[0], first[stride], first[2 * stride], first[3 * stride]);
+}
+
+// Mali's local memory is no faster than its caches, so a work-item turns a tile of 4 x 4 in registers.
+kernel CLKIT_GROUP(GROUP, 1) void add_tiles(global const T* a, global const T* b, global T* c, Grid grid) {
+  if (get_global_id(0) >= grid.count) return;
+  const Place tile = locate(a, b, c, &grid, get_global_id(0));
+  const uint rows = min((uint)TILE, grid.rows - tile.row * TILE);
+  const uint columns = min((uint)TILE, grid.columns - tile.column * TILE);
+
+  if (rows == 4 && columns == 4 && grid.column_strides[C] == 1) {
+    const Four p = vload4(0, tile.b), q = vload4(0, tile.b + AT(B, 0, 1));
+    const Four r = vload4(0, tile.b + AT(B, 0, 2)), s = vload4(0, tile.b + AT(B, 0, 3));
+    const Four across[4] = {(Four)(p.x, q.x, r.x, s.x), (Four)(p.y, q.y, r.y, s.y), (Four)(p.z, q.z, r.z, s.z),
+                            (Four)(p.w, q.w, r.w, s.w)};
+#pragma unroll
+    for (uint row = 0; row < 4; ++row) {
+      vstore4(load_four(tile.a + AT(A, row, 0), grid.column_strides[A]) + across[row], 0, tile.c + AT(C, row, 0));
+    }
+    return;
+  }
+  for (uint i = 0; i < rows * columns; ++i) {
+    const uint row = i / columns, column = i % columns;
+    tile.c[AT(C, row, column)] = tile.a[AT(A, row, column)] + tile.b[AT(B, row, column)];
+  }
+}
+
 #endif

@@ -57,7 +57,7 @@ void require_separate_output(const Product& p) {
 }
 
 Event scale_output(const Queue& queue, const Product& product) {
-  static const TuningTable table{"gemm-scale", "clkit/algo/gemm/", {{"portable", "scale.cl", ""}}};
+  static const TuningTable table{"gemm-scale", "clkit/algo/gemm/", {{"portable", "gemm_scale.cl", ""}}};
   const Operand& c = product.c;
   const Scalar scalar = c.buffer.type().scalar;
   const Defines defines = {{"STORED", c.buffer.type().name()},

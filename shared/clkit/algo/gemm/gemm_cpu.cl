@@ -8,27 +8,14 @@
 // Example defines: T=float LANES=16 TRANSPOSE_A=0 TRANSPOSE_B=0 ROWS=8 VECTORS=3 BLOCK_K=256
 
 #include <clkit/algo/gemm/operands.h>
+#include <clkit/cl/cpu.h>
 
 #define COLUMNS (VECTORS * LANES)
-#define LINE (64 / (uint)sizeof(T))  // elements in a cache line
+#define LINE (CLKIT_CACHE_LINE / (uint)sizeof(T))
 #define A_PITCH (BLOCK_K + LINE)     // not a power of two, so that the rows fall in different cache sets
 
 typedef CLKIT_JOIN(T, LANES) Vector;
-// A vector at any element's address. Some drivers do vload and vstore piece by piece.
-typedef struct __attribute__((packed)) {
-  Vector value;
-} Unaligned;
-
-#define VECTOR_AT(address) (((global Unaligned*)(address))->value)
-
-// OpenCL's own prefetch() does nothing on most CPU drivers.
-CLKIT_INLINE void prefetch_line(global const T* address) {
-#if defined(__x86_64__) || defined(__aarch64__)
-  __builtin_prefetch((const void*)(size_t)address, 0, 2);
-#else
-  prefetch(address, 1);
-#endif
-}
+#define VECTOR_AT(address) CLKIT_UNALIGNED(Vector, global, address)
 
 // Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it.
 CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, uint b_leading, uint depths,
@@ -38,7 +25,7 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
     for (uint left = 0; left < whole; left += COLUMNS) {
 #pragma unroll
       for (uint j = 0; j < COLUMNS; j += LANES) {
-        prefetch_line(b + B_INDEX(depth + 4, left + j));
+        clkit_prefetch(b + B_INDEX(depth + 4, left + j));
         VECTOR_AT(packed + left * depths + depth * COLUMNS + j) = VECTOR_AT(b + B_INDEX(depth, left + j));
       }
     }
@@ -118,10 +105,10 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, 
 #pragma unroll
       for (uint i = 0; i < ROWS; ++i) {
 #pragma unroll
-        for (uint j = 0; j < COLUMNS; j += LINE) prefetch_line(strip + (size_t)i * c_leading + j);
+        for (uint j = 0; j < COLUMNS; j += LINE) clkit_prefetch(strip + (size_t)i * c_leading + j);
       }
       for (const uint end = min(line + a_lines_for_strip, a_lines); line < end; ++line) {
-        prefetch_line(a + (TRANSPOSE_A ? A_INDEX(top + 2 * ROWS - 1, line)
+        clkit_prefetch(a + (TRANSPOSE_A ? A_INDEX(top + 2 * ROWS - 1, line)
                                        : A_INDEX(top + ROWS + line % ROWS, line / ROWS * LINE)));
       }
 

@@ -1,11 +1,12 @@
 // A product by fused multiply-adds, for NVIDIA. A group computes a TILE_M x TILE_N tile of c, and a
 // work-item ITEM_M x ITEM_N sums of it, in registers. Tiles of a and b pass through STAGES buffers
-// in local memory, so that the next ones arrive while this one is multiplied.
+// in local memory, so that the next ones arrive while this one is multiplied. Their copies are
+// issued during the first SPREAD of its TILE_K steps.
 //
 // Tiles that do not fill a last wave of groups are shared out evenly along k instead, as in
 // Stream-K (Osama et al., 2023). add_parts then sums each tile's parts, always in the same order.
 //
-// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=1 ORDER=0 WIDE=1
+// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=4
 
 #include <clkit/algo/gemm/operands.h>
 
@@ -81,11 +82,7 @@ CLKIT_INLINE void load_factors(Factors* factors, local const T* a, local const T
 CLKIT_INLINE void add_outer_product(T sums[ITEM_M][ITEM_N], const Factors* factors) {
 #pragma unroll
   for (uint step = 0; step < ITEM_M * ITEM_N; ++step) {
-#if ORDER % 2 == 0
-    const uint i = step / ITEM_N, j = i % 2 > ORDER / 2 ? ITEM_N - 1 - step % ITEM_N : step % ITEM_N;
-#else
-    const uint j = step / ITEM_M, i = j % 2 > ORDER / 2 ? ITEM_M - 1 - step % ITEM_M : step % ITEM_M;
-#endif
+    const uint i = step / ITEM_N, j = i % 2 ? ITEM_N - 1 - step % ITEM_N : step % ITEM_N;
     sums[i][j] += factors->a[i] * factors->b[j];
   }
 }

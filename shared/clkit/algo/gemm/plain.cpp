@@ -24,21 +24,17 @@ TuningTable with_common_rows(const char* name, std::vector<TuningRow> rows) {
 
 // RESIDENT is how many groups a multiprocessor runs at once.
 const TuningTable& table_for(const Product& product, const Device& device) {
-  static const TuningTable sgemm = with_common_rows(
-      "sgemm",
-      {{"ampere", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 ORDER=0 WIDE=1 RESIDENT=2"},
-       {"nvidia", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 ORDER=0 WIDE=1 RESIDENT=2"}});
-  static const TuningTable sgemm_small = with_common_rows(
-      "sgemm-small",
-      {{"ampere", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 ORDER=0 WIDE=1 RESIDENT=4"},
-       {"nvidia", "gemm_nvidia.cl",
-        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 WIDE=1 RESIDENT=4"}});
-  static const TuningTable dgemm = with_common_rows(
-      "dgemm", {{"nvidia", "gemm_nvidia.cl",
-                 "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 ORDER=0 WIDE=1 RESIDENT=3"}});
+  const char* const file = "gemm_nvidia.cl";
+  static const TuningTable sgemm = with_common_rows("sgemm", {
+      {"hopper", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=16 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=2"},
+      {"ampere", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
+      {"nvidia", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"}});
+  static const TuningTable sgemm_small = with_common_rows("sgemm-small", {
+      {"hopper", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=32 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2"},
+      {"ampere", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2"},
+      {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=2"}});
+  static const TuningTable dgemm = with_common_rows("dgemm", {
+      {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
   if (product.a.buffer.type() == element_type<double>) return dgemm;
 
   // Large tiles would be half empty, or too few and too short to keep the multiprocessors busy.
@@ -114,8 +110,9 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
 }
 
 Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product& product) {
-  // In steps of k: what it costs to write a part and add it up again, and the least worth a group.
-  constexpr size_t sharing_cost = 96, least_share = 64;
+  // Sharing costs a second launch and a trip through memory: about 8 us, or this many multiply-adds
+  // of one multiprocessor. A share of fewer steps of k than `least_share` is not worth a group.
+  constexpr size_t sharing_cost = 1600000, least_share = 64;
 
   const size_t group = tuned["GROUP"], tile_k = tuned["TILE_K"], tile_size = tuned["TILE_M"] * tuned["TILE_N"];
   const size_t tiles = count_tiles(product, tuned["TILE_M"], tuned["TILE_N"]), steps = divide_up(product.k, tile_k);
@@ -124,7 +121,7 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   const size_t shared_tiles = tiles % wave, shared_steps = shared_tiles * steps;
   const size_t share = std::max(divide_up(shared_steps, wave), least_share / tile_k);
   const size_t sharers = divide_up(shared_steps, share);
-  const bool pays = divide_up(sharers, processors) * (share + sharing_cost / tile_k) <
+  const bool pays = divide_up(sharers, processors) * share + sharing_cost / tile_size / tile_k <
                     divide_up(shared_tiles, processors) * steps;
   if (!pays || shared_steps > INT32_MAX) {
     return multiply(queue, tuned, Range{tiles * group}.groups(group), product, tiles, 0, 0, nullptr);

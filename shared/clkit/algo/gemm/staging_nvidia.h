@@ -33,7 +33,7 @@ CLKIT_INLINE uint copy_count(Layout layout) { return layout.side * TILE_K / layo
 typedef struct {
   global const T* from;                // the tile's first side, at this work-item's first depth
   local T* to;                         // the place of its first copy
-  uint side_bytes[MOST_SIDE_PASSES];  // each of its sides in the tile, times sizeof(T)
+  uint sides[MOST_SIDE_PASSES];  // within the tile
   uint leading, depth;
   T held[MOST_COPIES];
 } Stream;
@@ -49,29 +49,15 @@ CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* cor
   stream->to = tile + stream->depth * PITCH(layout.side) + side;
 #pragma unroll
   for (uint pass = 0; pass < MOST_SIDE_PASSES; ++pass) {
-    stream->side_bytes[pass] = min(side + pass * side_lanes(layout) * layout.piece, sides - layout.piece) * sizeof(T);
+    stream->sides[pass] = min(side + pass * side_lanes(layout) * layout.piece, sides - layout.piece);
   }
-}
-
-// from + bytes * times, in one instruction. The compiler would rather keep a pointer for each
-// copy, which takes twice the registers and up to four instructions to advance.
-CLKIT_INLINE global const T* displace(global const T* from, uint bytes, uint times) {
-#if CLKIT_NVIDIA_SM && WIDE
-  global const T* sum;
-  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(sum) : "r"(bytes), "r"(times), "l"(from));
-  return sum;
-#else
-  return (global const T*)((global const char*)from + (size_t)bytes * times);
-#endif
 }
 
 CLKIT_INLINE uint depth_of(Layout layout, uint copy) { return copy / side_passes(layout) * depth_lanes(layout); }
 
 CLKIT_INLINE global const T* source_of(const Stream* stream, Layout layout, uint copy) {
-  const uint side_bytes = stream->side_bytes[copy % side_passes(layout)], depth = depth_of(layout, copy);
-  if (layout.along_k) return displace(stream->from, side_bytes, stream->leading) + depth;
-  global const T* first = stream->from + side_bytes / sizeof(T);
-  return depth == 0 ? first : displace(first, depth * sizeof(T), stream->leading);
+  const size_t side = stream->sides[copy % side_passes(layout)], depth = depth_of(layout, copy);
+  return stream->from + (layout.along_k ? side * stream->leading + depth : depth * stream->leading + side);
 }
 
 CLKIT_INLINE local T* place_of(const Stream* stream, Layout layout, uint copy) {
@@ -108,6 +94,7 @@ CLKIT_INLINE void store_piece(local T* to, const T* values, Layout layout) {
 
 // Starts one of `parts` shares of a tile's copies, so that the main loop can spread them out.
 CLKIT_INLINE void start_copies(Stream* stream, Layout layout, uint part, uint parts, bool wanted) {
+  if (!COPIES_IN_BACKGROUND && !wanted) return;
 #pragma unroll
   for (uint i = 0; i < MOST_COPIES; ++i) {
     // The depths of one side go together, since they share an address.

@@ -1,0 +1,33 @@
+// What a CPU kernel needs to stream through memory. On other devices these are plain accesses.
+#pragma once
+
+#define CLKIT_CACHE_LINE 64
+
+// The Vector at any element's address, to read or to assign: CLKIT_UNALIGNED(float16, global, p + 1).
+// Some drivers do vload and vstore piece by piece.
+#define CLKIT_UNALIGNED(Vector, space, address) \
+  (((space struct __attribute__((packed)) { Vector value; }*)(address))->value)
+
+// Asks for a cache line that will be read soon. The address need not be valid.
+// OpenCL's own prefetch() does nothing on most CPU drivers.
+CLKIT_INLINE void clkit_prefetch(global const void* address) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  __builtin_prefetch((const void*)(size_t)address, 0, 2);
+#else
+  (void)address;
+#endif
+}
+
+// Stores an aligned vector past the caches, without first reading the line that it overwrites.
+// Write whole lines, and call clkit_finish_streaming() before the kernel ends.
+#ifdef __x86_64__
+#define CLKIT_STORE_STREAMING(address, value) __builtin_nontemporal_store(value, address)
+#else
+#define CLKIT_STORE_STREAMING(address, value) (*(address) = (value))
+#endif
+
+CLKIT_INLINE void clkit_finish_streaming(void) {
+#ifdef __x86_64__
+  __builtin_ia32_sfence();
+#endif
+}

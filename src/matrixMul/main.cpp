@@ -1,0 +1,102 @@
+#include "reference.hpp"
+
+#include <clkit/algorithms.hpp>
+
+namespace {
+
+struct Settings {
+  std::string a, b, output;
+  std::vector<size_t> shape;
+  bool doubles = false;
+};
+
+template <class Real>
+clkit::HostArray<Real> load_matrix(const std::string& path) {
+  const clkit::NpyFile file(path);
+  if (file.shape().size() != 2) {
+    throw clkit::InputError(clkit::concat(path, ": a matrix has two axes, but this is ", clkit::describe(file.shape())));
+  }
+  return {file.shape(), file.read<Real>()};
+}
+
+template <class Real>
+std::pair<clkit::HostArray<Real>, clkit::HostArray<Real>> matrices(clkit::Sample& sample, const Settings& settings) {
+  if (!settings.a.empty()) return {load_matrix<Real>(settings.a), load_matrix<Real>(settings.b)};
+
+  const clkit::Shape sides = settings.shape.empty() ? clkit::Shape(3, sample.size({37, 512, 4096})) : settings.shape;
+  if (sides.size() != 3) throw clkit::InputError("--shape needs three numbers: m,n,k");
+  const auto random_matrix = [&](const clkit::Shape& shape) {
+    return clkit::HostArray<Real>{shape, sample.random().uniform<Real>(clkit::element_count(shape))};
+  };
+  return {random_matrix({sides[0], sides[2]}), random_matrix({sides[2], sides[1]})};
+}
+
+template <class Real>
+void multiply(clkit::Sample& sample, const Settings& settings) {
+  const clkit::Queue& queue = sample.queue();
+  const auto [host_a, host_b] = matrices<Real>(sample, settings);
+  const size_t m = host_a.shape[0], k = host_a.shape[1], n = host_b.shape[1];
+  if (host_b.shape[0] != k) {
+    throw clkit::InputError(clkit::concat(settings.a, " is ", clkit::describe(host_a.shape), " and ", settings.b, " is ",
+                                          clkit::describe(host_b.shape), ": a needs as many columns as b has rows"));
+  }
+  const std::string real = clkit::element_type<Real>.name();
+  sample.print("Multiplying ", m, "x", k, " by ", k, "x", n, " in ", real, ".");
+
+  const clkit::Buffer<Real> a = queue.upload(host_a.values), b = queue.upload(host_b.values);
+  const clkit::Buffer<Real> c = sample.output<Real>(clkit::element_count({m, n}));
+
+  const size_t side = sample.device().traits().group_size >= 256 ? 16 : 4, block = 4;
+  const clkit::Program program(sample.device(), "multiply.cl", {{"REAL", real}, {"SIDE", side}, {"BLOCK", block}});
+  const auto step = [&](const char* kernel, size_t results_a_side) {
+    const clkit::Range range = clkit::cover(clkit::divide_up(n, results_a_side), clkit::divide_up(m, results_a_side));
+    return [&, kernel = program.kernel(kernel), range] { queue.run(kernel, range.groups(side, side), m, n, k, a, b, c); };
+  };
+  const double operations = 2.0 * m * n * k;
+  const bool large = operations > (sample.device().traits().large ? 2e12 : 1e9);
+
+  clkit::Ladder ladder(sample);
+  ladder.add("naive", step("multiply_naive", 1)).too_slow_if(large);
+  ladder.add("tiled", step("multiply_tiled", 1)).too_slow_if(large);
+  ladder.add("blocked", step("multiply_blocked", block)).too_slow_if(large);
+  ladder.add("library", [&] { clkit::gemm(queue, m, n, k, a, b, c); });
+
+  const Reference<Real> reference(sample, host_a, host_b);
+  ladder.check({c}, [&] { return reference.compare(queue.download(c)); });
+  if (!settings.output.empty()) {
+    clkit::save_npy(settings.output, {m, n}, queue.download(c));
+    sample.print("Wrote ", settings.output, " from the step ", ladder.last_step(), ".");
+  }
+
+  clkit::Work work = clkit::Work().bytes(1.0 * a.bytes() + b.bytes() + c.bytes());
+  ladder.time(std::is_same_v<Real, double> ? work.flops64(operations) : work.flops(operations));
+}
+
+// As in NumPy, whatever float cannot hold makes the product double: float64, and integers of 32 bits or more.
+bool needs_doubles(const std::string& path) {
+  const clkit::ElementType type = clkit::NpyFile(path).type();
+  return type.size > (type.is_integer() ? 2 : 4);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  Settings settings;
+  clkit::Sample sample(argc, argv, "Multiplies two matrices, in the precision of their files.",
+                       {clkit::input_file("a", settings.a, "the left matrix, a .npy file"),
+                        clkit::input_file("b", settings.b, "the right matrix"),
+                        clkit::output_file("output", settings.output, "where to write the product, as .npy"),
+                        clkit::option("shape", settings.shape, "m,n,k: random matrices of m x k and k x n"),
+                        clkit::option("double", settings.doubles, "compute in double precision")});
+  if (settings.a.empty() != settings.b.empty()) throw clkit::InputError("--a and --b go together");
+
+  if (settings.doubles || (!settings.a.empty() && (needs_doubles(settings.a) || needs_doubles(settings.b)))) {
+    sample.device().require_fp64("a product in double precision");
+    multiply<double>(sample, settings);
+  } else {
+    multiply<float>(sample, settings);
+  }
+  return sample.finish();
+} catch (...) {
+  return clkit::report_failure();
+}
