@@ -39,7 +39,7 @@ void drop_least_recently_used() {
 
 bool uses_program_cache(const Device& device) {
   const std::string word = lowercase(environment("CLKIT_CACHE"));
-  if (word.empty()) return !device.traits().cpu && !device.traits().simulator && !device.traits().large;
+  if (word.empty()) return !device.traits().caches_programs;
   if (word != "on" && word != "off") throw InputError(concat("CLKIT_CACHE=", word, " is neither on nor off"));
   return word == "on";
 }

@@ -94,8 +94,6 @@ Range Range::groups(size_t x, size_t y, size_t z) const {
 
 detail::Grid detail::plan_grid(const KernelState& kernel, const Range& range) {
   Grid grid{range.dimensions(), range.items(), range.has_group() ? range.group() : kernel.required_group};
-  // gdb then stops for each work-item in turn, and shows its variables plainly.
-  if (grid.group[0] == 0 && debugging_in_gdb()) grid.group = {1, 1, 1};
   if (grid.group[0] == 0 && range.rounds_up()) grid.group = good_group(kernel, range);
   if (grid.group[0] != 0) check_group(kernel, grid.group, grid.dimensions);
 
@@ -116,6 +114,9 @@ detail::Grid detail::plan_grid(const KernelState& kernel, const Range& range) {
           CL_INVALID_WORK_GROUP_SIZE);
     }
   }
+
+  // gdb then stops for each work-item. They stay as many as without it, so that a bug stays too.
+  if (debugging_in_gdb() && !range.has_group() && kernel.required_group[0] == 0) grid.group = {1, 1, 1};
   return grid;
 }
 

@@ -148,7 +148,7 @@ std::vector<size_t> Sample::spot_checks(const Shape& shape, size_t budget) const
   Random chooser(seed());
   for (size_t i = 0; i < positions.size(); ++i) {
     for (size_t length : shape) {
-      const size_t choices[] = {chooser.below(length), 0, length - 1};
+      const uint64_t choices[] = {chooser.below(length), 0, length - 1};
       positions[i] = positions[i] * length + choices[i % 2 == 0 ? 0 : chooser.below(3)];
     }
   }

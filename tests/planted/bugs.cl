@@ -1,0 +1,18 @@
+// Each kernel here has a bug, or is used wrongly by main.cpp. docs/debugging.md finds them.
+
+kernel void twice(global const float* in, global float* out, uint n) {
+  const size_t i = get_global_id(0);
+  if (i <= n) out[i] = 2 * in[i];
+}
+
+kernel void reverse_groups(global const float* in, global float* out) {
+  local float tile[32];
+  const size_t item = get_local_id(0);
+  tile[item] = in[get_global_id(0)];
+  out[get_global_id(0)] = tile[31 - item];
+}
+
+kernel void add_to(global const float* in, global float* sum) {
+  const size_t i = get_global_id(0);
+  sum[i] += in[i];
+}
