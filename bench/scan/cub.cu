@@ -1,0 +1,19 @@
+#include "prefix_sums.hpp"
+
+#include <harness/cub.hpp>
+
+#include <cub/device/device_scan.cuh>
+
+namespace {
+
+bench::Contender scan(const PrefixSums& problem, const clkit::Queue& /*queue*/) {
+  const bench::CudaArray<uint32_t> in(problem.values), sums(problem.n);
+  const auto run = bench::with_cub_scratch([=](void* scratch, size_t& bytes) {
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, in.get(), sums.get(), static_cast<int>(in.size()));
+  });
+  return {run, bench::cuda_wait, [&problem, sums] { return problem.verify(sums.download()); }};
+}
+
+const bench::Peer<PrefixSums> peer("CUB", bench::Runs::on_nvidia, scan);
+
+}  // namespace
