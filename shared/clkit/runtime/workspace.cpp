@@ -14,7 +14,7 @@ Workspace::~Workspace() {
   queue_.state().scratch_mutex.unlock();
 }
 
-RawBuffer Workspace::take_elements(ElementType type, size_t count) {
+RawBuffer Workspace::take(ElementType type, size_t count) {
   detail::QueueState& state = queue_.state();
   if (state.scratch_in_use >= state.scratch.size()) state.scratch.resize(state.scratch_in_use + 1);
   Buffer<uint8_t>& slot = state.scratch[state.scratch_in_use++];

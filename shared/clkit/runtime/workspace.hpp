@@ -17,8 +17,10 @@ class Workspace {
   /// `count` elements with undefined contents, at the start of a buffer of their own.
   template <class T>
   Buffer<T> take(size_t count) {
-    return Buffer<T>(take_elements(element_type<T>, count));
+    return Buffer<T>(take(element_type<T>, count));
   }
+  /// The same, for a type that is known only at run time.
+  RawBuffer take(ElementType type, size_t count);
 
   /// At least `count` elements that keep their contents between calls, such as a table or a
   /// counter. `initialise(buffer)` runs when `key` is new, or has outgrown its buffer.
@@ -34,7 +36,6 @@ class Workspace {
   }
 
  private:
-  RawBuffer take_elements(ElementType type, size_t count);
   Buffer<uint8_t>& kept_bytes(const std::string& key);
 
   Queue queue_;

@@ -75,10 +75,6 @@ size_t count_tiles(const Product& product, size_t tile_m, size_t tile_n) {
   return divide_up(product.m, tile_m) * divide_up(product.n, tile_n) * product.batch;
 }
 
-RawBuffer take_scratch(Workspace& workspace, ElementType type, size_t count) {
-  return RawBuffer(workspace.take<uint8_t>(count * type.size)).as(type);
-}
-
 Event launch_tiles(const Queue& queue, const TunedProgram& tuned, const Product& product) {
   const size_t group = tuned["GROUP"], items_n = std::min(group, tuned["LANES_N"]);
   const size_t tiles = count_tiles(product, group / items_n * tuned["ITEM_M"], items_n * tuned["ITEM_N"]);
@@ -106,7 +102,7 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
   const Buffer<uint32_t> tickets =
       workspace.keep<uint32_t>("gemm tickets", 1, [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
   return multiply(queue, tuned, Range{items}.groups(1), product, block_m(), block_n(), blocks(), tickets,
-                  take_scratch(workspace, type, items * scratch_for_item), scratch_for_item);
+                  workspace.take( type, items * scratch_for_item), scratch_for_item);
 }
 
 Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product& product) {
@@ -130,7 +126,7 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   const Operand& c = product.c;
   const size_t whole_tiles = tiles - shared_tiles;
   Workspace workspace(queue);
-  const RawBuffer parts = take_scratch(workspace, c.buffer.type(), (sharers + shared_tiles) * tile_size);
+  const RawBuffer parts = workspace.take( c.buffer.type(), (sharers + shared_tiles) * tile_size);
   multiply(queue, tuned, Range{(whole_tiles + sharers) * group}.groups(group), product, whole_tiles, shared_steps,
            share, parts);
   return queue.run(tuned.kernel("add_parts"), Range{shared_tiles * tile_size * c.buffer.type().size / 16}.groups(group),

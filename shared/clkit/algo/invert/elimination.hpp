@@ -1,0 +1,16 @@
+#pragma once
+
+#include <clkit/runtime/queue.hpp>
+
+namespace clkit::detail {
+
+/// A call of invert that has been checked. Neither n nor the number of matrices is 0.
+struct Inversion {
+  size_t n, matrices;
+  RawBuffer a, inverse;
+  Buffer<uint32_t> status;
+};
+
+Event invert_matrices(const Queue& queue, const Inversion& job);
+
+}  // namespace clkit::detail
