@@ -1,0 +1,3 @@
+#include <multithreading.h>
+
+int cutEndThread(int thread) { return thread; }

@@ -1,0 +1,4 @@
+EXECUTABLE := helpers
+CCFILES := helpers.cpp
+
+include ../../common/common_opencl.mk

@@ -1,0 +1,1 @@
+void saxpyGold(float a, const float* x, float* y, int n);
