@@ -1,0 +1,7 @@
+commands += test-portable
+
+## make test-portable [rigs=A,B] [only=A,B]: run the samples on simulators, emulators and other drivers
+test-portable:
+	@$(MAKE) setup setup_for=rigs
+	@"$$(sh tests/find-python.sh pytest || echo python3)" tools/rigs/run.py \
+	  --rigs=$(call clkit_quote,$(value rigs)) --only=$(call clkit_quote,$(value only))

@@ -1,0 +1,97 @@
+"""The rigs. Each gives one or more columns of the table."""
+
+import dataclasses
+import functools
+import pathlib
+import re
+from typing import Callable, Dict, List
+
+import host
+from host import Machine, Outcome
+
+
+@dataclasses.dataclass
+class Result:
+    mark: str  # ok, ok* (with a remark), skip or FAIL
+    details: str = ""
+
+
+@dataclasses.dataclass
+class Column:
+    title: str
+    check: Callable[[pathlib.Path], Result]  # is given a sample's program
+    arch: str = ""
+
+
+def judge(outcome: Outcome) -> Result:
+    if outcome.status == 77:
+        return Result("skip", outcome.output.splitlines()[-1])
+    # Oclgrind reports on stderr, and leaves the exit status alone.
+    reported = re.search(r"^(Oclgrind|OCLGRIND)|^\s+(Kernel|Entity):", outcome.output, re.MULTILINE)
+    if outcome.status == 0 and "PASSED" in outcome.output.splitlines() and not reported:
+        return Result("ok")
+    return Result("FAIL", f"{outcome.output}\nExit status {outcome.status}")
+
+
+def running(title: str, machine: Machine, device: str, arch: str = "", **settings: object) -> Column:
+    """`device` is part of a name, so that no other device can pass in the rig's place."""
+    def check(program: pathlib.Path) -> Result:
+        return judge(machine.run(program, "--quick", f"--device={device}", **settings))
+
+    return Column(title, check, arch)
+
+
+def pocl() -> List[Column]:
+    machine = Machine({"POCL_MAX_WORK_GROUP_SIZE": 64, "POCL_MEMORY_LIMIT": 1})
+    return [running(f"pocl {target}", machine, "Portable Computing Language", CLKIT_TARGET=target)
+            for target in ("portable", "cpu", "mali", "midgard")]
+
+
+def oclgrind() -> List[Column]:
+    host.require("oclgrind")
+    limits = ["--max-wgsize", 256, "--local-mem-size", 32 << 10, "--constant-mem-size", 64 << 10,
+              "--global-mem-size", 256 << 20, "--compute-units", 4]
+    # Optimised, ordinary code uses LLVM operations that Oclgrind lacks.
+    checks = ["--check-api", "--data-races", "--build-options", "-cl-opt-disable", "--max-errors", 20]
+    machine = Machine({}, ["oclgrind", *limits, *checks])
+    return [running(f"oclgrind {target}", machine, "Oclgrind", CLKIT_TARGET=target)
+            for target in ("portable", "mali")]
+
+
+def cross() -> List[Column]:
+    for processor in host.PROCESSORS.values():
+        host.require(f"{processor.triplet}-g++")
+    return [Column(f"builds {arch}", lambda program: Result("ok"), arch) for arch in host.PROCESSORS]
+
+
+def foreign(arch: str) -> List[Column]:
+    return [running(arch, host.foreign_pocl(arch), "Portable Computing Language", arch)]
+
+
+def intel() -> List[Column]:
+    root = host.CACHE / "intel"
+    if not root.exists():
+        host.require("micromamba")
+    host.fetch(root, ["micromamba", "create", "-y", "-p", root, "-c", "conda-forge", "intel-opencl-rt"])
+    machine = Machine({"LD_LIBRARY_PATH": root / "lib", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors"})
+    return [running("intel", machine, "Intel(R) OpenCL")]
+
+
+def rusticl() -> List[Column]:
+    host.require("bwrap")
+    architecture = host.run(["dpkg", "--print-architecture"]).output.strip()
+    root = host.sysroot("rusticl", "trixie", architecture, "mesa-opencl-icd")
+    # Mesa looks for its headers and built-in functions under /usr, so the program gets the rig's /usr.
+    settings = {"RUSTICL_ENABLE": "llvmpipe", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors/rusticl.icd"}
+    machine = Machine(settings, ["bwrap", "--dev-bind", "/", "/", "--ro-bind", root / "usr", "/usr"])
+    return [running("rusticl", machine, "rusticl")]
+
+
+RIGS: Dict[str, Callable[[], List[Column]]] = {
+    "pocl": pocl,
+    "oclgrind": oclgrind,
+    "cross": cross,
+    **{arch: functools.partial(foreign, arch) for arch in host.PROCESSORS},
+    "intel": intel,
+    "rusticl": rusticl,
+}
