@@ -34,13 +34,6 @@ void print_fault(const std::string& finding, const std::string& fix) {
   print_line("", "fix: " + fix);
 }
 
-std::string shell_word(const std::string& text) {
-  if (text.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}~#!") == std::string::npos) return text;
-  std::string word = "'";
-  for (char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
-
 namespace {
 
 constexpr const char* help =

@@ -4,6 +4,7 @@
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/drivers.hpp>
 
 #include <glob.h>
 #include <grp.h>
@@ -15,6 +16,7 @@ namespace doctor {
 namespace {
 
 using clkit::concat;
+using clkit::detail::shell_word;
 
 struct NodeKind {
   const char* pattern;

@@ -9,9 +9,6 @@ void print_ok(const std::string& finding);
 void print_note(const std::string& finding);
 void print_fault(const std::string& finding, const std::string& fix);
 
-/// The text as one word of a shell command.
-std::string shell_word(const std::string& text);
-
 /// What the checks have found so far. It lies in memory that child processes share.
 struct Findings {
   int faults = 0, working_devices = 0, working_gpus = 0;

@@ -5,6 +5,7 @@
 #include <clkit/runtime/opencl.hpp>
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <unistd.h>
 #include <algorithm>
 #include <cstdlib>
@@ -59,6 +60,17 @@ bool has_device_of_its_own(const std::string& library) {
 }
 
 bool user_chose_drivers() { return !environment(vendors_variable).empty(); }
+
+// After a pause, Linux tends to wake all of PoCL's threads on one core, and a short kernel then takes
+// twice as long. PoCL pins thread i to core i, which is right only for a process that has every core.
+void pin_pocl_threads() {
+  cpu_set_t allowed;
+  const bool has_every_core = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+                              CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_CONF);
+  const std::string user_settings =
+      environment("POCL_MAX_PTHREAD_COUNT") + environment("POCL_CPU_MAX_CU_COUNT");
+  if (has_every_core && user_settings.empty()) setenv("POCL_AFFINITY", "1", /*overwrite*/ 0);
+}
 
 void add_unregistered_drivers() {
   std::vector<std::string> libraries, added;
@@ -123,11 +135,18 @@ bool is_linked_directly(const std::string& library) {
   return entry && entry == dlsym(RTLD_NEXT, "clGetPlatformIDs");
 }
 
+std::string shell_word(const std::string& text) {
+  if (text.find_first_of(" \t\n'\"\\$`&|;<>()*?[]{}~#!") == std::string::npos) return text;
+  std::string word = "'";
+  for (char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
 std::string registration_command(const std::string& library) {
   const std::string name = library.substr(3, library.find('.') - 3);
   const std::string folder = vendors_folder();
-  return concat(fs::exists(folder) ? "" : "sudo mkdir -p " + folder + " && ", "echo ", library,
-                " | sudo tee ", folder, "/", name, ".icd");
+  return concat(fs::exists(folder) ? "" : "sudo mkdir -p " + shell_word(folder) + " && ", "echo ", library,
+                " | sudo tee ", shell_word(concat(folder, "/", name, ".icd")));
 }
 
 // A private folder of .icd files is the one way that both ocl-icd and Khronos's loader accept.
@@ -150,7 +169,9 @@ void scan_only(const std::vector<std::string>& libraries) {
 
 void load_drivers() {
   const std::lock_guard<std::recursive_mutex> lock(scan_mutex);
-  if (std::exchange(scan_started, true) || user_chose_drivers()) return;
+  if (std::exchange(scan_started, true)) return;
+  pin_pocl_threads();
+  if (user_chose_drivers()) return;
   try {
     add_unregistered_drivers();
   } catch (const std::exception& failure) {

@@ -32,6 +32,9 @@ bool same_driver(const std::string& library, const std::string& other);
 /// Whether the program's OpenCL calls go straight to this library, with no loader between.
 bool is_linked_directly(const std::string& library);
 
+/// The text as one word of a shell command.
+std::string shell_word(const std::string& text);
+
 /// The shell command that gives a library its .icd file.
 std::string registration_command(const std::string& library);
 
