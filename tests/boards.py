@@ -76,8 +76,8 @@ def test_one_cross_built_program_finds_a_mali_however_it_is_installed(arch, way,
     library = tmp_path / ("libOpenCL.so.1" if way == "in the loader's place" else "libmali.so")
     host.build_stand_in(library, compiler=f"{host.PROCESSORS[arch].triplet}-gcc")
     (tmp_path / "mali.icd").write_text("libmali.so\n")
-    registered = tmp_path / "mali.icd" if way == "registered" else ""
-    outcome = machine.run(program, "--quick", OCL_ICD_VENDORS=registered, OPENCL_VENDOR_PATH=tmp_path / "none")
+    chosen = tmp_path / "mali.icd" if way == "registered" else ""
+    outcome = machine.run(program, "--quick", OCL_ICD_VENDORS=chosen, OPENCL_VENDOR_PATH=tmp_path / "none")
     assert_passes(outcome)
     assert "Device: Mali-T860 (GPU, " in outcome.output and ", 8 GiB, " in outcome.output
 

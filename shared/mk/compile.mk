@@ -1,6 +1,12 @@
 # Turns clkit_sources and clkit_kernels into clkit_objects, under clkit_objdir.
 # Both the library and each project are built by these rules.
 
+clkit_compiled := $(clkit_sources:%=$(clkit_objdir)/%.o)
+clkit_embedded := $(clkit_objdir)/embedded-kernels.o
+clkit_objects := $(clkit_compiled) $(clkit_embedded)
+
+-include $(clkit_objects:=.d)
+
 .SECONDEXPANSION:
 .PHONY: clkit-changed
 
@@ -17,10 +23,6 @@ clkit_publish = mv -f $(clkit_private).d $@.d && mv -f $(clkit_private) $@
 clkit_command.cpp = $(CXX) $(clkit_cxx_flags)
 clkit_command.c = $(CC) $(clkit_c_flags)
 clkit_command = $(clkit_command$(suffix $*))
-
-clkit_compiled := $(clkit_sources:%=$(clkit_objdir)/%.o)
-clkit_embedded := $(clkit_objdir)/embedded-kernels.o
-clkit_objects := $(clkit_compiled) $(clkit_embedded)
 
 ifneq ($(clkit_arch),)
 .PHONY: clkit-cross-compiler
@@ -47,8 +49,6 @@ $(clkit_embedded): $(clkit_kernels) $(clkit_mk)/embed.awk $$(call clkit_if_chang
 	  -v depfile=$(clkit_private).d -v remake=clkit-changed -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
 	$(CXX) $(clkit_cflags) -w -c -x assembler - -o $(clkit_private) && $(clkit_publish)
 	@$(call clkit_record,$@,$(clkit_embed_inputs))
-
--include $(clkit_objects:=.d)
 
 # make lint. A stamp depends on the object, so only what was recompiled is checked again.
 clkit_lint_stamps := $(patsubst %,$(clkit_objdir)/%.linted,$(filter %.cpp %.c,$(clkit_sources)))

@@ -9,7 +9,7 @@ include $(clkit_mk)/packages.mk
 CPPFLAGS :=
 CXXFLAGS :=
 
-files := $(sort $(shell cd $(clkit_root) && sh shared/mk/list.sh files shared/clkit))
+files := $(sort $(shell cd $(clkit_root) && sh shared/mk/list.sh files shared/clkit '*.h'))
 unavailable := $(foreach package,$(call clkit_missing,image mesh),$(clkit_sources.$(package)))
 
 clkit_sources := $(filter-out $(unavailable),$(filter %.cpp,$(files)))

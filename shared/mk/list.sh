@@ -1,7 +1,7 @@
 #!/bin/sh
 # Lists what make can build, and says in one line what it cannot.
-#   list.sh projects     the folders in src/
-#   list.sh files DIR    the sources, kernels and headers under DIR
+#   list.sh projects               the folders in src/
+#   list.sh files DIR [PATTERN]    the sources and kernels under DIR, and the files that match
 
 usable() {
   case ${1##*/} in -*) return 1 ;; esac
@@ -23,7 +23,9 @@ projects)
     elif ! usable "$folder"; then
       skip "$folder" "$bad_name"
     elif [ ! -f "$folder/Makefile" ]; then
-      skip "$folder" 'it needs a Makefile with the line "include ../../common.mk"'
+      # Projects of the old SDK may be grouped in a folder, and tools/legacy finds those.
+      find "$folder" -name Makefile | grep -q . ||
+        skip "$folder" 'it needs a Makefile with the line "include ../../common.mk"'
     else
       echo "$folder"
     fi
@@ -31,7 +33,7 @@ projects)
   ;;
 files)
   find -L "$2" \( -name '.?*' -o -path ./obj -o -path ./bin \) -prune -o -type f \
-    \( -name '*.cpp' -o -name '*.c' -o -name '*.cl' -o -name '*.h' \) -print |
+    \( -name '*.cpp' -o -name '*.c' -o -name '*.cl' -o -name "${3:-*.cl}" \) -print |
     while IFS= read -r file; do
       if usable "$file"; then echo "${file#./}"; else skip "${file#./}" "$bad_name"; fi
     done

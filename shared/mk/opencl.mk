@@ -6,12 +6,12 @@ clkit_stub := $(clkit_out)obj/$(clkit_build)/libOpenCL.so
 clkit_stub_libs := $(clkit_stub) -Wl,--allow-shlib-undefined
 
 # A board with no libOpenCL.so.1 may have its driver under one of these names.
-clkit_finds = $(findstring /,$(shell $(CXX) $(clkit_cflags) -print-file-name=lib$1 2>/dev/null))
-clkit_driver_libs = $(if $(call clkit_finds,OpenCL.so.1),,\
-  $(firstword $(foreach library,OpenCL mali Mali,$(if $(call clkit_finds,$(library).so),-l$(library)))))
+clkit_find = $(filter /%,$(shell $(CXX) $(clkit_cflags) -print-file-name=$1 2>/dev/null))
+clkit_driver = $(if $(call clkit_find,libOpenCL.so.1),,\
+  $(firstword $(foreach library,libOpenCL.so libmali.so libMali.so,$(call clkit_find,$(library)))))
 
 ifndef OPENCL_LIBS
-OPENCL_LIBS := $(or $(strip $(if $(clkit_arch),,$(clkit_driver_libs))),$(clkit_stub_libs))
+OPENCL_LIBS := $(or $(strip $(if $(clkit_arch),,$(clkit_driver))),$(clkit_stub_libs))
 endif
 
 $(clkit_stub): $(clkit_mk)/opencl.mk

@@ -32,8 +32,8 @@ copy_parts() {
     if [ -e "$part" ]; then set -- "$@" "$part"; fi
   done
   mkdir -p "$folder"
-  tar -cf "$stage/parts.tar" --mode=u+w,go=rX --exclude-vcs --exclude=__pycache__ --exclude=.cache \
-    --exclude=.pytest_cache --exclude=compile_commands.json "$@"
+  tar -cf "$stage/parts.tar" --mode=u+w,go=rX --exclude=.git --exclude=__pycache__ --exclude=.cache \
+    --exclude=.pytest_cache --exclude=compile_commands.json --exclude=common/lib "$@"
   tar -xf "$stage/parts.tar" --no-same-owner -C "$folder"
 }
 

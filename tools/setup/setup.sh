@@ -31,7 +31,7 @@ has() {
   package) dpkg-query -W -f '${db:Status-Abbrev}\n' "$2" | grep '^ii' ;;
   header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | $CXX -E -x c++ - || [ -f "/usr/include/$2" ] ;;
   python) has_module "$2" ;;
-  driver) grep -il "$2" /etc/OpenCL/vendors/*.icd ;;
+  driver) grep -il "$2" "${OPENCL_VENDOR_PATH:-/etc/OpenCL/vendors}"/*.icd ;;
   loader) [ -n "$OPENCL_LIBS$(installed_loaders)" ] ;;
   esac >/dev/null 2>&1
 }
