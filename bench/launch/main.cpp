@@ -77,16 +77,18 @@ const bench::Peer<Spinner> untraced("without a trace", bench::Runs::on_any,
 int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
   const clkit::Queue& queue = bench.queue();
-  const Counter counter(queue);
-  const auto launch = [&] {
-    return queue.run(counter.kernel, clkit::Range{1}.groups(1), counter.total, counter.step, counter.times);
-  };
-  const auto verify = [&] { return counter.verify(queue); };
-  if (bench.wants("launch")) bench.compare("launch", {}, counter, {launch, bench::wait_for(queue), verify});
-
-  clkit::Event kept;
-  if (bench.wants("kept-event"))
-    bench.compare("kept-event", {}, counter, {[&] { kept = launch(); }, bench::wait_for(queue), verify});
+  for (const bool keeps_event : {false, true}) {
+    const char* name = keeps_event ? "kept-event" : "launch";
+    if (!bench.wants(name)) continue;
+    const Counter counter(queue);
+    clkit::Event kept;
+    const auto run = [&] {
+      clkit::Event event =
+          queue.run(counter.kernel, clkit::Range{1}.groups(1), counter.total, counter.step, counter.times);
+      if (keeps_event) kept = std::move(event);
+    };
+    bench.compare(name, {}, counter, {run, bench::wait_for(queue), [&] { return counter.verify(queue); }});
+  }
 
   if (bench.wants("trace")) {
     const Spinner spinner(queue);

@@ -21,7 +21,7 @@ function read_place(    file, place) {
   sub(/^[^)]*\) of /, "", file)
   sub(/:$/, "", file)
   place = file ":" $3 ":" ($5 + 0)
-  identity = identity " " place
+  identity = place < identity ? place " " identity : identity " " place  # a race is one, in either order
   places++
   files[places] = file
   numbers[places] = $3
@@ -29,8 +29,8 @@ function read_place(    file, place) {
 }
 
 function end_report(    i) {
-  if (kernel != "" && !(identity in seen)) {
-    seen[identity] = 1
+  if (kernel != "" && !((headline, identity) in seen)) {
+    seen[headline, identity] = 1
     findings++
     if (places == 0) print "error: " headline ", in " kernel who
     for (i = 1; i <= places; i++) printf "%s\n%s", messages[i], quotation(files[i], numbers[i])
@@ -44,7 +44,7 @@ function end_report(    i) {
 /^\tKernel:/ {
   kernel = $2
   sub(/ address 0x[0-9a-f]*/, "", headline)
-  identity = headline
+  identity = ""
 }
 
 kernel != "" && /^\t/ {

@@ -39,9 +39,10 @@ int main(int argc, char** argv) try {
   // Options. The cache is off by default where the driver has its own; here it is on show.
   setenv("CLKIT_CACHE", "on", /*overwrite*/ 0);
   std::string save, load;
-  clkit::Sample sample(argc, argv, "Saves a compiled program, and loads it again without the compiler.",
-                       {clkit::output_file("save", save, "keep the compiled program in this file"),
-                        clkit::input_file("load", load, "also run the program that an earlier --save wrote")});
+  clkit::Sample sample(
+      argc, argv, "Saves a compiled program, and loads it again without the compiler.",
+      {clkit::output_file("save", save, "keep the compiled program in this file"),
+       clkit::input_file("load", load, "also run the program that an earlier --save wrote")});
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
   const size_t n = sample.size({1001, 1 << 20, 1 << 20});
@@ -76,12 +77,15 @@ int main(int argc, char** argv) try {
   // A file of your own is for shipping a program without its source.
   const TemporaryFile file;
   built.save(file.path);
-  const clkit::Program loaded = try_out("saved file", [&] { return clkit::Program::load(device, file.path); });
+  const clkit::Program loaded =
+      try_out("saved file", [&] { return clkit::Program::load(device, file.path); });
   if (!load.empty()) try_out("--load", [&] { return clkit::Program::load(device, load); });
   if (!save.empty()) built.save(save);
 
   // The file holds the kernels' signatures and a checksum, so nothing is taken on trust.
-  const auto pass_floats = [&] { queue.run(loaded.kernel("polynomial"), clkit::cover(n), in.as<float>(), out, n); };
+  const auto pass_floats = [&] {
+    queue.run(loaded.kernel("polynomial"), clkit::cover(n), in.as<float>(), out, n);
+  };
   sample.check("wrong argument", is_refused(pass_floats, CL_INVALID_ARG_VALUE));
   const std::string bytes = clkit::read_file(file.path);
   clkit::write_file(file.path, bytes.substr(0, bytes.size() / 2));

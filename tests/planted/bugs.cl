@@ -12,6 +12,13 @@ kernel void reverse_groups(global const float* in, global float* out) {
   out[get_global_id(0)] = tile[31 - item];
 }
 
+kernel void copy_guarded(global const float* in, global float* out, uint n) {
+  const size_t i = get_global_id(0);
+  if (i >= n) return;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = in[i];
+}
+
 kernel void add_to(global const float* in, global float* sum) {
   const size_t i = get_global_id(0);
   sum[i] += in[i];

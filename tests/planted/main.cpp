@@ -1,9 +1,9 @@
-// Five bugs, one to a step. docs/debugging.md finds each, and tests/test_debugging.py holds it to that.
+// Bugs, one to a step. docs/debugging.md finds each, and tests/test_debugging.py holds it to that.
 
 #include <clkit/sample.hpp>
 
 int main(int argc, char** argv) try {
-  clkit::Sample sample(argc, argv, "Five planted bugs. Choose one with --step.");
+  clkit::Sample sample(argc, argv, "Planted bugs. Choose one with --step.");
   const clkit::Queue& queue = sample.queue();
   const std::string& bug = sample.chosen_step();
   const clkit::Program program(sample.device(), "bugs.cl");
@@ -19,6 +19,8 @@ int main(int argc, char** argv) try {
   } else if (bug == "barrier") {
     queue.run(program.kernel("reverse_groups"), clkit::Range{n}.groups(32), in, out);
     for (size_t i = 0; i < n; ++i) expected[i] = x[i ^ 31];
+  } else if (bug == "divergent") {
+    queue.run(program.kernel("copy_guarded"), clkit::cover(n), in, out, n);
   } else if (bug == "argument") {
     queue.run(program.kernel("twice"), clkit::cover(n), in, n, out);
   } else if (bug == "uninitialised") {
@@ -33,7 +35,8 @@ int main(int argc, char** argv) try {
     }
     for (float& value : expected) value *= 16;
   } else {
-    throw clkit::InputError("--step is one of overrun, barrier, argument, uninitialised and transfer");
+    throw clkit::InputError(
+        "--step is one of overrun, barrier, divergent, argument, uninitialised and transfer");
   }
 
   sample.check(bug, clkit::compare(queue.download(out), expected, {/*absolute*/ 1e-4}));

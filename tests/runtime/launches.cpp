@@ -163,6 +163,10 @@ TEST(Ranges, ElementsPastTwoToTheThirtyOneAreReached) {
   if (count > device().info().max_allocation || sizeof(size_t) < 8 || device().traits().simulator)
     GTEST_SKIP() << "the device cannot hold " << count << " bytes in one buffer";
   const Buffer<uint8_t> bytes(device(), count);
+  queue().fill(bytes, 9);
+  queue().fill(bytes.slice(size_t{1} << 31, 1), 8);
+  EXPECT_EQ(queue().download(bytes.slice(INT32_MAX, 3)), (std::vector<uint8_t>{9, 8, 9}));
+  EXPECT_EQ(queue().download(bytes.slice(count - 4, 4)), std::vector<uint8_t>(4, 9));
   queue().run(kernel("stamp"), clkit::cover(count), bytes, count);
   queue().fill(bytes.slice(count - 1, 1), 7);
   const uint8_t high = count >> 25, low = high - 1;

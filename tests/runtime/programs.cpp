@@ -184,6 +184,23 @@ TEST_F(Cache, AHitRunsAndChecksItsArguments) {
   EXPECT_TRUE(fails_with<InputError>([] { build(); }, {"CLKIT_CACHE=maybe"}));
 }
 
+TEST_F(Cache, HoppersSecondBuildIsKeptToo) {
+  const std::string text = R"(
+      kernel void answer(global int* out, uint bias) {
+        int value = CLKIT_NVIDIA_SM == 90 ? 0 : 42;
+      #if CLKIT_NVIDIA_SM == 90
+        asm volatile("//sm_90a mov.s32 %0, 42;\n" : "+r"(value));
+      #endif
+        *out = value + bias;
+      })";
+  for (const bool is_hit : {false, true}) {
+    const Program program = Program::from_source(device(), text);
+    EXPECT_EQ(program.from_cache(), is_hit);
+    EXPECT_EQ(answer_of(program), 42);
+    EXPECT_EQ(program.kernel("answer").signature(), "answer(global int* out, uint bias)");
+  }
+}
+
 TEST_F(Cache, ADamagedEntryIsCompiledAgainAndReplaced) {
   build();
   const std::string entry = folder.files().at(0), whole = clkit::read_file(entry);

@@ -39,7 +39,8 @@ struct Request {
     if (word == "-D" || word == "-I") throw clkit::InputError(word + " needs a value");
     const size_t equals = word.find('=');
     if (word[1] == 'D') {
-      defines.emplace_back(word.substr(0, equals).substr(2), equals == std::string::npos ? "1" : word.substr(equals + 1));
+      defines.emplace_back(word.substr(0, equals).substr(2),
+                           equals == std::string::npos ? "1" : word.substr(equals + 1));
     } else {
       options += word[1] == 'I' ? concat(" -I\"", word.substr(2), "\"") : " " + word;
     }
@@ -61,7 +62,8 @@ std::string figure_in_log(const std::string& log, const std::string& kernel, con
 
 void print_warnings(const std::string& log) {
   for (const std::string& line : clkit::split(log, "\n")) {
-    const bool is_figure = clkit::starts_with(line, "ptxas info") || clkit::contains(line, "bytes spill stores");
+    const bool is_figure =
+        clkit::starts_with(line, "ptxas info") || clkit::contains(line, "bytes spill stores");
     if (!is_figure) std::fprintf(stderr, "%s\n", line.c_str());
   }
 }
@@ -88,7 +90,8 @@ void dump(const clkit::Program& program, const std::string& source, std::string 
   if (is_ptx) binary.resize(std::strlen(binary.c_str()));
   if (path.empty()) {
     const std::string name = clkit::file_name_of(source);
-    path = (clkit::ends_with(name, ".cl") ? name.substr(0, name.size() - 3) : name) + (is_ptx ? ".ptx" : ".bin");
+    path =
+        (clkit::ends_with(name, ".cl") ? name.substr(0, name.size() - 3) : name) + (is_ptx ? ".ptx" : ".bin");
   }
   clkit::write_file(path, binary);
   std::printf("\nWrote %s (%s)\n", path.c_str(), clkit::describe_bytes(binary.size()).c_str());
@@ -100,9 +103,11 @@ int compile(int argc, char** argv) {
   bool help = false;
   const std::vector<clkit::Option> options = {
       clkit::option("device", selector, "an index, gpu, cpu, or part of a name; otherwise the best"),
-      clkit::output_file("dump", dump_path, "write the PTX or binary; --dump alone writes NAME.ptx or NAME.bin here"),
+      clkit::output_file("dump", dump_path,
+                         "write the PTX or binary; --dump alone writes NAME.ptx or NAME.bin here"),
       clkit::option("help", help, "print this text")};
-  const std::vector<std::string> files = clkit::parse_options(request.own_words.size(), request.own_words.data(), options);
+  const std::vector<std::string> files =
+      clkit::parse_options(request.own_words.size(), request.own_words.data(), options);
   if (help) {
     std::printf("%s%s", usage, clkit::describe(options).c_str());
     return 0;
@@ -117,8 +122,9 @@ int compile(int argc, char** argv) {
   std::fflush(stdout);
 
   try {
-    const auto program = clkit::Program::from_file(device, files[0], request.defines,
-                                                   concat(request.options, " ", device.traits().verbose_build_option));
+    const auto program =
+        clkit::Program::from_file(device, files[0], request.defines,
+                                  concat(request.options, " ", device.traits().verbose_build_option));
     print_warnings(program.log());
     const std::vector<std::string> names = program.kernel_names();
     if (names.empty()) std::printf("\n%s has no kernels.\n", files[0].c_str());
@@ -132,6 +138,7 @@ int compile(int argc, char** argv) {
   }
 }
 
-const Command command("compile", "build a kernel file, and show its errors or what its kernels need", compile);
+const Command command("compile", "build a kernel file, and show its errors or what its kernels need",
+                      compile);
 
 }  // namespace

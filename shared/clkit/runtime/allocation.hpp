@@ -9,6 +9,10 @@
 
 namespace clkit::detail {
 
+/// How far into a buffer clEnqueueFillBuffer is trusted. At offsets of some GiB, NVIDIA's driver
+/// misses the bytes and reports success, or faults. Copies have no such limit.
+inline constexpr size_t reach_of_fill = INT32_MAX;
+
 /// The memory that a buffer, its copies and its slices share.
 struct Allocation {
   Allocation(const Device& owner, size_t size) : device(owner), bytes(size) {}

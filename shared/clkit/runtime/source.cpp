@@ -156,6 +156,7 @@ std::string Source::locate(const std::string& log) const {
   std::string located;
   std::istringstream stream(log);
   for (std::string line; std::getline(stream, line);) {
+    if (contains(line, "is a kernel, so overriding noinline")) continue;  // NVIDIA says so of every kernel
     for (const std::string placeholder : {"<kernel>:", "<source>:", "<stdin>:"}) {
       const size_t start = line.find(placeholder);
       if (start == std::string::npos) continue;

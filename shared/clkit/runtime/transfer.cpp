@@ -119,7 +119,8 @@ Event Queue::copy_elements(const RawBuffer& from, const RawBuffer& to) const {
 Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
   if (!has_work(*this, buffer)) return {};
   const size_t size = buffer.type().size;
-  if (size <= 128 && (size & (size - 1)) == 0) {
+  const bool is_pattern_size = size <= 128 && (size & (size - 1)) == 0;
+  if (is_pattern_size && buffer.byte_offset() + buffer.bytes() <= detail::reach_of_fill) {
     const auto call = [&](cl_command_queue queue, cl_event* event) {
       return clEnqueueFillBuffer(queue, buffer.parent(), value, size, buffer.byte_offset(), buffer.bytes(), 0,
                                  nullptr, event);
@@ -127,7 +128,7 @@ Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
     return enqueue(*this, on_device("fill", buffer.bytes()), call, action("fill", buffer));
   }
 
-  // OpenCL has no pattern of this size, so write one element and keep doubling it.
+  // Otherwise, write one element and keep doubling it.
   Event last = copy_into(*this, buffer_holding(device(), value, size).get(), 0, buffer.slice(0, 1));
   for (size_t filled = 1; filled < buffer.size(); filled *= 2) {
     const size_t count = std::min(filled, buffer.size() - filled);

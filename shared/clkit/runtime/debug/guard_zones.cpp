@@ -2,6 +2,7 @@
 
 #include <clkit/base/shape.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/allocation.hpp>
 #include <clkit/runtime/debug/mode.hpp>
 
 #include <algorithm>
@@ -33,6 +34,16 @@ std::vector<uint8_t> fetch(const Device& device, cl_mem memory, size_t start, si
                             nullptr),
         "inspect a buffer");
   return bytes;
+}
+
+void poison_between(cl_command_queue queue, cl_mem block, size_t start, size_t bytes) {
+  const uint32_t word = poison * 0x01010101u;  // drivers fill words faster than bytes
+  const size_t piece = std::min(bytes, round_up(reach_of_fill / 2, sizeof word));
+  cl_int status = clEnqueueFillBuffer(queue, block, &word, sizeof word, start, piece, 0, nullptr, nullptr);
+  for (size_t done = piece; done < bytes && status == CL_SUCCESS; done += std::min(piece, bytes - done))
+    status = clEnqueueCopyBuffer(queue, block, block, start, start + done, std::min(piece, bytes - done), 0,
+                                 nullptr, nullptr);
+  if (status != CL_SUCCESS) throw_status(status, "allocate " + describe_bytes(bytes));
 }
 
 // Each buffer has its own pattern, or `out[i] = in[i]` would copy one zone onto another unseen. Reals
@@ -68,10 +79,7 @@ GuardZones::GuardZones(const Device& device, MemoryHandle block, size_t bytes, E
       block_(std::move(block)),
       bytes_(bytes),
       pattern_(next_pattern(type.scalar, size_for(device, bytes))) {
-  const std::vector<uint8_t> word(4, poison);  // drivers fill words faster than bytes
-  const cl_int status = clEnqueueFillBuffer(inspection_queue(device), block_.get(), word.data(), word.size(),
-                                            size(), round_up(bytes, word.size()), 0, nullptr, nullptr);
-  if (status != CL_SUCCESS) throw_status(status, "allocate " + describe_bytes(bytes));
+  poison_between(inspection_queue(device), block_.get(), size(), round_up(bytes, sizeof(uint32_t)));
   lay(0);
   lay(size() + bytes_);
 }

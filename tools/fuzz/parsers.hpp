@@ -1,0 +1,92 @@
+// The library's parsers, for libFuzzer and for the seeded test in tests/runtime. Whatever a parser
+// is given, it must return something sound or throw InputError.
+#pragma once
+
+#include <clkit/base/files.hpp>
+#include <clkit/base/text.hpp>
+#include <clkit/io/npy.hpp>
+#include <clkit/io/npy_header.hpp>
+#include <clkit/runtime/saved_program.hpp>
+#include <clkit/runtime/source.hpp>
+
+#include <stdexcept>
+
+namespace fuzz {
+
+inline void require(bool holds, const char* property) {
+  if (!holds) throw std::logic_error(property);
+}
+
+inline std::string as_file(const std::string& path, const std::string& bytes) {
+  clkit::write_file(path, bytes);
+  return path;
+}
+
+inline void read_npy(const std::string& folder, const std::string& bytes) {
+  const clkit::NpyFile file(as_file(folder + "input.npy", bytes));
+  require(file.size() <= bytes.size(), "an array has no more elements than its file has bytes");
+  file.read<clkit::double2>();
+  file.read<float>();
+  file.read<int16_t>();
+}
+
+inline std::vector<std::string> npy_seeds() {
+  std::vector<std::string> seeds;
+  for (const char* type : {"<f4", ">i2", "<c8", "|b1", "<f2"})
+    seeds.push_back(clkit::detail::npy_header_bytes(type, {2, 3}) + std::string(6 * (type[2] - '0'), '\1'));
+  seeds.push_back(seeds[0]);
+  seeds.back().replace(seeds.back().find("False"), 5, "True ");
+  return seeds;
+}
+
+// Form feeds divide the input into the kernel file, a.h and b.h.
+inline void expand_includes(const std::string& folder, const std::string& bytes) {
+  for (const char* way_out : {"\"/", "</", ".."}) {
+    if (clkit::contains(bytes, way_out)) throw clkit::InputError("this could name a file outside the folder");
+  }
+  std::vector<std::string> files = clkit::split(bytes, "\f");
+  files.resize(3);
+  as_file(folder + "a.h", files[1]);
+  as_file(folder + "b.h", files[2]);
+  clkit::detail::Source source({true, {}, ""});
+  source.append(folder + "main.cl", files[0]);
+  require(source.text().find('\r') == std::string::npos, "the compiler counts the lines that the host does");
+  source.locate(bytes);
+  clkit::detail::see_through_typedef(source.code(), "real");
+}
+
+inline std::vector<std::string> include_seeds() {
+  return {
+      "#include \"a.h\" /* c\n*/\n#if 0\n#include <b.h>\n#else\ntypedef float real; // \\\n\n#endif\n"
+      "\f#pragma once\r\n#include \"b.h\"\r\n\f#ifndef B\n#define B\n#include \"a.h\"\n#undef B\n#endif",
+      "<kernel>:1:2: error: x\nerror: a.h:1:2 <Spelling=b.h:3:4>: 'y'\n"};
+}
+
+// With a right checksum, or nothing would get past it.
+inline void read_program(const std::string& folder, const std::string& bytes) {
+  const std::string path = as_file(folder + "program", clkit::detail::seal(bytes));
+  const std::string again = encode(clkit::detail::read_saved_program(path));
+  require(encode(clkit::detail::read_saved_program(as_file(path, again))) == again, "it survives saving");
+}
+
+inline std::vector<std::string> program_seeds() {
+  clkit::detail::SavedProgram program{{"add.cl", "device", "-w", "key", "log", {}, {}}, "binary"};
+  program.notes.signatures["add"] = {
+      {clkit::Parameter::Kind::global, "a", "real", clkit::element_type<float>}};
+  const std::string sealed = encode(program);
+  return {sealed.substr(0, sealed.size() - clkit::detail::seal("").size())};
+}
+
+struct Parser {
+  const char* name;
+  /// Parses the bytes by way of files in `folder`, which ends in a slash.
+  void (*parse)(const std::string& folder, const std::string& bytes);
+  /// Good inputs to start from.
+  std::vector<std::string> (*seeds)();
+};
+
+inline constexpr Parser parsers[] = {{"npy", read_npy, npy_seeds},
+                                     {"include", expand_includes, include_seeds},
+                                     {"program", read_program, program_seeds}};
+
+}  // namespace fuzz
