@@ -62,7 +62,7 @@ def run_pytest(binaries, only, scratch):
         print(f"Skipping {len(files)} files of tests: they need the package python3-pytest.")
         return collections.Counter(skipped=len(files))
     report = scratch / "pytest.xml"
-    parallel = [f"-n{WORKERS}"] if importlib.util.find_spec("xdist") else []
+    parallel = [f"-n{WORKERS}", "--dist=loadgroup"] if importlib.util.find_spec("xdist") else []
     command = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=15", "-p", "no:cacheprovider",
                f"--junitxml={report}", *parallel, *files]
     return count(report, subprocess.run(command, env=dict(os.environ, CLKIT_TEST_BIN=str(binaries))).returncode)
@@ -71,6 +71,7 @@ def run_pytest(binaries, only, scratch):
 def main():
     binaries = pathlib.Path(sys.argv[1]).resolve()
     only = sys.argv[2] if len(sys.argv) > 2 else ""
+    os.environ.setdefault("CLKIT_TUNING", "off")  # the built-in rows are under test
     programs = [binaries / "tests" / makefile.parent.name for makefile in sorted(TESTS.glob("*/Makefile"))
                 if only in makefile.parent.name]
     total = collections.Counter()

@@ -72,11 +72,7 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
   ladder.time(std::is_same_v<Real, double> ? work.flops64(operations) : work.flops(operations));
 }
 
-// As in NumPy, whatever float cannot hold makes the product double: float64, and integers of 32 bits or more.
-bool needs_doubles(const std::string& path) {
-  const clkit::ElementType type = clkit::NpyFile(path).type();
-  return type.size > (type.is_integer() ? 2 : 4);
-}
+bool needs_double(const std::string& path) { return !path.empty() && clkit::NpyFile(path).needs_double(); }
 
 }  // namespace
 
@@ -90,7 +86,7 @@ int main(int argc, char** argv) try {
                         clkit::option("double", settings.doubles, "compute in double precision")});
   if (settings.a.empty() != settings.b.empty()) throw clkit::InputError("--a and --b go together");
 
-  if (settings.doubles || (!settings.a.empty() && (needs_doubles(settings.a) || needs_doubles(settings.b)))) {
+  if (settings.doubles || needs_double(settings.a) || needs_double(settings.b)) {
     sample.device().require_fp64("a product in double precision");
     multiply<double>(sample, settings);
   } else {

@@ -29,6 +29,8 @@ class NpyFile {
   ElementType type() const { return type_; }
   /// NumPy's name: "float32", "complex64".
   std::string dtype() const;
+  /// Whether NumPy would compute with these values in double: float64, and integers of 32 bits or more.
+  bool needs_double() const { return type_.size / type_.width > (type_.is_integer() ? 2U : 4U); }
 
   /// The values in C order, converted to T: a number, or float2, double2 or std::complex.
   /// Rounding gets a notice; a value that T cannot hold at all is an error.
