@@ -8,4 +8,4 @@ $(test_programs): library
 
 ## make test [only=NAME]: run the tests, or those of the folders and files in tests/ with NAME in their name
 test: all $(foreach folder,$(test_programs),$(if $(or $(findstring $(only),$(folder)),$(if $(only),,all)),$(folder)))
-	@"$$(sh tests/find-python.sh pytest || echo python3)" tests/run.py $(clkit_bin) $(call clkit_quote,$(value only))
+	@"$$(sh tests/find-python.sh pytest numpy scipy || sh tests/find-python.sh pytest || echo python3)" tests/run.py $(clkit_bin) $(call clkit_quote,$(value only))

@@ -75,7 +75,7 @@ HEADER = "{'descr': '<f4', 'fortran_order': False, 'shape': %s, }\n"
     (saved(np.array(["text"])), "U4"),
     (saved(np.array([{}], dtype=object)), "object"),
     (saved(np.zeros(2, dtype=[("x", "f4")])), "record"),
-    (saved(np.array([1j])), "complex"),
+    (saved(np.array([1j])), "imaginary"),
     (saved(np.array([1e300])), "1e+300"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_bad_file_is_named_with_its_cause_and_loses_nothing(tmp_path, contents, cause):

@@ -25,6 +25,8 @@ struct GemmOptions {
   std::optional<size_t> stride_a, stride_b, stride_c;
 
   Precision precision = Precision::fp32;
+  /// In fp32 on NVIDIA, the most scratch bytes to spend on sharing out the last tiles along k.
+  size_t sharing_bytes = SIZE_MAX;
 };
 
 namespace detail {

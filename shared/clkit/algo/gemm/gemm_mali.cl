@@ -18,14 +18,15 @@ CLKIT_INLINE Four load_four(global const T* first, size_t step, uint count) {
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS) {
+  const uint group = get_group_id(0);
   const uint tiles_n = divide_up(n, ITEMS_N * 4), tiles = tiles_n * divide_up(m, ITEMS_M * ITEM_M);
-  const uint id = get_local_id(0), tile = get_group_id(0) % tiles;
+  const uint id = get_local_id(0), tile = group % tiles;
   const uint top = (tile / tiles_n * ITEMS_M + id / ITEMS_N) * ITEM_M;
   const uint left = (tile % tiles_n * ITEMS_N + id % ITEMS_N) * 4;
   if (top >= m || left >= n) return;
-  a = MATRIX_OF_BATCH(a, get_group_id(0) / tiles) + A_INDEX(top, 0);
-  b = MATRIX_OF_BATCH(b, get_group_id(0) / tiles) + B_INDEX(0, left);
-  c = MATRIX_OF_BATCH(c, get_group_id(0) / tiles) + (size_t)top * c_leading + left;
+  a = MATRIX_OF_BATCH(a, group / tiles) + A_INDEX(top, 0);
+  b = MATRIX_OF_BATCH(b, group / tiles) + B_INDEX(0, left);
+  c = MATRIX_OF_BATCH(c, group / tiles) + (size_t)top * c_leading + left;
 
   // Rows past the edge repeat the last one, and are not stored.
   const uint last_row = m - top - 1, columns = n - left;

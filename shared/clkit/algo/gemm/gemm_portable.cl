@@ -11,15 +11,16 @@
 #define TILE_N (ITEMS_N * ITEM_N)
 
 kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS) {
+  const uint group = get_group_id(0);
   // The odd pitch keeps a transposing write off a single bank.
   local T a_tile[TILE_K][TILE_M + 1], b_tile[TILE_K][TILE_N + 1];
 
   const uint id = get_local_id(0), item_m = id / ITEMS_N, item_n = id % ITEMS_N;
   const uint tiles_n = divide_up(n, TILE_N), tiles = tiles_n * divide_up(m, TILE_M);
-  const uint tile = get_group_id(0) % tiles, top = tile / tiles_n * TILE_M, left = tile % tiles_n * TILE_N;
-  a = MATRIX_OF_BATCH(a, get_group_id(0) / tiles);
-  b = MATRIX_OF_BATCH(b, get_group_id(0) / tiles);
-  c = MATRIX_OF_BATCH(c, get_group_id(0) / tiles);
+  const uint tile = group % tiles, top = tile / tiles_n * TILE_M, left = tile % tiles_n * TILE_N;
+  a = MATRIX_OF_BATCH(a, group / tiles);
+  b = MATRIX_OF_BATCH(b, group / tiles);
+  c = MATRIX_OF_BATCH(c, group / tiles);
 
   T sums[ITEM_M][ITEM_N] = {{0}};
   for (uint start = 0; start < k; start += TILE_K) {

@@ -16,9 +16,8 @@ TuningTable with_common_rows(const char* name, std::vector<TuningRow> rows) {
   rows.insert(rows.end(),
               {{"avx512", "gemm_cpu.cl", "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
                {"cpu", "gemm_cpu.cl", "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
-               {"midgard", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
-               {"mali", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=4 ITEM_N=4"},
-               {"portable", "gemm_portable.cl", "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
+               
+               {"mali", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"}, {"portable", "gemm_portable.cl", "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
   return {name, folder, rows};
 }
 
@@ -119,14 +118,15 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   const size_t sharers = divide_up(shared_steps, share);
   const bool pays = divide_up(sharers, processors) * share + sharing_cost / tile_size / tile_k <
                     divide_up(shared_tiles, processors) * steps;
-  if (!pays || shared_steps > INT32_MAX) {
+  const size_t part_elements = (sharers + shared_tiles) * tile_size;
+ if (!pays || shared_steps > INT32_MAX || part_elements * product.c.buffer.type().size > product.sharing_bytes) {
     return multiply(queue, tuned, Range{tiles * group}.groups(group), product, tiles, 0, 0, nullptr);
   }
 
   const Operand& c = product.c;
   const size_t whole_tiles = tiles - shared_tiles;
   Workspace workspace(queue);
-  const RawBuffer parts = workspace.take( c.buffer.type(), (sharers + shared_tiles) * tile_size);
+  const RawBuffer parts = workspace.take( c.buffer.type(), part_elements);
   multiply(queue, tuned, Range{(whole_tiles + sharers) * group}.groups(group), product, whole_tiles, shared_steps,
            share, parts);
   return queue.run(tuned.kernel("add_parts"), Range{shared_tiles * tile_size * c.buffer.type().size / 16}.groups(group),

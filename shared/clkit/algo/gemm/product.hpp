@@ -18,6 +18,7 @@ struct Product {
   Operand a, b, c;
   double alpha, beta;
   Precision precision;
+  size_t sharing_bytes = SIZE_MAX;
 };
 
 /// By fused multiply-adds, for float and double on any device.

@@ -154,6 +154,7 @@ class Elimination {
 
     GemmOptions options;
     options.beta = 1;
+ options.sharing_bytes = job_.a.bytes() / 8;
     options.batch = job_.matrices;
     options.stride_a = options.stride_b = options.stride_c = n_ * n_;
     const auto from_row = [&](size_t row) { return work_.slice(row * n_, work_.size() - row * n_); };
