@@ -6,8 +6,12 @@
 
 namespace clkit::detail {
 
-/// Whether a program with this source needs the second build on this device.
+/// Whether this source, or this PTX, has instructions that need the second build on this device.
 bool needs_sm90a(const Device& device, const std::string& source);
+
+/// The first build's PTX, with the new target and its hidden instructions uncovered. Throws Unsupported if
+/// it comes from a driver that is too old for them.
+std::string ptx_for_sm90a(std::string ptx);
 
 /// Builds the first build's PTX again, with its hidden instructions. Appends to `log`.
 /// Throws Unsupported if the driver refuses.
