@@ -1,0 +1,205 @@
+// Matrix products with mma.sync: every type on Ampere and later, and doubles on Hopper too. A group
+// computes one tile of c, and each of its warps a block of WARP_M x WARP_N. cp.async fills a ring of
+// stages in local memory, each with STAGE_BYTES of k, well ahead of their use.
+//
+// A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k.
+//
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
+
+#include "tiles.h"
+
+#define STEP_BYTES 32  // of k, for one instruction
+#define STEP_K (STEP_BYTES / INPUT_BYTES)
+#define STEPS (STAGE_BYTES / STEP_BYTES)
+#define STAGE_K (STAGE_BYTES / INPUT_BYTES)
+#define STRIPS (WARP_M / 16)
+#define STRIP_SUMS (WARP_N / 2)
+
+#if GROUP != 32 * (TILE_M / WARP_M) * (TILE_N / WARP_N)
+#error "a group has one warp for each block of the tile"
+#endif
+#if INPUT == SPLIT && STAGE_BYTES != 128
+#error "a stage of split floats holds one run of tf32 and its corrections"
+#endif
+
+// A stage holds a panel of each operand, in the order of global memory. `side` is TILE_M or TILE_N.
+// Rows are padded so that those that a warp reads together fall in different banks.
+#define PANEL_ROWS(side, k_down) (k_down ? STAGE_K : side)
+#define PANEL_ROW_BYTES(side, k_down) (k_down ? side * INPUT_BYTES : STAGE_BYTES)
+#define USES_LDMATRIX(k_down) (INPUT_BYTES == 2 || (INPUT_BYTES == 4 && !k_down))
+#define PITCH(side, k_down) (PANEL_ROW_BYTES(side, k_down) + (USES_LDMATRIX(k_down) ? 16 : 32))
+
+typedef struct {
+  uchar a[PANEL_ROWS(TILE_M, A_K_DOWN) * PITCH(TILE_M, A_K_DOWN)];
+  uchar b[PANEL_ROWS(TILE_N, B_K_DOWN) * PITCH(TILE_N, B_K_DOWN)];
+} Stage;
+
+// One work-item's part in copying an operand's panels: 16 bytes from every few rows.
+typedef struct {
+  global const uchar* from;
+  ulong row_bytes;
+  uint to;
+  int rows_left, columns_left;
+} Copier;
+
+CLKIT_INLINE Copier copier_for(global const uchar* base, Layout layout, Tile tile, bool k_down, int side,
+                               uint first, uint end) {
+  const uint pieces = PANEL_ROW_BYTES(side, k_down) / 16;
+  const uint panel_row = (uint)get_local_id(0) / pieces, panel_byte = (uint)get_local_id(0) % pieces * 16;
+  const uint row = (k_down ? tile.first_k : first) + panel_row;
+  const uint column = (k_down ? first : tile.first_k) + panel_byte / INPUT_BYTES;
+  base += layout.offset + tile.input_matrix * layout.matrix + row * layout.row + (ulong)column * INPUT_BYTES;
+  return (Copier){base, layout.row, panel_row * PITCH(side, k_down) + panel_byte,
+                  (k_down ? tile.end_k : end) - row, (k_down ? end : tile.end_k) - column};
+}
+
+// Copies the next panel. What lies outside the matrix becomes zeros, and is not read.
+CLKIT_INLINE void copy_panel(local uchar* panel, Copier* copier, bool k_down, int side) {
+  const int rows_at_once = GROUP * 16 / PANEL_ROW_BYTES(side, k_down);
+  const uint bytes = clamp(copier->columns_left, 0, 16 / INPUT_BYTES) * INPUT_BYTES;
+#pragma unroll
+  for (int row = 0; row < PANEL_ROWS(side, k_down); row += rows_at_once) {
+    clkit_cp_async(panel + copier->to + row * PITCH(side, k_down), copier->from + row * copier->row_bytes,
+                   row < copier->rows_left ? bytes : 0);
+  }
+  copier->from += k_down ? STAGE_K * copier->row_bytes : STAGE_BYTES;
+  copier->rows_left -= k_down ? STAGE_K : 0;
+  copier->columns_left -= k_down ? 0 : STAGE_K;
+}
+
+CLKIT_INLINE void copy_stage(local Stage* stage, Copier* a, Copier* b) {
+  copy_panel(stage->a, a, A_K_DOWN, TILE_M);
+  copy_panel(stage->b, b, B_K_DOWN, TILE_N);
+  clkit_cp_async_commit();
+}
+
+// `i` is a row of a or a column of b.
+CLKIT_INLINE local const void* element(local const uchar* panel, bool k_down, int side, uint i, uint k) {
+  return panel + (k_down ? k : i) * PITCH(side, k_down) + (k_down ? i : k) * INPUT_BYTES;
+}
+
+// One step of 16 rows of a, or of 16 columns of b, as mma.h lays them out. Of b, .lo is the first 8
+// columns and .hi the others.
+CLKIT_INLINE uint4 load_fragment(local const uchar* panel, bool k_down, int side, bool is_b, uint first,
+                                 uint k) {
+  const uint lane = clkit_lane(), g = lane / 4, t = lane % 4;
+  if (INPUT == DOUBLE) {
+    return (uint4)(*(local const uint2*)element(panel, k_down, side, first + g, k + t),
+                   *(local const uint2*)element(panel, k_down, side, first + g + 8, k + t));
+  }
+
+  uint4 words;
+  if (USES_LDMATRIX(k_down)) {
+    const uint block_i = first + (is_b ? lane / 16 : lane / 8 % 2) * 8;
+    const uint block_k = k + (is_b ? lane / 8 % 2 : lane / 16) * (STEP_K / 2);
+    words = k_down ? clkit_ldmatrix_transposed(element(panel, k_down, side, block_i, block_k + lane % 8))
+                   : clkit_ldmatrix(element(panel, k_down, side, block_i + lane % 8, block_k));
+  } else {
+    words = (uint4)(*(local const uint*)element(panel, k_down, side, first + g, k + t),
+                    *(local const uint*)element(panel, k_down, side, first + g + 8, k + t),
+                    *(local const uint*)element(panel, k_down, side, first + g, k + t + 4),
+                    *(local const uint*)element(panel, k_down, side, first + g + 8, k + t + 4));
+    if (is_b) words = words.xzyw;
+  }
+  if (INPUT != FLOAT) return words;
+  const float4 values = as_float4(words);
+  return (uint4)(clkit_to_tf32(values.x), clkit_to_tf32(values.y), clkit_to_tf32(values.z),
+                 clkit_to_tf32(values.w));
+}
+
+typedef struct {
+  uint4 a[WARP_M / 16], b[WARP_N / 16];
+} Fragments;
+
+CLKIT_INLINE void load_fragments(Fragments* to, local const Stage* stage, uint top, uint left, int step) {
+#pragma unroll
+  for (int i = 0; i < WARP_M / 16; ++i)
+    to->a[i] = load_fragment(stage->a, A_K_DOWN, TILE_M, false, top + 16 * i, step * STEP_K);
+#pragma unroll
+  for (int j = 0; j < WARP_N / 16; ++j)
+    to->b[j] = load_fragment(stage->b, B_K_DOWN, TILE_N, true, left + 16 * j, step * STEP_K);
+}
+
+CLKIT_INLINE void multiply_step(Sum sums[STRIPS][STRIP_SUMS], const Fragments* from, int step) {
+#pragma unroll
+  for (int i = 0; i < STRIPS; ++i) {
+#pragma unroll
+    for (int j = 0; j < WARP_N / 8; ++j) {
+      const uint4 a = from->a[i];
+      const uint2 b = j % 2 ? from->b[j / 2].hi : from->b[j / 2].lo;
+#if INPUT == DOUBLE
+      (void)step;
+      clkit_mma_double(sums[i] + 4 * j, as_double2(a), as_double(b));
+#else
+      if (INPUT == HALF) {
+        clkit_mma_half(sums[i] + 4 * j, a, b);
+      } else if (INPUT == SPLIT ? step >= STEPS / 2 : INPUT == BFLOAT16) {
+        clkit_mma_bfloat16(sums[i] + 4 * j, a, b);
+      } else {
+        clkit_mma_tf32(sums[i] + 4 * j, a, b);
+      }
+#endif
+    }
+  }
+}
+
+// Tensor cores truncate as they add, which over a long k costs more than splitting gains. So for
+// split floats they sum only one stage, and ordinary additions keep the total.
+CLKIT_INLINE void move_to_total(Sum total[STRIPS][STRIP_SUMS], Sum part[STRIPS][STRIP_SUMS]) {
+#pragma unroll
+  for (int i = 0; i < STRIPS; ++i) {
+#pragma unroll
+    for (int j = 0; j < STRIP_SUMS; ++j) {
+      total[i][j] += part[i][j];
+      part[i][j] = 0;
+    }
+  }
+}
+
+CLKIT_GROUP(GROUP, 1)
+kernel void multiply(Problem p, global const uchar* a, global const uchar* b, global uchar* c) {
+  local Stage stages[STAGES] __attribute__((aligned(128)));
+  const Tile tile = tile_at(p, get_group_id(0));
+  const uint warp = clkit_warp();
+  const uint top = warp / (TILE_N / WARP_N) * WARP_M, left = warp % (TILE_N / WARP_N) * WARP_N;
+
+  Copier a_copier = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, tile.row, p.m);
+  Copier b_copier = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, tile.column, p.n);
+#pragma unroll
+  for (int i = 0; i < STAGES; ++i) copy_stage(stages + i, &a_copier, &b_copier);
+  CLKIT_CP_ASYNC_WAIT(STAGES - 1);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // Each step's fragments are loaded during the step before it, even across the end of a stage.
+  Sum sums[STRIPS][STRIP_SUMS] = {{0}}, part[STRIPS][STRIP_SUMS] = {{0}};
+  Fragments fragments[2];
+  uint reading = 0;
+  load_fragments(&fragments[0], stages, top, left, 0);
+#pragma unroll 1
+  for (uint k = tile.first_k; k < tile.end_k; k += STAGE_K) {
+#pragma unroll
+    for (int step = 0; step < STEPS; ++step) {
+      const uint spent = reading;
+      if (step == STEPS - 1) {
+        CLKIT_CP_ASYNC_WAIT(STAGES - 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        reading = reading == STAGES - 1 ? 0 : reading + 1;
+      }
+      load_fragments(&fragments[(step + 1) % 2], stages + reading, top, left, (step + 1) % STEPS);
+      if (step == STEPS - 1) copy_stage(stages + spent, &a_copier, &b_copier);
+      multiply_step(INPUT == SPLIT ? part : sums, &fragments[step % 2], step);
+    }
+    if (INPUT == SPLIT) move_to_total(sums, part);
+  }
+  CLKIT_CP_ASYNC_WAIT(0);
+
+#pragma unroll
+  for (int i = 0; i < STRIPS; ++i) {
+    const Strip strip = strip_at(p, c, tile.output_matrix, tile.row + top + 16 * i, tile.column + left);
+    scale_strip(p, strip, sums[i], STRIP_SUMS);
+    store_strip(p, strip, sums[i], STRIP_SUMS);
+  }
+}

@@ -1,0 +1,134 @@
+// Each test keeps to few variants of the kernels, since each is a compilation.
+
+#include "exact.hpp"
+
+#include <clkit/algo/tensor/tensor.hpp>
+#include <clkit/runtime/workspace.hpp>
+
+namespace {
+
+using clkit::bfloat16;
+using clkit::half;
+using clkit::Precision;
+using test::Case;
+using test::is_exact;
+using test::options_for;
+
+constexpr size_t aligned = 8, unaligned = 1;
+constexpr size_t largest_piece = 2000;
+
+template <class In, class Out = In>
+void sweep(const clkit::GemmOptions& options, size_t step, size_t least = 1) {
+  for (const Case& c : test::varied_cases(options, step, 24, least)) ASSERT_TRUE((is_exact<In, Out>(c)));
+}
+
+TEST(TensorKernels, Halves) { sweep<half>(options_for("NN"), aligned); }
+
+TEST(TensorKernels, UnalignedBfloat16s) { sweep<bfloat16>(options_for("NN"), unaligned); }
+
+TEST(Tensor, TransposedHalvesIntoFloats) { sweep<half, float>(options_for("TT"), aligned); }
+
+TEST(Tensor, TransposedBfloat16sIntoFloats) { sweep<bfloat16, float>(options_for("TT"), unaligned); }
+
+TEST(Tensor, Tf32) { sweep<float>(options_for("NN", Precision::tf32), aligned); }
+
+TEST(Tensor, Split) { sweep<float>(options_for("NN", Precision::split), unaligned, 128); }
+
+TEST(Tensor, SixteenBitInputsAreSummedInFloats) {
+  // A sum in half precision would stop growing at 2048, and one in bfloat16 at 256.
+  const size_t k = 5000;
+  const auto ones = test::queue().upload(std::vector<half>(k, half(1)));
+  const auto sum = test::poisoned<half>(1);
+  clkit::gemm(test::queue(), 1, 1, k, ones, ones, sum);
+  EXPECT_EQ(test::queue().download(sum)[0], 5000);
+}
+
+TEST(Tensor, ALongKWithFewTiles) {
+  Case c{40, 72, 20000};
+  c.options.alpha = 0.25;
+  c.options.beta = -1;
+  c.options.batch = 2;
+  EXPECT_TRUE(is_exact<half>(c));
+}
+
+TEST(Tensor, AnEmptySumOnlyScalesC) {
+  Case c{5, 7, 0};
+  c.options.beta = 2;
+  EXPECT_TRUE(is_exact<half>(c));
+  EXPECT_TRUE(is_exact<bfloat16>(c));
+}
+
+TEST(Tensor, ARepeatedCallAllocatesNothing) {
+  ASSERT_TRUE(is_exact<half>({100, 100, 300}));
+  const size_t bytes = clkit::scratch_bytes(test::queue());
+  ASSERT_TRUE(is_exact<half>({100, 100, 300}));
+  EXPECT_EQ(clkit::scratch_bytes(test::queue()), bytes);
+}
+
+TEST(Tensor, AProductTooLargeForScratchMemoryGoesInPieces) {
+  const auto in_pieces = [](const Case& c, const auto& a, const auto& b, const auto& result) {
+    const clkit::GemmOptions& o = c.options;
+    const clkit::detail::Product whole{c.m,
+                                       c.n,
+                                       c.k,
+                                       o.batch,
+                                       {a, o.transpose_a, o.lda, o.stride_a.value_or(0)},
+                                       {b, o.transpose_b, o.ldb, o.stride_b.value_or(0)},
+                                       {result, false, o.ldc, o.stride_c.value_or(0)},
+                                       o.alpha,
+                                       o.beta,
+                                       o.precision};
+    for (const auto& piece : clkit::detail::pieces_of(whole, largest_piece)) {
+      EXPECT_LE(std::max({piece.m * piece.k, piece.k * piece.n, piece.m * piece.n}) * piece.batch,
+                largest_piece);
+      clkit::detail::tensor_product(test::queue(), piece);
+    }
+  };
+  for (const char* transposes : {"NN", "TT"}) {
+    Case c{75, 530, 30, options_for(transposes), unaligned, 1};
+    c.options.batch = 3;
+    c.options.beta = 1;
+    EXPECT_TRUE((is_exact<bfloat16, float>(c, in_pieces)));
+  }
+}
+
+// Elsewhere, these calls reach the kernels that tests/gemm covers.
+class TensorCoreKernels : public testing::Test {
+  void SetUp() override {
+    if (test::device().traits().nvidia_sm < 80) GTEST_SKIP() << "the device has no tensor cores";
+  }
+};
+
+TEST_F(TensorCoreKernels, OneOperandTransposed) {
+  sweep<half>(options_for("NT"), aligned);
+  sweep<bfloat16, float>(options_for("TN"), aligned);
+}
+
+TEST_F(TensorCoreKernels, Tf32) {
+  sweep<float>(options_for("NN", Precision::tf32), aligned);
+  sweep<float>(options_for("TT", Precision::tf32), aligned);
+}
+
+TEST_F(TensorCoreKernels, Split) { sweep<float>(options_for("TT", Precision::split), aligned, 128); }
+
+TEST_F(TensorCoreKernels, Doubles) {
+  sweep<double>(options_for("NN"), aligned);
+  sweep<double>(options_for("TT"), unaligned);
+}
+
+TEST_F(TensorCoreKernels, MoreTilesThanMultiprocessors) {
+  Case many{250, 504, 70};
+  many.options.batch = 70;
+  EXPECT_TRUE(is_exact<half>(many));
+  EXPECT_TRUE(is_exact<half>({4100, 2312, 136}));
+}
+
+TEST_F(TensorCoreKernels, LargeTilesOfOtherTypes) {
+  Case c{2001, 2044, 130, options_for("TT"), aligned, 1};
+  c.options.beta = 1;
+  EXPECT_TRUE(is_exact<double>(c));
+  c.options.precision = Precision::split;
+  EXPECT_TRUE(is_exact<float>(c));
+}
+
+}  // namespace
