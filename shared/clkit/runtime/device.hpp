@@ -40,7 +40,7 @@ struct Traits {
   int nvidia_sm = 0;             // the compute capability that kernels may use, 90 for Hopper; 0 elsewhere
   bool groups_may_wait = false;  // a group may spin until one that started earlier has finished
   size_t vector_bytes = 16;      // the width of the vector unit that CPU kernels should use
-  size_t group_size = 64;        // a good default, which cover() uses
+  size_t group_size = 64;        // a power of two, and a good default: cover() uses it
 
   uint64_t static_local_memory = 0;        // what `local` arrays may take; NVIDIA allows more than it reports
   bool understates_kernel_groups = false;  // CL_KERNEL_WORK_GROUP_SIZE is lower than what really runs

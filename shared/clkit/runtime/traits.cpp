@@ -108,7 +108,8 @@ Traits decide_traits(const Device& device) {
   traits.cpu = (info.type & CL_DEVICE_TYPE_CPU) && !traits.simulator;
   traits.large = !(info.type & CL_DEVICE_TYPE_CPU) && !info.unified_memory;
   traits.vector_bytes = traits.cpu ? cpu_vector_bytes() : 16;
-  traits.group_size = std::min<size_t>(is_mali(device) || traits.simulator ? 64 : 256, info.max_group_size);
+  traits.group_size = is_mali(device) || traits.simulator ? 64 : 256;
+  while (traits.group_size > info.max_group_size) traits.group_size /= 2;
   traits.static_local_memory = info.local_memory;
   traits.understates_kernel_groups = sm > 0;
   traits.caches_programs = sm > 0 || traits.simulator || has_program_cache(info);
