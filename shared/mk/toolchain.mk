@@ -4,11 +4,6 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .SUFFIXES:
 .DELETE_ON_ERROR:
 
-# Use every core. A -j on the command line wins.
-ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc)
-endif
-
 clkit_mk := $(clkit_root)shared/mk
 clkit_empty :=
 clkit_space := $(clkit_empty) $(clkit_empty)
@@ -20,6 +15,11 @@ clkit_quote = '$(subst ','\'',$1)'
 clkit_step = $(if $(filter 1,$(verbose)),,@printf '  %-6s %s\n' $1 $2;)
 
 include $(clkit_mk)/settings.mk
+
+# Use every core. A -j on the command line wins.
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
 
 # CL/cl.h declares the 1.2 API, which every supported driver has.
 clkit_cppflags := -DCL_TARGET_OPENCL_VERSION=120 -D_FILE_OFFSET_BITS=64
