@@ -40,8 +40,9 @@ int main(int argc, char** argv) try {
   const auto run = [&] {
     clkit::convolve_separable(queue, problem.side, problem.side, in, problem.device_out, taps, taps);
   };
-  bench.compare("convolve", clkit::Work().bytes(2.0 * in.bytes()).flops(4.0 * Filtering::tap_count * in.size()),
-                problem, bench::on_queue(queue, problem, run));
+  bench.compare("convolve",
+                clkit::Work().bytes(2.0 * in.bytes()).flops(4.0 * Filtering::tap_count * in.size()), problem,
+                bench::on_queue(queue, problem, run));
   return bench.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -27,8 +27,8 @@ bench::Contender convolve(const Filtering& problem, const clkit::Queue& /*queue*
   const NppiSize size{problem.side, problem.side};
   const int step = problem.side * sizeof(float);
   const auto pass = [=](auto filter, const float* from, float* to) {
-    require_success(filter(from, step, size, NppiPoint{0, 0}, to, step, size, taps.get(), Filtering::tap_count,
-                           Filtering::radius, NPP_BORDER_REPLICATE, context),
+    require_success(filter(from, step, size, NppiPoint{0, 0}, to, step, size, taps.get(),
+                           Filtering::tap_count, Filtering::radius, NPP_BORDER_REPLICATE, context),
                     "NPP's filter");
   };
   return bench::on_cuda(problem, out, [=] {

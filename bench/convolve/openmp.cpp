@@ -19,7 +19,8 @@ void convolve(const Filtering& problem, float* out) {
 #pragma omp for
     for (int y = 0; y < side; ++y) {
       const float* rows[tap_count];
-      for (int k = 0; k < tap_count; ++k) rows[k] = &problem.in[std::clamp(y + radius - k, 0, side - 1) * side];
+      for (int k = 0; k < tap_count; ++k)
+        rows[k] = &problem.in[std::clamp(y + radius - k, 0, side - 1) * side];
 #pragma omp simd
       for (int x = 0; x < side; ++x) {
         float sum = 0;
@@ -40,8 +41,10 @@ void convolve(const Filtering& problem, float* out) {
   }
 }
 
-const bench::Peer<Filtering> peer("OpenMP SIMD loop", bench::Runs::on_cpu, [](auto& problem, auto& /*queue*/) {
-  return bench::on_host(problem, [&problem](float* out) { convolve(problem, out); });
-});
+const bench::Peer<Filtering> peer("OpenMP SIMD loop", bench::Runs::on_cpu,
+                                  [](auto& problem, auto& /*queue*/) {
+                                    return bench::on_host(problem,
+                                                          [&problem](float* out) { convolve(problem, out); });
+                                  });
 
 }  // namespace

@@ -43,7 +43,8 @@ Transform::Transform(bench::Bench& bench, size_t array_count, size_t row_count, 
 }
 
 clkit::Verdict Transform::verify(const bench::ReadPart& read) const {
-  const double points = 1.0 * rows * columns, allowed = FLT_EPSILON * (4 + std::log2(points)) * std::sqrt(points);
+  const double points = 1.0 * rows * columns,
+               allowed = FLT_EPSILON * (4 + std::log2(points)) * std::sqrt(points);
   clkit::Comparison comparison;
   for (const auto& [at, value] : expected) {
     const clkit::float2 got = bench::read_part<clkit::float2>(read, at, 1)[0];

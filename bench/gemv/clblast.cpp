@@ -16,7 +16,8 @@ bench::Contender multiply(const Product& product, const clkit::Queue& queue) {
                              product.device_x.get(), 0, 1, 0, y.get(), 0, 1, &handle);
     clkit::check(static_cast<cl_int>(status), "run CLBlast's gemv");
   };
-  return {run, bench::wait_for(queue), [=, &product] { return product.verify(bench::parts_of(queue.download(y).data())); }};
+  return {run, bench::wait_for(queue),
+          [=, &product] { return product.verify(bench::parts_of(queue.download(y).data())); }};
 }
 
 const bench::Peer<Product> peer("CLBlast (untuned)", bench::Runs::on_any, multiply);

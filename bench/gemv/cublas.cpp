@@ -15,8 +15,8 @@ bench::Contender multiply(const Product& product, const clkit::Queue& /*queue*/)
   const bench::CudaArray<float> a(product.a), x(product.x), y(n);
   return bench::on_cuda(product, y, [=] {
     const float one = 1, zero = 0;
-    bench::require_success(cublasSgemv(handle, operation, n, n, &one, a.get(), n, x.get(), 1, &zero, y.get(), 1),
-                           "cublasSgemv");
+    bench::require_success(
+        cublasSgemv(handle, operation, n, n, &one, a.get(), n, x.get(), 1, &zero, y.get(), 1), "cublasSgemv");
   });
 }
 

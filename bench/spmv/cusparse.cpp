@@ -13,12 +13,17 @@ using bench::require_success;
 class Call {
  public:
   explicit Call(const SparseProduct& product)
-      : starts_(product.row_starts), columns_(product.columns), values_(product.values), x_(product.x), y_(product.rows()) {
+      : starts_(product.row_starts),
+        columns_(product.columns),
+        values_(product.values),
+        x_(product.x),
+        y_(product.rows()) {
     const int64_t rows = product.rows();
     require_success(cusparseCreate(&handle_), "cusparseCreate");
-    require_success(cusparseCreateCsr(&a_, rows, rows, values_.size(), starts_.get(), columns_.get(), values_.get(),
-                                      CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F),
-                    "cusparseCreateCsr");
+    require_success(
+        cusparseCreateCsr(&a_, rows, rows, values_.size(), starts_.get(), columns_.get(), values_.get(),
+                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F),
+        "cusparseCreateCsr");
     require_success(cusparseCreateDnVec(&from_, rows, x_.get(), CUDA_R_32F), "cusparseCreateDnVec");
     require_success(cusparseCreateDnVec(&to_, rows, y_.get(), CUDA_R_32F), "cusparseCreateDnVec");
     size_t bytes = 0;

@@ -12,7 +12,8 @@ SparseProduct::SparseProduct(bench::Bench& bench, Pattern pattern)
       x(bench.random().uniform<float>(rows())),
       device_out(bench::output<float>(bench.queue(), rows())) {
   const auto length = [&](size_t row) { return row_starts[row + 1] - row_starts[row]; };
-  for (size_t row = 0; row < rows(); ++row) longest_row = length(row) > length(longest_row) ? row : longest_row;
+  for (size_t row = 0; row < rows(); ++row)
+    longest_row = length(row) > length(longest_row) ? row : longest_row;
 }
 
 clkit::Verdict SparseProduct::verify(const bench::ReadPart& read) const {

@@ -7,7 +7,9 @@ namespace {
 void compare(bench::Bench& bench, const std::string& name, size_t rows, size_t columns) {
   if (!bench.wants(name)) return;
   const Matrix matrix(bench, rows, columns);
-  const auto run = [&] { clkit::transpose(bench.queue(), rows, columns, matrix.device_in, matrix.device_out); };
+  const auto run = [&] {
+    clkit::transpose(bench.queue(), rows, columns, matrix.device_in, matrix.device_out);
+  };
   bench.compare(name, clkit::Work().bytes(2.0 * matrix.device_in.bytes()), matrix,
                 bench::on_queue(bench.queue(), matrix, run));
 }

@@ -81,7 +81,8 @@ TEST(FftKernels, TransformsEveryKindOfLength) {
 
 TEST(FftKernels, TransformsSeveralAxes) {
   std::vector<Shape> shapes = {{16, 64}, {1, 16}, {16, 1}};
-  if (!has_target(Target::mali)) shapes.insert(shapes.end(), {{17, 60}, {8192, 3}, {4096, 16}, {5, 7, 16}});
+  if (!has_target(Target::mali))
+    shapes.insert(shapes.end(), {{17, 60}, {19, 4}, {8192, 3}, {4096, 16}, {5, 7, 16}});
   clkit::Random random(1);
   for (int i = 0; sweeps_are_cheap() && i < 40; ++i)
     shapes.push_back({1 + any_size(random, 7), 1 + any_size(random, 7)});
@@ -97,21 +98,21 @@ TEST(Fft, TransformsDoubles) {
 TEST(Fft, RunsTheGpuKernelOnAnyDevice) {
   clkit::force_row(test::device(), "fft", "fft_local.cl",
                    "RADIX=8 LONGEST=64 LONGEST_STRIDED=32 STRIDED_LINES=4 SMALL_GROUP=16 LARGE_GROUP=16");
-  EXPECT_TRUE(transforms<float>({64}, 5, true));
+  EXPECT_TRUE(transforms<float>({29}, 5, true));
   EXPECT_TRUE(transforms<float>({600}, 3, false));
   clkit::force_row(test::device(), "fft", "", "");
 }
 
 TEST(Fft, HasNumPysSignsAndScales) {
-  const auto transformed = [](FftDirection direction) {
+  const auto gives = [](FftDirection direction, const std::vector<float>& parts) {
     const clkit::Buffer<clkit::float2> data =
         queue().upload(std::vector<clkit::float2>{{0, 0}, {1, 0}, {0, 0}, {0, 0}});
     clkit::fft(queue(), 4, data, data, direction);
-    return queue().download(data.as<float>());
+    return test::passes(clkit::compare(queue().download(data.as<float>()), parts, {1e-7}));
   };
-  EXPECT_EQ(transformed(FftDirection::forward), (std::vector<float>{1, 0, 0, -1, -1, 0, 0, 1}));
-  EXPECT_EQ(transformed(FftDirection::inverse_unscaled), (std::vector<float>{1, 0, 0, 1, -1, 0, 0, -1}));
-  EXPECT_EQ(transformed(FftDirection::inverse), (std::vector<float>{0.25, 0, 0, 0.25, -0.25, 0, 0, -0.25}));
+  EXPECT_TRUE(gives(FftDirection::forward, {1, 0, 0, -1, -1, 0, 0, 1}));
+  EXPECT_TRUE(gives(FftDirection::inverse_unscaled, {1, 0, 0, 1, -1, 0, 0, -1}));
+  EXPECT_TRUE(gives(FftDirection::inverse, {0.25, 0, 0, 0.25, -0.25, 0, 0, -0.25}));
 }
 
 TEST(Fft, KeepsNanWithinItsOwnTransform) {

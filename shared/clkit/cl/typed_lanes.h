@@ -1,16 +1,53 @@
 // Vectors of any type, whose width is a macro. Define T and WIDTH: 1, 2, 4, 8 or 16.
 #pragma once
 
+#include <clkit/cl/cpu.h>
+
+// For a loop whose length is a parameter that inlining makes constant. Given a plain `#pragma unroll`,
+// some versions of clang unroll it in part before they inline, and its arrays then stay in memory.
+#if defined(__clang__) && !CLKIT_NVIDIA_SM
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL_FULLY _Pragma("unroll")
+#endif
+
 #if WIDTH == 1
 typedef T Lanes;
-#define load_lanes(address) (*(address))
-#define store_lanes(value, address) (*(address) = (value))
 #else
 typedef CLKIT_JOIN(T, WIDTH) Lanes;
-// These two take any address of a T. A GPU is faster through a Lanes*, which must be aligned.
-#define load_lanes(address) CLKIT_JOIN(vload, WIDTH)(0, address)
-#define store_lanes(value, address) CLKIT_JOIN(vstore, WIDTH)(value, 0, address)
 #endif
+
+// These two take the address of any T. A GPU is faster through a Lanes*, which must be aligned.
+CLKIT_INLINE Lanes load_lanes(global const T* address) {
+#if CLKIT_CPU || WIDTH == 1
+  return CLKIT_UNALIGNED(Lanes, global const, address);
+#else
+  return CLKIT_JOIN(vload, WIDTH)(0, address);
+#endif
+}
+
+CLKIT_INLINE void store_lanes(Lanes value, global T* address) {
+#if CLKIT_CPU || WIDTH == 1
+  CLKIT_UNALIGNED(Lanes, global, address) = value;
+#else
+  CLKIT_JOIN(vstore, WIDTH)(value, 0, address);
+#endif
+}
+
+// Whether a CPU should write past its caches: the output is larger than they are, and its rows, `step`
+// elements apart, start on cache lines. If so, end the kernel with clkit_finish_streaming().
+CLKIT_INLINE bool should_stream(global const T* output, ulong count, ulong step) {
+  const ulong large = 8 << 20;
+  return count >= large / sizeof(T) && ((size_t)output | step * sizeof(T)) % CLKIT_CACHE_LINE == 0;
+}
+
+CLKIT_INLINE void stream_or_store_lanes(Lanes value, global T* address, bool stream) {
+  if (stream) {
+    CLKIT_STORE_STREAMING((global Lanes*)address, value);
+  } else {
+    store_lanes(value, address);
+  }
+}
 
 // A vector whose lanes a loop can index.
 typedef union {

@@ -47,7 +47,8 @@ class Reader {
  public:
   explicit Reader(const std::string& path) : path_(path) {
     const std::string name = lowercase(path);
-    if (ends_with(name, ".gz") || ends_with(name, ".tgz") || ends_with(name, ".zip") || ends_with(name, ".tar")) {
+    if (ends_with(name, ".gz") || ends_with(name, ".tgz") || ends_with(name, ".zip") ||
+        ends_with(name, ".tar")) {
       fail_file("this is an archive; unpack it, and give the .mtx file inside");
     }
     text_ = read_text_file(path);
@@ -60,14 +61,18 @@ class Reader {
       if (!next_data_line()) fail_file(concat("it ends after ", done, " of its ", promised_, " entries"));
       dense_ ? read_array_entry() : read_coordinate_entry();
     }
-    if (next_data_line()) fail(concat("there are more entries than the ", promised_, " that the sizes promise"));
+    if (next_data_line())
+      fail(concat("there are more entries than the ", promised_, " that the sizes promise"));
     if (mirror_ != 0) add_other_triangle();
-    if (uint64_t{entries_.size()} > most_entries) fail_file(concat("it has more than ", most_entries, " entries"));
+    if (uint64_t{entries_.size()} > most_entries)
+      fail_file(concat("it has more than ", most_entries, " entries"));
     return compress(rows_, columns_, std::move(entries_));
   }
 
  private:
-  [[noreturn]] void fail_file(const std::string& cause) const { throw InputError(concat(path_, ": ", cause)); }
+  [[noreturn]] void fail_file(const std::string& cause) const {
+    throw InputError(concat(path_, ": ", cause));
+  }
   [[noreturn]] void fail(const std::string& cause) const {
     throw InputError(concat(path_, ", line ", line_, ": ", cause));
   }
@@ -92,14 +97,17 @@ class Reader {
 
   bool next_data_line() {
     while (next_line()) {
-      words_.erase(std::find_if(words_.begin(), words_.end(), [](auto word) { return word[0] == '%'; }), words_.end());
+      words_.erase(std::find_if(words_.begin(), words_.end(), [](auto word) { return word[0] == '%'; }),
+                   words_.end());
       if (!words_.empty()) return true;
     }
     return false;
   }
 
   void require_words(size_t count, const char* which) const {
-    if (words_.size() != count) fail(concat("expected ", which, ", but the line has ", words_.size(), words_.size() == 1 ? " word" : " words"));
+    if (words_.size() != count)
+      fail(concat("expected ", which, ", but the line has ", words_.size(),
+                  words_.size() == 1 ? " word" : " words"));
   }
 
   std::string keyword(size_t index, const std::vector<std::string>& choices) const {
@@ -124,10 +132,11 @@ class Reader {
   double value(size_t index) const {
     static const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
     std::string word(words_[index]);
-    std::replace_if(word.begin(), word.end(), [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran's 1D+02
+    std::replace_if(
+        word.begin(), word.end(), [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran's 1D+02
     char* end = nullptr;
     const double number = strtod_l(word.c_str(), &end, c_locale);
-    if (*end != '\0' || !std::isfinite(number)) {
+    if (*end != '\0' || word.find_first_of("xX") != word.npos || !std::isfinite(number)) {
       fail(concat("the value ", quoted(words_[index]), " is not a finite number such as -1.5e3"));
     }
     return number;
@@ -151,22 +160,26 @@ class Reader {
 
   void read_sizes() {
     if (!next_data_line()) fail_file("it ends before the line with the matrix's sizes");
-    require_words(dense_ ? 2 : 3, dense_ ? "the numbers of rows and columns" : "the numbers of rows, columns and entries");
+    require_words(dense_ ? 2 : 3,
+                  dense_ ? "the numbers of rows and columns" : "the numbers of rows, columns and entries");
     rows_ = whole_number(0, "the number of rows", 0, longest_side);
     columns_ = whole_number(1, "the number of columns", 0, longest_side);
-    if (mirror_ != 0 && rows_ != columns_) fail(concat("a matrix of ", rows_, " x ", columns_, " cannot be symmetric"));
+    if (mirror_ != 0 && rows_ != columns_)
+      fail(concat("a matrix of ", rows_, " x ", columns_, " cannot be symmetric"));
 
     const uint64_t rows = rows_, in_array = mirror_ == 0 ? rows * columns_ : rows * (rows + mirror_) / 2;
     promised_ = dense_ ? in_array : whole_number(2, "the number of entries", 0, most_entries);
     if (rows > 2 * promised_ + most_empty_rows) {
-      fail(concat("with ", rows, " rows and ", promised_, " entries, more than ", most_empty_rows, " rows would be empty"));
+      fail(concat("with ", rows, " rows and ", promised_, " entries, more than ", most_empty_rows,
+                  " rows would be empty"));
     }
     next_row_ = mirror_ < 0;
   }
 
   void read_coordinate_entry() {
     require_words(pattern_ ? 2 : 3, pattern_ ? "a row and a column" : "a row, a column and a value");
-    const uint32_t row = whole_number(0, "the row", 1, rows_), column = whole_number(1, "the column", 1, columns_);
+    const uint32_t row = whole_number(0, "the row", 1, rows_),
+                   column = whole_number(1, "the column", 1, columns_);
     entries_.push_back({row - 1, column - 1, pattern_ ? 1 : value(2)});
     if (mirror_ < 0 && row == column && entries_.back().value != 0) {
       fail("a skew-symmetric matrix has only zeros on its diagonal");
@@ -192,8 +205,10 @@ class Reader {
     for (size_t i = 0, stored = entries_.size(); i < stored; ++i) {
       const auto [row, column, number] = entries_[i];
       if (std::binary_search(above.begin(), above.end(), std::pair(column, row))) {
-        fail_file(concat("it has entries at both (", row + 1, ", ", column + 1, ") and (", column + 1, ", ", row + 1,
-                         "), but a symmetric file holds one triangle. If it holds the whole matrix, its header must say \"general\""));
+        fail_file(concat("it has entries at both (", row + 1, ", ", column + 1, ") and (", column + 1, ", ",
+                         row + 1,
+                         "), but a symmetric file holds one triangle. If it holds the whole matrix, its "
+                         "header must say \"general\""));
       }
       if (row != column) entries_.push_back({column, row, mirror_ * number});
     }

@@ -12,10 +12,10 @@ namespace {
 // These two filter both ways in one pass, and so have limits on the taps.
 const TuningTable strip_table{"convolve-nvidia",
                               "clkit/algo/convolve/",
-                              {{"nvidia", "convolve_nvidia.cl", "GROUP=128 BATCH=4 GROUPS_PER_UNIT=4"}}};
+                              {{"nvidia", "convolve_nvidia.cl", "GROUP=64 BATCH=4 GROUPS_PER_UNIT=6"}}};
 const TuningTable block_table{"convolve-cpu",
                               "clkit/algo/convolve/",
-                              {{"avx512", "convolve_cpu.cl", "WIDTH=16 ROWS=8 PIECE=2048 REACH=512"},
+                              {{"avx512", "convolve_cpu.cl", "WIDTH=16 ROWS=12 PIECE=1024 REACH=512"},
                                {"avx2", "convolve_cpu.cl", "WIDTH=8 ROWS=4 PIECE=2048 REACH=512"},
                                {"cpu", "convolve_cpu.cl", "WIDTH=4 ROWS=4 PIECE=2048 REACH=512"}}};
 // Two passes take any taps on any device.

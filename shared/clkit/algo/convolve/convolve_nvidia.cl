@@ -18,7 +18,7 @@ CLKIT_INLINE bool is_in_line(int fetch) {
 }
 
 CLKIT_INLINE void fetch_rows(float fetched[BATCH][FETCHES], const uint sources[FETCHES],
-                             global const float* restrict in, Geometry geometry, long y) {
+                             global const float* in, Geometry geometry, long y) {
 #pragma unroll
   for (int row = 0; row < BATCH; ++row) {
     global const float* source = nearest_row(in, geometry, y + row);

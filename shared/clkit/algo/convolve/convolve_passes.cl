@@ -13,7 +13,7 @@ kernel void filter_columns(CONVOLUTION, global float* band, long top, long heigh
   filter_down(sums, in, column_taps, geometry, x, top + y);
 #pragma unroll
   for (int i = 0; i < ROWS; ++i) {
-    if (y + i < height) store_within(sums[i], band + (y + i) * geometry.width, x, geometry.width);
+    if (y + i < height) store_within(sums[i], band + (y + i) * geometry.width, x, geometry.width, false);
   }
 }
 
@@ -27,5 +27,5 @@ kernel void filter_rows(CONVOLUTION, global const float* band, long top) {
     sum += row_taps[geometry.row_taps_offset + k] *
            load_nearest(band + y * geometry.width, last - k * geometry.channels, geometry);
   }
-  store_within(sum, out + geometry.out_offset + (top + y) * geometry.width, x, geometry.width);
+  store_within(sum, out + geometry.out_offset + (top + y) * geometry.width, x, geometry.width, false);
 }

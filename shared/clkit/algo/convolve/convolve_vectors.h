@@ -13,9 +13,9 @@ CLKIT_INLINE Lanes load_nearest(global const float* row, long x, Geometry geomet
   return values.all;
 }
 
-CLKIT_INLINE void store_within(Lanes value, global float* row, long x, long width) {
+CLKIT_INLINE void store_within(Lanes value, global float* row, long x, long width, bool stream) {
   if (x + WIDTH <= width) {
-    store_lanes(value, row + x);
+    stream_or_store_lanes(value, row + x, stream);
   } else {
     const IndexedLanes values = {value};
     for (int i = 0; x + i < width; ++i) row[x + i] = values.lane[i];

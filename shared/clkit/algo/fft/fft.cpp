@@ -3,10 +3,33 @@
 #include <clkit/algo/fft/fft.hpp>
 
 #include <clkit/algo/arrays.hpp>
-#include <clkit/algo/fft/axis.hpp>
-#include <clkit/base/text.hpp>
+#include <clkit/algo/fft/pass.hpp>
+#include <clkit/runtime/workspace.hpp>
 
 namespace clkit::detail {
+
+Event transform_in_passes(const Queue& queue, const FftAxis& axis, const RawBuffer& in,
+                          const RawBuffer& out) {
+  const PassRunner runner(queue, in);
+  const std::vector<size_t> lengths = runner.lengths_for(axis);
+
+  // Only the last pass can work in place. The others go to and fro between `out` and the scratch.
+  Workspace workspace(queue);
+  const bool needs_scratch = lengths.size() > (in.overlaps(out) ? 1 : 2);
+  const RawBuffer scratch = needs_scratch ? workspace.take(in.type(), in.size()) : out;
+
+  Event done;
+  const RawBuffer* from = &in;
+  size_t span = 1;
+  for (const size_t length : lengths) {
+    const bool last = span * length == axis.length;
+    const RawBuffer* to = !last && from->overlaps(out) ? &scratch : &out;
+    done = runner.run(pass_of(axis, length, span, *from, *to), *from, *to);
+    from = to;
+    span *= length;
+  }
+  return done;
+}
 
 Event fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const RawBuffer& out,
           FftDirection direction) {
@@ -18,6 +41,9 @@ Event fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const R
   }
   require_shape("fft: out", out, {in.size()});
   if (in.empty()) return {};
+  if (const uint64_t most = 8000000000; in.size() > most) {  // kernels count lines in 32 bits
+    throw Error(concat("fft: in has ", in.size(), " elements, but the limit is ", most), CL_INVALID_VALUE);
+  }
   const bool in_place = in.overlaps(out) && in.byte_offset() == out.byte_offset();
   if (!in_place) require_apart("fft: in and out", in, out);
   if (in.type() == element_type<double2>) queue.device().require_fp64("fft of doubles");

@@ -1,43 +1,45 @@
 // The steps of Bluestein's algorithm between its transforms. chirp.cpp has the formula.
-// The data are arrays of n x inner elements, and the work is done on arrays of padded x inner.
+// The data are arrays of n x inner elements, and the work is done on arrays of padded x inner. The
+// range's second dimension counts the arrays.
 // Example defines: T=float
 
 #include <clkit/algo/fft/fft_complex.h>
 
-// exp(-pi i j^2 / n). The square is reduced as an integer, for a float would lose its low bits.
-CLKIT_INLINE Complex chirp(ulong j, ulong n) { return root_of_unity(j * j % (2 * n), 2 * n); }
-
-kernel void make_filter(global Pair* filter, ulong n, ulong padded) {
-  const ulong j = get_global_id(0);
+// The chirp's conjugate, exp(pi i j^2 / n), on both sides of 0. The square is reduced as an integer,
+// for a float would lose its low bits. `reciprocal` is 2^64 / 2n, rounded down.
+kernel void make_filter(global Pair* filter, uint n, uint padded, ulong reciprocal) {
+  const uint j = get_global_id(0);
   if (j >= padded) return;
-  const ulong distance = min(j, padded - j);
-  filter[j] = distance < n ? to_pair(chirp(distance, n)) * (Pair)(1, -1) : (Pair)0;
+  const uint distance = min(j, padded - j);
+  const ulong square = (ulong)distance * distance;
+  const uint rest = square - mul_hi(square, reciprocal) * 2 * n;
+  const uint step = rest < 2 * n ? rest : rest - 2 * n;
+  filter[j] = distance < n ? to_pair(conjugate(root_of_unity(step, 2 * n))) : (Pair)0;
 }
 
-kernel void chirp_and_pad(global const Pair* in, ulong in_offset, global Pair* work, ulong count, ulong n,
-                          ulong padded, ulong inner, int inverse) {
-  const ulong i = get_global_id(0);
-  if (i >= count) return;
-  const ulong array = i / (padded * inner), within = i - array * padded * inner, j = within / inner;
-  if (j < n) {
-    const Pair point = in[in_offset + array * n * inner + within] * part_factors(1, inverse);
-    work[i] = to_pair(times(from_pair(point), chirp(j, n)));
-  } else {
-    work[i] = 0;
-  }
+CLKIT_INLINE Pair chirped(Pair point, Pair filter) {
+  return to_pair(times(from_pair(point), conjugate(from_pair(filter))));
 }
 
-kernel void apply_filter(global Pair* work, ulong count, global const Pair* filter, ulong padded,
-                         ulong inner) {
-  const ulong i = get_global_id(0);
-  if (i < count) work[i] = to_pair(times(from_pair(work[i]), from_pair(filter[i / inner & (padded - 1)])));
+kernel void chirp_and_pad(global const Pair* in, ulong in_offset, global Pair* work,
+                          global const Pair* filter, uint n, uint padded, uint inner, int inverse) {
+  const uint i = get_global_id(0);
+  if (i >= padded * inner) return;
+  in += in_offset + get_global_id(1) * n * inner;
+  work += get_global_id(1) * padded * inner;
+  work[i] = i < n * inner ? chirped(in[i] * part_factors(1, inverse), filter[i / inner]) : (Pair)0;
 }
 
-kernel void chirp_and_crop(global const Pair* work, global Pair* out, ulong out_offset, ulong count, ulong n,
-                           ulong padded, ulong inner, int inverse, T scale) {
-  const ulong i = get_global_id(0);
-  if (i >= count) return;
-  const ulong array = i / (n * inner), within = i - array * n * inner;
-  const Complex point = times(from_pair(work[array * padded * inner + within]), chirp(within / inner, n));
-  out[out_offset + i] = to_pair(point) * part_factors(scale, inverse);
+kernel void apply_filter(global Pair* work, global const Pair* filter_spectrum, uint padded, uint inner) {
+  const uint i = get_global_id(0);
+  work += get_global_id(1) * padded * inner;
+  if (i < padded * inner) work[i] = to_pair(times(from_pair(work[i]), from_pair(filter_spectrum[i / inner])));
+}
+
+kernel void chirp_and_crop(global const Pair* work, global Pair* out, ulong out_offset,
+                           global const Pair* filter, uint n, uint padded, uint inner, int inverse, T scale) {
+  const uint i = get_global_id(0);
+  work += get_global_id(1) * padded * inner;
+  out += out_offset + get_global_id(1) * n * inner;
+  if (i < n * inner) out[i] = chirped(work[i], filter[i / inner]) * part_factors(scale, inverse);
 }

@@ -40,6 +40,8 @@ CLKIT_INLINE Complex times(Complex a, Complex b) {
   return complex_of(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 }
 
+CLKIT_INLINE Complex conjugate(Complex z) { return complex_of(z.re, -z.im); }
+
 CLKIT_INLINE Complex times_minus_i(Complex z) { return complex_of(z.im, -z.re); }
 
 // An inverse transform is the conjugate of the forward transform of the conjugate. These factors

@@ -1,12 +1,22 @@
 // A pass for CPUs. A work-item transforms WIDTH lines at once, one in each lane of its vectors, so the
-// butterflies need no shuffles. The lines are loaded in digit-reversed order and then transformed in
-// place, which keeps them in the core's own cache. One program serves every length.
+// butterflies need no shuffles. The lines are transformed in place, which keeps them in the core's
+// own cache, and leaves their points in digit-reversed order. One program serves every length.
 // Example defines: T=float WIDTH=16 RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048
 // Example defines: T=double WIDTH=4 RADIX=4 LONGEST=256 LONGEST_STRIDED=256
 
 #include <clkit/algo/fft/fft_pass.h>
 
+// A CPU does not foresee long strides by itself.
+#define ROWS_AHEAD 16
 #define CAPACITY (LONGEST > LONGEST_STRIDED ? LONGEST : LONGEST_STRIDED)
+
+// Part by part, for compilers copy a whole struct in narrower pieces.
+CLKIT_INLINE Complex get(local const Complex* point) { return complex_of(point->re, point->im); }
+
+CLKIT_INLINE void put(local Complex* point, Complex value) {
+  point->re = value.re;
+  point->im = value.im;
+}
 
 // Up to WIDTH lines with consecutive numbers, in memory.
 typedef struct {
@@ -15,10 +25,10 @@ typedef struct {
   int count;
 } Bundle;
 
-CLKIT_INLINE Bundle bundle_at(Pass pass, ulong first, ulong offset, ulong stride) {
+CLKIT_INLINE Bundle bundle_at(Pass pass, uint first, ulong offset, uint stride) {
   Bundle bundle;
   bundle.stride = stride;
-  bundle.count = min((ulong)WIDTH, pass.lines - first);
+  bundle.count = min((uint)WIDTH, pass.lines - first);
   for (int i = 0; i < WIDTH; ++i) {
     bundle.starts[i] = offset + line_start(first + min(i, bundle.count - 1), pass.length, stride);
   }
@@ -31,7 +41,7 @@ CLKIT_INLINE bool lies_side_by_side(const Bundle* bundle) {
 
 CLKIT_INLINE int first_radix(ulong radices) { return radices % (1 << RADIX_BITS); }
 
-// slots[r] is where point r must start, for the stages to end in natural order.
+// slots[r] is where the stages leave result r.
 CLKIT_INLINE void reverse_digits(local ushort* slots, ulong radices) {
   slots[0] = 0;
   for (int span = 1; radices != 0; span *= first_radix(radices), radices >>= RADIX_BITS) {
@@ -43,8 +53,8 @@ CLKIT_INLINE void reverse_digits(local ushort* slots, ulong radices) {
   }
 }
 
-CLKIT_INLINE void load_bundle(local Complex* points, local const ushort* slots, int length,
-                              global const Pair* in, const Bundle* bundle, Pair factors) {
+CLKIT_INLINE void load_bundle(local Complex* points, int length, global const Pair* in, const Bundle* bundle,
+                              Pair factors) {
   int r = 0;
   if (bundle->stride == 1) {
     for (; r + WIDTH / 2 <= length; r += WIDTH / 2) {
@@ -54,15 +64,18 @@ CLKIT_INLINE void load_bundle(local Complex* points, local const ushort* slots, 
       transpose_lanes(square);
 #pragma unroll
       for (int i = 0; i < WIDTH / 2; ++i) {
-        points[slots[r + i]] = scale_parts(complex_of(square[2 * i], square[2 * i + 1]), factors);
+        put(points + r + i, scale_parts(complex_of(square[2 * i], square[2 * i + 1]), factors));
       }
     }
   } else if (lies_side_by_side(bundle)) {
     for (; r < length; ++r) {
       global const T* parts = (global const T*)(in + bundle->starts[0] + r * bundle->stride);
+
+      clkit_prefetch(parts + 2 * ROWS_AHEAD * bundle->stride);
+      clkit_prefetch(parts + 2 * ROWS_AHEAD * bundle->stride + WIDTH);
       const Lanes low = load_lanes(parts), high = load_lanes(parts + WIDTH);
-      points[slots[r]] =
-          scale_parts(complex_of((Lanes)(low.even, high.even), (Lanes)(low.odd, high.odd)), factors);
+      put(points + r,
+          scale_parts(complex_of((Lanes)(low.even, high.even), (Lanes)(low.odd, high.odd)), factors));
     }
   }
   for (; r < length; ++r) {
@@ -72,73 +85,78 @@ CLKIT_INLINE void load_bundle(local Complex* points, local const ushort* slots, 
       re.lane[i] = point.x;
       im.lane[i] = point.y;
     }
-    points[slots[r]] = scale_parts(complex_of(re.all, im.all), factors);
+    put(points + r, scale_parts(complex_of(re.all, im.all), factors));
   }
 }
 
-CLKIT_INLINE void store_bundle(local const Complex* points, int length, global Pair* out,
-                               const Bundle* bundle, Pair factors) {
+CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* slots, int length,
+                               global Pair* out, const Bundle* bundle, Pair factors, bool stream) {
   int r = 0;
   if (bundle->stride == 1) {
     for (; r + WIDTH / 2 <= length; r += WIDTH / 2) {
       Lanes square[WIDTH];
 #pragma unroll
       for (int i = 0; i < WIDTH / 2; ++i) {
-        square[2 * i] = points[r + i].re * factors.x;
-        square[2 * i + 1] = points[r + i].im * factors.y;
+        square[2 * i] = points[slots[r + i]].re * factors.x;
+        square[2 * i + 1] = points[slots[r + i]].im * factors.y;
       }
       transpose_lanes(square);
 #pragma unroll
       for (int i = 0; i < WIDTH; ++i) {
-        if (i < bundle->count) store_lanes(square[i], (global T*)(out + bundle->starts[i] + r));
+        if (i < bundle->count)
+          stream_or_store_lanes(square[i], (global T*)(out + bundle->starts[i] + r), stream);
       }
     }
   } else if (lies_side_by_side(bundle)) {
     for (; r < length; ++r) {
       global T* parts = (global T*)(out + bundle->starts[0] + r * bundle->stride);
-      const Complex point = scale_parts(points[r], factors);
+
+      const Complex point = scale_parts(get(points + slots[r]), factors);
       Lanes low, high;
       low.even = point.re.lo, low.odd = point.im.lo;
       high.even = point.re.hi, high.odd = point.im.hi;
-      store_lanes(low, parts);
-      store_lanes(high, parts + WIDTH);
+      stream_or_store_lanes(low, parts, stream);
+      stream_or_store_lanes(high, parts + WIDTH, stream);
     }
   }
   for (; r < length; ++r) {
-    const IndexedLanes re = {points[r].re}, im = {points[r].im};
+    const IndexedLanes re = {points[slots[r]].re}, im = {points[slots[r]].im};
     for (int i = 0; i < bundle->count; ++i) {
       out[bundle->starts[i] + r * bundle->stride] = (Pair)(re.lane[i], im.lane[i]) * factors;
     }
   }
 }
 
-CLKIT_INLINE void twist_bundle(local Complex* points, local const ushort* slots, Pass pass, ulong first) {
+CLKIT_INLINE void twist_bundle(local Complex* points, Pass pass, uint first) {
   IndexedLanes places;
   for (int i = 0; i < WIDTH; ++i) places.lane[i] = place_in_span(pass, first + i);
-  for (int r = 1; r < (int)pass.length; ++r) points[slots[r]] = twist(pass, points[slots[r]], r, places.all);
+  for (int r = 1; r < (int)pass.length; ++r) put(points + r, twist(pass, get(points + r), r, places.all));
 }
 
-// Joins transforms of `span` points, `radix` at a time.
+// Splits each transform into `radix` transforms of `span` points.
 CLKIT_INLINE void run_stage(local Complex* points, int length, int radix, int span,
                             global const Pair* twiddles) {
   for (int start = 0; start < length; start += span * radix) {
     for (int k = 0; k < span; ++k) {
       Complex held[LARGEST_RADIX];
-#pragma unroll
-      for (int r = 0; r < radix; ++r) {
-        held[r] = points[start + r * span + k];
-        if (r > 0) held[r] = times(held[r], from_pair(twiddles[r * span + k - 1]));
-      }
+      UNROLL_FULLY
+      for (int r = 0; r < radix; ++r) held[r] = get(points + start + r * span + k);
       butterfly(held, radix);
-#pragma unroll
-      for (int r = 0; r < radix; ++r) points[start + r * span + k] = held[r];
+      UNROLL_FULLY
+      for (int r = 0; r < radix; ++r) {
+        if (r > 0) held[r] = times(held[r], from_pair(twiddles[r * span + k - 1]));
+        put(points + start + r * span + k, held[r]);
+      }
     }
   }
 }
 
 CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, global const Pair* twiddles) {
-  for (int span = 1; radices != 0; span *= first_radix(radices), radices >>= RADIX_BITS) {
-    switch (first_radix(radices)) {
+  for (int shift = (63 - clz(radices)) / RADIX_BITS * RADIX_BITS, span = length; shift >= 0;
+       shift -= RADIX_BITS) {
+    const int radix = first_radix(radices >> shift);
+    span /= radix;
+    switch (radix) {
       case 2: run_stage(points, length, 2, span, twiddles); break;
       case 3: run_stage(points, length, 3, span, twiddles); break;
       case 4: run_stage(points, length, 4, span, twiddles); break;
@@ -146,6 +164,7 @@ CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, g
       case 7: run_stage(points, length, 7, span, twiddles); break;
       case 8: run_stage(points, length, 8, span, twiddles); break;
       case 11: run_stage(points, length, 11, span, twiddles); break;
+
       case 13: run_stage(points, length, 13, span, twiddles); break;
     }
   }
@@ -155,15 +174,21 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
   local Complex points[CAPACITY];
   local ushort slots[CAPACITY];
   reverse_digits(slots, pass.radices);
+  const bool whole_lines = sizeof(Lanes) * (pass.out_stride > 1 ? 2 : 1) >= CLKIT_CACHE_LINE;
+  const bool stream = whole_lines &&
+
+                      should_stream((global T*)(out + pass.out_offset), 2UL * pass.lines * pass.length,
+                                    2UL * (pass.out_stride > 1 ? pass.out_stride : pass.length));
 
   const ulong bundles = (pass.lines + WIDTH - 1) / WIDTH, piece = get_global_id(0),
               pieces = get_global_size(0);
   for (ulong i = bundles * piece / pieces; i < bundles * (piece + 1) / pieces; ++i) {
     const Bundle from = bundle_at(pass, i * WIDTH, pass.in_offset, pass.in_stride);
     const Bundle to = bundle_at(pass, i * WIDTH, pass.out_offset, pass.out_stride);
-    load_bundle(points, slots, pass.length, in, &from, input_factors(pass));
-    if (pass.span > 1) twist_bundle(points, slots, pass, i * WIDTH);
+    load_bundle(points, pass.length, in, &from, input_factors(pass));
+    if (pass.span > 1) twist_bundle(points, pass, i * WIDTH);
     run_stages(points, pass.length, pass.radices, twiddles);
-    store_bundle(points, pass.length, out, &to, output_factors(pass));
+    store_bundle(points, slots, pass.length, out, &to, output_factors(pass), stream);
   }
+  if (stream) clkit_finish_streaming();
 }

@@ -10,25 +10,24 @@
 
 typedef struct {
   ulong in_offset, out_offset;
-  ulong length, lines;
-  ulong in_stride, out_stride;  // from one point of a line to the next
-  ulong inner;                  // the elements of the array's later axes
-  ulong span;
   ulong radices;  // of the stages, RADIX_BITS each from the low end, where they are not compiled in
-  ulong inverse;
   ulong divisor;  // of the results
+  uint length, lines;
+  uint in_stride, out_stride;  // from one point of a line to the next
+  uint inner;                  // the elements of the array's later axes
+  uint span, inverse;
 } Pass;
 
 #define RADIX_BITS 6
 
-CLKIT_INLINE ulong line_start(ulong line, ulong length, ulong stride) {
-  return line + line / stride * stride * (length - 1);
+CLKIT_INLINE ulong line_start(uint line, uint length, uint stride) {
+  return line + (ulong)(line / stride * stride) * (length - 1);
 }
 
-CLKIT_INLINE T place_in_span(Pass pass, ulong line) { return line % pass.out_stride / pass.inner; }
+CLKIT_INLINE T place_in_span(Pass pass, uint line) { return line % pass.out_stride / pass.inner; }
 
 CLKIT_INLINE Complex twist(Pass pass, Complex point, int r, Lanes place) {
-  return times(point, root_of_unity((T)r * place, pass.span * pass.length));
+  return times(point, root_of_unity((T)r * place, (T)pass.span * pass.length));
 }
 
 CLKIT_INLINE Pair input_factors(Pass pass) { return part_factors(1, pass.inverse); }

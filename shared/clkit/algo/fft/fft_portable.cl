@@ -5,7 +5,7 @@
 #include <clkit/algo/fft/fft_pass.h>
 
 kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass) {
-  const ulong line = get_global_id(0);
+  const uint line = get_global_id(0);
   if (line >= pass.lines) return;
   in += pass.in_offset + line_start(line, LENGTH, pass.in_stride);
   out += pass.out_offset + line_start(line, LENGTH, pass.out_stride);
@@ -14,11 +14,11 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass) {
   Complex points[LENGTH];
 #pragma unroll
   for (int r = 0; r < LENGTH; ++r) {
-    points[r] = scale_parts(from_pair(in[r * pass.in_stride]), input_factors(pass));
+    points[r] = scale_parts(from_pair(in[(ulong)r * pass.in_stride]), input_factors(pass));
     if (r > 0 && pass.span > 1) points[r] = twist(pass, points[r], r, place);
   }
   butterfly(points, LENGTH);
 #pragma unroll
   for (int r = 0; r < LENGTH; ++r)
-    out[r * pass.out_stride] = to_pair(scale_parts(points[r], output_factors(pass)));
+    out[(ulong)r * pass.out_stride] = to_pair(scale_parts(points[r], output_factors(pass)));
 }

@@ -13,13 +13,13 @@ namespace {
 const TuningTable table{
     "gemv",
     "clkit/algo/gemv/",
-    {{"nvidia", "gemv_groups.cl", "GROUP=256 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=32"},
-     {"cpu", "gemv_cpu.cl", "ROWS=4 COLUMNS=4096 GROUPS_PER_UNIT=4"},
+    {{"nvidia", "gemv_groups.cl", "GROUP=128 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=64"},
+     {"cpu", "gemv_cpu.cl", "ROWS=8 COLUMNS=4096 GROUPS_PER_UNIT=8"},
      {"mali", "gemv_groups.cl", "GROUP=64 LOADS=2 COLUMN_ITEMS=64 GROUPS_PER_UNIT=16"},
      {"portable", "gemv_groups.cl", "GROUP=128 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=16"}}};
 
 // Parts are a multiple of this long, which keeps vectors aligned and the scratch small.
-constexpr size_t part_step = 64;
+constexpr size_t part_step = 64, longest_part = 1 << 30;
 
 struct Product {
   size_t outputs, terms;
@@ -54,7 +54,7 @@ Share share_for(const TunedProgram& program, const Product& p, size_t width) {
     const size_t block = p.options.transpose_a
                              ? std::min(p.outputs, program["COLUMNS"])
                              : round_up(divide_up(least_elements, p.terms + 1), program["ROWS"]);
-    return {block, least_elements / block};
+    return {block, divide_up(least_elements, block)};
   }
   const size_t group = program["GROUP"], loads = program["LOADS"];
   if (p.options.transpose_a) {
@@ -84,9 +84,8 @@ Event multiply(const Queue& queue, const Product& p, bool may_split) {
   const size_t blocks = divide_up(p.outputs, share.block);
   const size_t wanted_parts =
       may_split ? program["GROUPS_PER_UNIT"] * device.info().compute_units / blocks : 1;
-  const size_t part_length = round_up(
-      std::max({divide_up(p.terms, std::max<size_t>(wanted_parts, 1)), share.least_terms, part_step}),
-      part_step);
+  const size_t even_length = divide_up(p.terms, std::max<size_t>(wanted_parts, 1));
+  const size_t part_length = round_up(std::clamp(even_length, share.least_terms, longest_part), part_step);
   const size_t parts = std::max<size_t>(divide_up(p.terms, part_length), 1);
 
   const auto run = [&](const RawBuffer& y, double alpha, double beta) {
@@ -100,7 +99,7 @@ Event multiply(const Queue& queue, const Product& p, bool may_split) {
 
   // Each part gives a row of sums. Adding those up is a smaller product, with a vector of ones.
   Workspace workspace(queue);
-  const RawBuffer sums = RawBuffer(workspace.take<uint8_t>(parts * p.y.bytes())).as(type);
+  const RawBuffer sums = workspace.take(type, parts * p.outputs);
   run(sums, 1, 0);
   const GemvOptions last{p.options.alpha, p.options.beta, true, p.outputs};
   return multiply(queue, {p.outputs, parts, sums, ones(queue, type, parts), p.y, last}, false);

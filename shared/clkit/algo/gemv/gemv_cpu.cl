@@ -10,10 +10,10 @@ CLKIT_INLINE void dot_some_rows(int count, global const T* a, ulong lda, global 
   Lanes sums[ROWS] = {0};
   ulong i = 0;
   for (; i + WIDTH <= length; i += WIDTH) {
-#pragma unroll
+    UNROLL_FULLY
     for (int row = 0; row < count; ++row) sums[row] += load_lanes(a + row * lda + i) * load_lanes(x + i);
   }
-#pragma unroll
+  UNROLL_FULLY
   for (int row = 0; row < count; ++row) {
     T sum = i > 0 ? sum_of_lanes(sums[row]) : 0;
     for (ulong rest = i; rest < length; ++rest) sum += a[row * lda + rest] * x[rest];
@@ -34,13 +34,13 @@ CLKIT_INLINE void add_some_rows(int count, global const T* a, ulong lda, global 
                                 T* sums) {
   int i = 0;
   for (; i + WIDTH <= columns; i += WIDTH) {
-    Lanes sum = load_lanes(sums + i);
-#pragma unroll
+    Lanes sum = *(Lanes*)(sums + i);
+    UNROLL_FULLY
     for (int row = 0; row < count; ++row) sum += load_lanes(a + row * lda + i) * x[row];
-    store_lanes(sum, sums + i);
+    *(Lanes*)(sums + i) = sum;
   }
   for (; i < columns; ++i) {
-#pragma unroll
+    UNROLL_FULLY
     for (int row = 0; row < count; ++row) sums[i] += a[row * lda + i] * x[row];
   }
 }

@@ -6,15 +6,16 @@
 
 #include <clkit/cl/typed_lanes.h>
 
-#define PRODUCT                                                                                        \
-  global const T *restrict a, ulong a_offset, ulong lda, global const T *restrict x, ulong x_offset,   \
-      global T *restrict y, ulong y_offset, ulong outputs, ulong terms, uint block, ulong part_length, \
+#define PRODUCT                                                                                       \
+  global const T *restrict a, ulong a_offset, ulong lda, global const T *restrict x, ulong x_offset,  \
+      global T *restrict y, ulong y_offset, ulong outputs, ulong terms, uint block, uint part_length, \
       T alpha, T beta
 
 // Moves the pointers to this group's part, and returns its length.
-#define ENTER_PART(a_step)                                                                                  \
-  (a += a_offset + get_group_id(1) * part_length * (a_step), x += x_offset + get_group_id(1) * part_length, \
-   y += y_offset + get_group_id(1) * outputs, min(part_length, terms - get_group_id(1) * part_length))
+#define ENTER_PART(a_step)                                                                          \
+  (a += a_offset + (ulong)get_group_id(1) * part_length * (a_step),                                 \
+   x += x_offset + (ulong)get_group_id(1) * part_length, y += y_offset + get_group_id(1) * outputs, \
+   (uint)min((ulong)part_length, terms - (ulong)get_group_id(1) * part_length))
 
 CLKIT_INLINE T sum_of_lanes(Lanes vector) {
   const IndexedLanes lanes = {vector};

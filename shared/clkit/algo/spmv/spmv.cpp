@@ -32,7 +32,7 @@ namespace {
 // A group takes whole rows, up to ENTRIES entries and ROWS rows for each of its work-items.
 const TuningTable table{"spmv",
                         "clkit/algo/spmv/",
-                        {{"nvidia", "spmv_groups.cl", "GROUP=256 ENTRIES=8 ROWS=2"},
+                        {{"nvidia", "spmv_groups.cl", "GROUP=128 ENTRIES=8 ROWS=2"},
                          {"cpu", "spmv_cpu.cl", "GROUP=1 ENTRIES=32768 ROWS=32768"},
                          {"portable", "spmv_groups.cl", "GROUP=64 ENTRIES=8 ROWS=2"}}};
 
@@ -109,7 +109,7 @@ Event spmv(const Queue& queue, CsrState& a, const RawBuffer& x, const RawBuffer&
   const CsrState::Plan& plan = plan_for(queue, program, a);
 
   Workspace workspace(queue);
-  const RawBuffer piece_sums = RawBuffer(workspace.take<uint8_t>(plan.pieces * y.type().size)).as(y.type());
+  const RawBuffer piece_sums = workspace.take(y.type(), plan.pieces);
   const size_t group = program["GROUP"];
   Event done = queue.run(program.kernel("multiply"), Range{plan.shares.size() * group}.groups(group),
                          plan.shares, a.row_starts.whole(), a.row_starts.offset(), a.column_indices.whole(),

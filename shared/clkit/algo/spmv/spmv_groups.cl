@@ -12,8 +12,8 @@
 #define PADDED(i) ((i) + (i) / 32)
 
 // A work-item's ENTRIES products, GROUP apart. All loads of the matrix start together.
-CLKIT_INLINE void multiply_entries(T products[ENTRIES], global const uint* restrict columns,
-                                   global const T* restrict values, global const T* restrict x, uint count) {
+CLKIT_INLINE void multiply_entries(T products[ENTRIES], global const uint* columns, global const T* values,
+                                   global const T* x, uint count) {
   uint column[ENTRIES];
 #pragma unroll
   for (int k = 0; k < ENTRIES; ++k) {
@@ -27,6 +27,7 @@ CLKIT_INLINE void multiply_entries(T products[ENTRIES], global const uint* restr
 
 CLKIT_INLINE T sum_of_range(local const T* products, uint begin, uint end) {
   T sum = 0;
+#pragma unroll 2  // rows are mostly short, and registers are better spent on more groups
   for (uint i = begin; i < end; ++i) sum += products[PADDED(i)];
   return sum;
 }
@@ -54,6 +55,7 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT) {
   // Only a piece of a long row has more entries than local memory holds. It folds them together.
   T held[ENTRIES];
   multiply_entries(held, columns, values, x, share.entries);
+#pragma unroll 1
   for (uint done = GROUP * ENTRIES; done < share.entries; done += GROUP * ENTRIES) {
     T more[ENTRIES];
     multiply_entries(more, columns + done, values + done, x, share.entries - done);

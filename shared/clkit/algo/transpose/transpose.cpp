@@ -12,15 +12,15 @@ namespace {
 // transpose_blocks.cl. It is a multiple of the vectors' width.
 const TuningTable small_elements{"transpose",
                                  "clkit/algo/transpose/",
-                                 {{"nvidia", "transpose_tiles.cl", "GROUP=256 TILE=64 BAND=1"},
+                                 {{"nvidia", "transpose_tiles.cl", "GROUP=512 TILE=64"},
                                   {"cpu", "transpose_blocks.cl", "GROUP=1 TILE=64"},
                                   {"mali", "transpose_blocks.cl", "GROUP=64 TILE=4"},
-                                  {"portable", "transpose_tiles.cl", "GROUP=256 TILE=32 BAND=1"}}};
+                                  {"portable", "transpose_tiles.cl", "GROUP=256 TILE=32"}}};
 const TuningTable large_elements{"transpose-wide",
                                  "clkit/algo/transpose/",
                                  {{"cpu", "transpose_blocks.cl", "GROUP=1 TILE=32"},
                                   {"mali", "transpose_blocks.cl", "GROUP=64 TILE=2"},
-                                  {"portable", "transpose_tiles.cl", "GROUP=256 TILE=32 BAND=1"}}};
+                                  {"portable", "transpose_tiles.cl", "GROUP=256 TILE=32"}}};
 // A matrix this narrow would leave most of a GPU's tile empty.
 constexpr size_t narrow_side = 8;
 const TuningTable narrow_matrices{
@@ -40,11 +40,11 @@ ElementType bits_of(const RawBuffer& buffer) {
 const TunedProgram& program_for(const Device& device, size_t rows, size_t columns, const RawBuffer& in,
                                 const RawBuffer& out) {
   const Traits& traits = device.traits();
-  const size_t size = in.type().size;
+  const size_t size = in.type().size, cache_line = 64;
   const TuningTable* table = size <= 4 ? &small_elements : &large_elements;
   size_t width = 16 / size;
   if (traits.target == Target::cpu) {
-    width = size == 16 ? 1 : std::min<size_t>(traits.vector_bytes / size, 16);
+    width = size == 16 ? 1 : std::min<size_t>(cache_line / size, 16);
   } else if (traits.target == Target::mali) {
     width = std::min<size_t>(width, 4);
   } else if (std::min(rows, columns) <= narrow_side) {
@@ -59,7 +59,7 @@ const TunedProgram& program_for(const Device& device, size_t rows, size_t column
 Range range_for(const TunedProgram& program, size_t rows, size_t columns, size_t batch) {
   const size_t group = program["GROUP"];
   const size_t across = divide_up(columns, program["TILE"]), down = divide_up(rows, program["TILE"]);
-  if (program.file() == "transpose_tiles.cl") return Range{across * down * group, batch}.groups(group);
+  if (program.file() == "transpose_tiles.cl") return Range{down * group, across, batch}.groups(group);
 
   // A group as square as the matrix allows uses whole cache lines on both sides.
   size_t group_across = 1;

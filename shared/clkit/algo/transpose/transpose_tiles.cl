@@ -1,7 +1,7 @@
 // The portable and NVIDIA shapes. A group turns a TILE x TILE square in local memory, so that it both
 // reads and writes along rows. Where WIDTH is more than 1, the rows on both sides are aligned to it.
-// Example defines: T=uint WIDTH=4 GROUP=256 TILE=64 BAND=1
-// Example defines: T=uint4 WIDTH=1 GROUP=64 TILE=32 BAND=8
+// Example defines: T=uint WIDTH=4 GROUP=256 TILE=64
+// Example defines: T=uint4 WIDTH=1 GROUP=64 TILE=32
 
 #include <clkit/cl/typed_lanes.h>
 
@@ -14,23 +14,15 @@ CLKIT_INLINE uint2 place_in_tile(uint round) {
   return (uint2)(vector % VECTORS_ACROSS * WIDTH, vector / VECTORS_ACROSS);
 }
 
-// Groups go down a band of BAND tiles before they move across, so that those which run at the same
-// time touch few pages of memory on either side.
-CLKIT_INLINE uint2 tile_of_group(uint tiles_across, uint tiles_down) {
-  const uint group = get_group_id(0), band_top = group / tiles_across / BAND * BAND;
-  const uint band_height = min((uint)BAND, tiles_down - band_top), in_band = group - band_top * tiles_across;
-  return (uint2)(in_band / band_height, band_top + in_band % band_height);
-}
-
 kernel CLKIT_GROUP(GROUP, 1) void transpose(global const T* restrict in, ulong in_offset,
                                             global T* restrict out, ulong out_offset, ulong rows,
                                             ulong columns) {
   local T tile[TILE][TILE + 1];  // the odd length spreads a column over all the banks
-  const uint2 corner = tile_of_group((columns + TILE - 1) / TILE, (rows + TILE - 1) / TILE);
-  const ulong left = (ulong)corner.x * TILE, top = (ulong)corner.y * TILE;
+  // Groups that run together write the same rows, which memory likes better than reading them.
+  const ulong top = (ulong)get_group_id(0) * TILE, left = (ulong)get_group_id(1) * TILE;
   const uint width = min((ulong)TILE, columns - left), height = min((ulong)TILE, rows - top);
-  in += in_offset + (get_global_id(1) * rows + top) * columns + left;
-  out += out_offset + (get_global_id(1) * columns + left) * rows + top;
+  in += in_offset + (get_global_id(2) * rows + top) * columns + left;
+  out += out_offset + (get_global_id(2) * columns + left) * rows + top;
 
   // Every load is under way before the first is needed.
   IndexedLanes held[ROUNDS];

@@ -1,7 +1,13 @@
+// spmv, and the files that its matrices come from.
+
 #include "fenced.hpp"
 
 #include <clkit/algo/spmv/shares.hpp>
 #include <clkit/algo/spmv/spmv.hpp>
+#include <clkit/base/files.hpp>
+#include <clkit/io/matrix_market.hpp>
+
+#include <unistd.h>
 
 #include <cmath>
 
@@ -92,6 +98,76 @@ TEST(Spmv, ExplainsWrongIndicesAndBuffers) {
   const clkit::CsrMatrix<float> a = matrix({0, 1, 3}, {0, 1, 3})();
   EXPECT_TRUE(test::fails_with([&] { clkit::spmv(queue(), a, x, values); }, {"y has 3", "2"}));
   EXPECT_TRUE(test::fails_with([&] { clkit::spmv(queue(), a, x, x.slice(0, 2)); }, {"overlap"}));
+}
+
+using Dense = std::vector<std::vector<double>>;
+
+Dense loaded(const std::string& text) {
+  const std::string path = clkit::concat(testing::TempDir(), "clkit-", getpid(), ".mtx");
+  clkit::write_file(path, text);
+  const std::shared_ptr<const char> remover(path.c_str(), unlink);
+  const clkit::SparseMatrix a = clkit::load_matrix_market(path);
+  Dense dense(a.rows, std::vector<double>(a.columns));
+  for (size_t row = 0; row < a.rows; ++row) {
+    for (size_t i = a.row_starts[row]; i < a.row_starts[row + 1]; ++i) {
+      EXPECT_TRUE(i == a.row_starts[row] || a.column_indices[i - 1] < a.column_indices[i]);
+      dense[row][a.column_indices[i]] = a.values[i];
+    }
+  }
+  return dense;
+}
+
+std::string file(const std::string& kind, const std::string& rest) {
+  return "%%MatrixMarket matrix " + kind + "\n" + rest;
+}
+
+TEST(MatrixMarket, ReadsEveryRealKind) {
+  const std::tuple<const char*, const char*, Dense> cases[] = {
+      {"coordinate real general", "2 3 4\n2 3 -1.5e1\n1 2 .5\n1 1 1\n1 2 2\n", {{1, 2.5, 0}, {0, 0, -15}}},
+      {"coordinate integer symmetric", "2 2 2\n1 1 4\n2 1 -3\n", {{4, -3}, {-3, 0}}},
+      {"coordinate real symmetric", "2 2 1\n1 2 7\n", {{0, 7}, {7, 0}}},
+      {"coordinate pattern symmetric", "2 2 2\n2 1\n2 2\n", {{0, 1}, {1, 1}}},
+      {"coordinate real skew-symmetric", "2 2 1\n2 1 5\n", {{0, -5}, {5, 0}}},
+      {"coordinate real general", "1 2 0\n", {{0, 0}}},
+      {"array real general", "2 2\n1\n2\n0\n4\n", {{1, 0}, {2, 4}}},
+      {"array real symmetric", "2 2\n1\n2\n3\n", {{1, 2}, {2, 3}}},
+      {"array integer skew-symmetric", "3 3\n1\n2\n3\n", {{0, -1, -2}, {1, 0, -3}, {2, 3, 0}}}};
+  for (const auto& [kind, rest, expected] : cases) EXPECT_EQ(loaded(file(kind, rest)), expected) << kind;
+}
+
+TEST(MatrixMarket, ReadsFilesAsTheyAreSaved) {
+  EXPECT_EQ(
+      loaded("\xEF\xBB\xBF\r\n%matrixmarket MATRIX  Coordinate\tREAL General \r\n% caf\xE9\r\n\r\n 2 2 2\r\n"
+             "%\r\n+1\t01  1.5D+02 % a note\r\n\r\n2 2 +2."),
+      (Dense{{150, 0}, {0, 2}}));
+}
+
+TEST(MatrixMarket, NamesEachFault) {
+  const auto general = [](const char* rest) { return file("coordinate real general", rest); };
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "not a Matrix Market file"},
+      {"2 2 1\n1 1 1\n", "not a Matrix Market file"},
+      {file("coordinate real", ""), "line 1: expected a header"},
+      {file("coordinate complex general", ""), "complex"},
+      {file("coordinate real symetric", ""), "\"symetric\""},
+      {file("array pattern general", ""), "cannot be a pattern"},
+      {general("% nothing\n"), "before the line with the matrix's sizes"},
+      {general("2 -2 1\n"), "line 2: the number of columns is \"-2\""},
+      {general("2000000000 2 1\n1 1 1\n"), "would be empty"},
+      {general("2 2 4000000000\n1 1 1\n"), "after 1 of its 4000000000 entries"},
+      {general("2 2 1\n1 1 1\n\n2 2 1\n"), "line 5: there are more entries"},
+      {general("2 2 1\n0 1 1\n"), "line 3: the row is \"0\""},
+      {general("2 2 1\n1 3 1\n"), "the column is \"3\""},
+      {general("2 2 1\n1 1\n"), "has 2 words"},
+      {general("2 2 1\n1 1 1,5\n"), "\"1,5\""},
+      {general("2 2 1\n1 1 0x1d\n"), "\"0x1d\""},
+      {general("2 2 1\n1 1 nan\n"), "not a finite number"},
+      {file("coordinate real symmetric", "2 3 0\n"), "cannot be symmetric"},
+      {file("coordinate real symmetric", "2 2 2\n1 2 1\n2 1 1\n"), "both (2, 1) and (1, 2)"},
+      {file("coordinate real skew-symmetric", "2 2 1\n1 1 1\n"), "diagonal"}};
+  for (const auto& one : cases) {
+    EXPECT_TRUE(test::fails_with<clkit::InputError>([&] { loaded(one.first); }, {".mtx", one.second}));
+  }
 }
 
 }  // namespace

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <clkit/sample.hpp>
+
+#include <cfloat>
+#include <complex>
+
+using Complex = std::complex<float>;
+
+/// Results of the transform along the last axis, from its definition, in double precision.
+class Reference {
+ public:
+  Reference(const clkit::Sample& sample, const clkit::HostArray<Complex>& input, bool inverse) {
+    const size_t n = input.shape.back(), batch = input.values.size() / n;
+    const double scale = inverse ? 1.0 / n : 1;
+    std::vector<std::complex<double>> roots(n);
+    for (size_t j = 0; j < n; ++j) roots[j] = std::polar(scale, (inverse ? 2 : -2) * M_PI * j / n);
+
+    for (const size_t at : sample.spot_checks({batch, n}, 8 + 50000000 / n)) {
+      const size_t k = at % n;
+      Result result{at};
+      for (size_t j = 0, step = 0; j < n; ++j, step += step + k < n ? k : k - n) {
+        const std::complex<double> point = input.values[at - k + j];
+        result.value += point * roots[step];
+        result.magnitude += scale * (std::fabs(point.real()) + std::fabs(point.imag()));
+      }
+      results_.push_back(result);
+    }
+  }
+
+  /// Each term may have been rounded this many times on its way to a result.
+  clkit::Verdict compare(const std::vector<Complex>& got, double roundings) const {
+    clkit::Comparison comparison;
+    for (const auto& [at, value, magnitude] : results_) {
+      if (!std::isfinite(magnitude)) {
+        comparison.add_undefined(at, 1.0 * got[at].real() + got[at].imag());
+        continue;
+      }
+      const double allowed = roundings * (FLT_EPSILON / 2 * magnitude + FLT_MIN);
+      comparison.add(at, got[at].real(), value.real(), allowed);
+      comparison.add(at, got[at].imag(), value.imag(), allowed);
+    }
+    return comparison;
+  }
+
+ private:
+  struct Result {
+    size_t at;
+    std::complex<double> value = 0;
+    double magnitude = 0;  // of all its terms together
+  };
+
+  std::vector<Result> results_;
+};
