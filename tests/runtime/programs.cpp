@@ -2,6 +2,7 @@
 
 #include "fixtures.hpp"
 
+#include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/saved_program.hpp>
 #include <clkit/runtime/source.hpp>
 
@@ -40,6 +41,22 @@ TEST(Programs, DefinesArriveExactly) {
                                   {"TWICE(x)", "((x) +\n (x))"},
                                   {"ANSWER", "(GAIN == 0.1f) + (T)TWICE(1-STEP) + FROM_OPTION"}};
   EXPECT_EQ(answer_of(Program::from_source(device(), answer_source, defines, "-DFROM_OPTION=100")), 109);
+}
+
+TEST(Programs, AssertionsCostNothingUnlessDebugging) {
+  const Program program = Program::from_source(device(), R"(
+      kernel void answer(global int* out, uint bias) {  // no printf here
+        *out = bias;
+        CLKIT_ASSERT(++*out);
+      })");
+  EXPECT_EQ(answer_of(program), clkit::detail::debugging() ? 1 : 0);
+  EXPECT_FALSE(program.kernel("answer").state().facts.prints) << "or each launch would wait";
+}
+
+TEST(Programs, ACopyOfALibraryKernelFindsItsNeighbours) {
+  clkit::detail::Source source({false, {}, "clkit/cl/"});
+  source.append("copy.cl", "#include \"prelude.h\"\n");
+  EXPECT_TRUE(clkit::contains(source.code(), "#define CLKIT_JOIN"));
 }
 
 struct Includes : testing::Test {

@@ -21,7 +21,7 @@
 // For helper functions. Arrays stay in registers only if the functions that take them are inlined.
 // Oclgrind cannot run what inlining makes of some of them.
 #if CLKIT_SIMULATOR
-#define CLKIT_INLINE static __attribute__((unused))
+#define CLKIT_INLINE static __attribute__((noinline, unused))
 #else
 #define CLKIT_INLINE static inline __attribute__((always_inline, unused))
 #endif

@@ -42,13 +42,16 @@ Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid&
     return clEnqueueNDRangeKernel(handle, state.handle.get(), grid.dimensions, nullptr, grid.items.data(),
                                   grid.group[0] != 0 ? grid.group.data() : nullptr, 0, nullptr, event);
   };
-  const auto action = [&] {
-    const bool above_promise =
-        grid.group[0] * grid.group[1] * grid.group[2] > state.max_group_size && !queue.state().timeline;
-    return concat("run ", state.name, " on ", describe(grid),
-                  above_promise ? concat(", above this kernel's limit of ", state.max_group_size) : "");
-  };
-  return enqueue(queue, {Category::kernel, state.name.c_str()}, call, action);
+  try {
+    return enqueue(queue, {Category::kernel, state.name.c_str()}, call,
+                   [&] { return concat("run ", state.name, " on ", describe(grid)); });
+  } catch (const Error& failure) {
+    // Where the driver understates the kernel's limit, plan_grid() has let it try.
+    if (grid.group[0] * grid.group[1] * grid.group[2] <= state.max_group_size) throw;
+    throw Error(concat(failure.what(), " This kernel's limit is ", state.max_group_size,
+                       " (CL_KERNEL_WORK_GROUP_SIZE)."),
+                failure.code());
+  }
 }
 
 Queue::Queue(const Device& device, Profiling profiling)
