@@ -48,7 +48,10 @@ def parse_arguments() -> argparse.Namespace:
 
 @functools.lru_cache(maxsize=None)
 def build(arch: str, *goal: str) -> host.Outcome:
-    return host.run(["make", "-s", *goal, f"arch={arch}"])
+    outcome = host.run(["make", "-s", *goal, f"arch={arch}"])
+    if "warning:" in outcome.output:
+        print(outcome.output, flush=True)
+    return outcome
 
 
 def check(column: Column, sample: str) -> Result:
