@@ -36,19 +36,33 @@ CLKIT_INLINE uint clkit_shuffle_up(uint word, uint distance) {
   return word;
 }
 
-/// A bit for each lane whose word has the same lowest `bits` bits as this lane's. A vote on each
-/// bit is faster than match.any, which takes a turn for each different word.
-CLKIT_INLINE uint clkit_match(uint word, int bits) {
+/// A bit for each lane whose flag is 0 if this lane's is, and not 0 if this lane's is not.
+CLKIT_INLINE uint clkit_agreeing(uint flag) {
+  uint lanes;
+  __asm__ volatile(
+      "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff;"
+      "  @!set not.b32 %0, %0; }"
+      : "=r"(lanes)
+      : "r"(flag));
+  return lanes;
+}
+
+// In one instruction, which the compiler does not find.
+CLKIT_INLINE uint clkit_and3(uint a, uint b, uint c) {
+  __asm__("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+
+/// A bit for each lane whose word has the same lowest byte as this lane's. A vote on each bit is
+/// faster than match.any, which takes a turn for each different word.
+CLKIT_INLINE uint clkit_match_byte(uint word) {
   uint peers = ~0u;
 #pragma unroll
-  for (int bit = 0; bit < bits; ++bit) {
-    uint agreeing;
-    __asm__ volatile(
-        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff;"
-        "  @!set not.b32 %0, %0; }"
-        : "=r"(agreeing)
-        : "r"(word & 1u << bit));
-    peers &= agreeing;
+  for (int nibble = 0; nibble < 2; ++nibble) {
+    peers = clkit_and3(peers, clkit_agreeing(word & 1), clkit_agreeing(word & 2));
+    peers = clkit_and3(peers, clkit_agreeing(word & 4), clkit_agreeing(word & 8));
+    // Hidden from the compiler, which would unpack the whole byte at once and run out of predicates.
+    __asm__("shr.u32 %0, %0, 4;" : "+r"(word));
   }
   return peers;
 }

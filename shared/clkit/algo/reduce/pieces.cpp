@@ -16,14 +16,10 @@ ElementType unsigned_type(size_t bytes) {
   return bytes == 8 ? element_type<uint64_t> : element_type<uint32_t>;
 }
 
-RawBuffer take(Workspace& workspace, ElementType type, size_t count) {
-  return RawBuffer(workspace.take<uint8_t>(count * type.size)).as(type);
-}
-
 bool looks_back(const TunedProgram& program) { return ends_with(program.file(), "_nvidia.cl"); }
 
-Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles, ElementType value) {
-  Buffer<uint64_t> states = workspace.take<uint64_t>((tiles + 1) * (value.size / 4));
+Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles) {
+  Buffer<uint64_t> states = workspace.take<uint64_t>(4 * (tiles + 1));
   queue.fill(states.as<uint32_t>(), 0);
   return states;
 }

@@ -18,13 +18,10 @@ struct Pieces {
 
 ElementType unsigned_type(size_t bytes);
 
-/// Workspace::take for a type that is known only at run time.
-RawBuffer take(Workspace& workspace, ElementType type, size_t count);
-
 /// Whether the row's kernel makes one pass, in which groups wait for those before them.
 bool looks_back(const TunedProgram& program);
 /// The cleared memory that <clkit/cl/lookback.h> needs.
-Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles, ElementType value);
+Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles);
 
 /// These throw an Error that starts with the name of the algorithm.
 void require_type(const Queue& queue, const char* algorithm, ElementType type);

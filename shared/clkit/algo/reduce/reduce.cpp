@@ -7,8 +7,12 @@
 namespace clkit::detail {
 namespace {
 
-const TuningTable table{
-    "reduce", "clkit/algo/reduce/", {{"portable", "reduce_portable.cl", "GROUP=256 BYTES=128"}}};
+const TuningTable table{"reduce",
+                        "clkit/algo/reduce/",
+                        {{"nvidia", "reduce_nvidia.cl", "GROUP=1024 BYTES=256"},
+                         {"cpu", "reduce_cpu.cl", "GROUP=1 BYTES=262144 STREAMS=4"},
+                         {"mali", "reduce_mali.cl", "GROUP=64 BYTES=256"},
+                         {"portable", "reduce_portable.cl", "GROUP=256 BYTES=128"}}};
 
 /// Reduces a, or with `products` a[i] * b[i].
 Event reduce_pieces(const Queue& queue, const RawBuffer& a, const RawBuffer& b, bool products,
@@ -20,7 +24,7 @@ Event reduce_pieces(const Queue& queue, const RawBuffer& a, const RawBuffer& b, 
   const Pieces pieces(program, a.size(), type.size);
 
   Workspace workspace(queue);
-  const RawBuffer totals = pieces.count == 1 ? result : take(workspace, type, pieces.count);
+  const RawBuffer totals = pieces.count == 1 ? result : workspace.take(type, pieces.count);
   Event event = queue.run(program.kernel("reduce_pieces"), pieces.range, a.whole().as(type), a.offset(),
                           b.whole().as(type), b.offset(), a.size(), totals.whole().as(type), totals.offset());
   return pieces.count == 1 ? event : reduce_pieces(queue, totals, totals, false, result, op);

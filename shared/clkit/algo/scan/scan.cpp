@@ -8,7 +8,13 @@
 namespace clkit::detail {
 namespace {
 
-const TuningTable table{"scan", "clkit/algo/scan/", {{"portable", "scan_portable.cl", "GROUP=256 BYTES=48"}}};
+const TuningTable table{"scan",
+                        "clkit/algo/scan/",
+                        {{"hopper", "scan_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=96"},
+                         {"volta", "scan_nvidia.cl", "GROUP=256 BYTES=176 AHEAD=32"},
+                         {"cpu", "scan_cpu.cl", "GROUP=1 BYTES=131072 STREAM_MIB=16"},
+                         {"mali", "scan_mali.cl", "GROUP=64 BYTES=128"},
+                         {"portable", "scan_portable.cl", "GROUP=256 BYTES=48"}}};
 
 Event scan_with(const TunedProgram& program, const Queue& queue, Scan kind, const RawBuffer& in,
                 const RawBuffer& out) {
@@ -19,10 +25,10 @@ Event scan_with(const TunedProgram& program, const Queue& queue, Scan kind, cons
   };
 
   Workspace workspace(queue);
-  if (looks_back(program)) return scan_pieces(lookback_states(queue, workspace, pieces.count, in.type()));
+  if (looks_back(program)) return scan_pieces(lookback_states(queue, workspace, pieces.count));
   if (pieces.count == 1) return scan_pieces(nullptr);
 
-  const RawBuffer totals = take(workspace, in.type(), pieces.count);
+  const RawBuffer totals = workspace.take(in.type(), pieces.count);
   queue.run(program.kernel("total_pieces"), pieces.range, in.whole(), in.offset(), in.size(), totals.whole());
   scan_with(program, queue, Scan::exclusive, totals, totals);
   return scan_pieces(totals.whole());

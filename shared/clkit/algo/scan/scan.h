@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clkit/algo/reduce/pieces.h>
+#include <clkit/algo/reduce/vectors.h>
 #include <clkit/cl/group.h>
 
 typedef CLKIT_VALUE T;
@@ -20,4 +21,12 @@ CLKIT_INLINE T advance(T* running, T value, uint inclusive) {
   const T before = *running;
   *running = clkit_combine(before, value);
   return inclusive ? *running : before;
+}
+
+/// The same for the lanes of a vector, one after the other.
+CLKIT_INLINE Vector advance_lanes(T* running, Vector values, uint inclusive) {
+  Lanes lanes = {values};
+#pragma unroll
+  for (uint lane = 0; lane < LANES; ++lane) lanes.at[lane] = advance(running, lanes.at[lane], inclusive);
+  return lanes.all;
 }

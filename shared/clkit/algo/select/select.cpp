@@ -9,8 +9,12 @@
 namespace clkit::detail {
 namespace {
 
-const TuningTable table{
-    "select", "clkit/algo/select/", {{"portable", "select_portable.cl", "GROUP=256 BYTES=48"}}};
+const TuningTable table{"select",
+                        "clkit/algo/select/",
+                        {{"hopper", "select_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=96 CLKIT_PAUSE_NS=300"},
+                         {"volta", "select_nvidia.cl", "GROUP=256 BYTES=128 AHEAD=32 CLKIT_PAUSE_NS=300"},
+                         {"cpu", "select_cpu.cl", "GROUP=1 BYTES=131072"},
+                         {"portable", "select_portable.cl", "GROUP=256 BYTES=48"}}};
 
 }  // namespace
 
@@ -32,7 +36,7 @@ Event select(const Queue& queue, const RawBuffer& in, const RawBuffer& out, cons
   };
 
   Workspace workspace(queue);
-  if (looks_back(program)) return copy_kept(lookback_states(queue, workspace, pieces.count, count.type()));
+  if (looks_back(program)) return copy_kept(lookback_states(queue, workspace, pieces.count));
 
   const Buffer<uint64_t> ends = workspace.take<uint64_t>(pieces.count);
   queue.run(program.kernel("count_kept"), pieces.range, in.whole(), in.offset(), in.size(), ends.whole());

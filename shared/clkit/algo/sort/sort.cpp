@@ -9,10 +9,24 @@ namespace clkit::detail {
 namespace {
 
 const TuningTable keys_table{
-    "sort", "clkit/algo/sort/", {{"portable", "sort_portable.cl", "GROUP=128 BYTES=64 DIGIT_BITS=4"}}};
+    "sort",
+    "clkit/algo/sort/",
+    {{"hopper", "sort_nvidia.cl",
+      "GROUP=384 BYTES=128 DIGIT_BITS=8 WINDOW=4 REGISTERS=80 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128"},
+     {"volta", "sort_nvidia.cl",
+      "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32"},
+     {"cpu", "sort_cpu.cl", "GROUP=1 BYTES=1048576 DIGIT_BITS=8"},
+     {"portable", "sort_portable.cl", "GROUP=128 BYTES=64 DIGIT_BITS=4"}}};
 
 const TuningTable pairs_table{
-    "sort-pairs", "clkit/algo/sort/", {{"portable", "sort_portable.cl", "GROUP=128 BYTES=128 DIGIT_BITS=4"}}};
+    "sort-pairs",
+    "clkit/algo/sort/",
+    {{"hopper", "sort_nvidia.cl",
+      "GROUP=384 BYTES=224 DIGIT_BITS=8 WINDOW=4 REGISTERS=80 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128"},
+     {"volta", "sort_nvidia.cl",
+      "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32"},
+     {"cpu", "sort_cpu.cl", "GROUP=1 BYTES=1048576 DIGIT_BITS=8"},
+     {"portable", "sort_portable.cl", "GROUP=128 BYTES=128 DIGIT_BITS=4"}}};
 
 // Places in the output are uints if that leaves two bits free, for the status of a look-back.
 constexpr size_t most_for_narrow_places = (size_t{1} << 30) - (1 << 20);
@@ -56,8 +70,8 @@ class Sorter {
         digit_bits_(program_["DIGIT_BITS"]),
         passes_(divide_up(bits, digit_bits_)),
         from_(arrays),
-        to_{take(workspace_, arrays.keys.type(), n_),
-            take(workspace_, arrays.values.type(), arrays.values.size())} {}
+        to_{workspace_.take(arrays.keys.type(), n_),
+            workspace_.take(arrays.values.type(), arrays.values.size())} {}
 
   Event run() {
     Event event = looks_back(program_) ? sweep_once_for_each_digit() : count_and_move_each_digit();
@@ -87,7 +101,7 @@ class Sorter {
 
   /// Scanned digit by digit, the pieces' counts say where each piece's keys of each digit go.
   Event count_and_move_each_digit() {
-    const RawBuffer places = take(workspace_, place_, pieces_.count << digit_bits_);
+    const RawBuffer places = workspace_.take(place_, pieces_.count << digit_bits_);
     Event event;
     for (size_t pass = 0; pass < passes_; ++pass) {
       run_on_keys("count_digits", pieces_.range, pass, places.whole());
@@ -99,8 +113,8 @@ class Sorter {
 
   /// One read counts the digits of all passes. In each pass, a piece learns its places by look-back.
   Event sweep_once_for_each_digit() {
-    const size_t counters = passes_ << digit_bits_, tickets = size_t{1} << digit_bits_;
-    const RawBuffer ledger = take(workspace_, place_, counters + tickets + (pieces_.count << digit_bits_));
+    const size_t counters = from_.keys.type().size << digit_bits_, tickets = size_t{1} << digit_bits_;
+    const RawBuffer ledger = workspace_.take(place_, counters + tickets + (pieces_.count << digit_bits_));
     queue_.fill(Buffer<uint32_t>(ledger), 0);
 
     const size_t group = program_["COUNT_GROUP"];

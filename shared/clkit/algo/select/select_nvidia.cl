@@ -1,0 +1,52 @@
+// One pass: each warp compacts its part of a piece into local memory by votes, and copies that out
+// once the look-back has told it where.
+// Example defines: CLKIT_NVIDIA_SM=90 T=float T_BYTES=4 PREDICATE=x>0 GROUP=256 BYTES=128 AHEAD=64
+
+#define CLKIT_VALUE ulong
+#include <clkit/cl/lookback.h>
+
+#include "select.h"
+
+#define WARP_ITEMS (CLKIT_WARP * ITEMS)
+
+/// Returns the number that the warp keeps. `first` is the index of this lane's first element.
+CLKIT_INLINE uint compact(global const T* in, ulong first, uint remaining, local T* staged) {
+  T values[ITEMS];
+#pragma unroll
+  for (uint item = 0; item < ITEMS; ++item) {
+    values[item] = item * CLKIT_WARP < remaining ? in[first + item * CLKIT_WARP] : 0;
+  }
+  uint kept = 0;
+#pragma unroll
+  for (uint item = 0; item < ITEMS; ++item) {
+    const bool wanted = item * CLKIT_WARP < remaining && keeps(values[item], first + item * CLKIT_WARP);
+    const uint votes = clkit_ballot(wanted);
+    if (wanted) staged[kept + popcount(votes & clkit_lanes_before())] = values[item];
+    kept += popcount(votes);
+  }
+  return kept;
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void copy_kept(INPUT_PARAMETERS, OUTPUT_PARAMETERS, global ulong* states) {
+  local T all_staged[PIECE];
+  local ulong scratch[GROUP / CLKIT_WARP + 1];
+  local uint ticket;
+  const uint piece = clkit_take_tile(states, &ticket);
+  if (AHEAD) prefetch_piece(in + in_offset, n * sizeof(T), piece + AHEAD, PIECE * sizeof(T));
+  const bool is_last = piece == get_num_groups(0) - 1;
+  const ulong first = (ulong)piece * PIECE + clkit_warp() * WARP_ITEMS + clkit_lane();
+  local T* staged = all_staged + clkit_warp() * WARP_ITEMS;
+
+  // With a constant for `remaining`, the guards compile away.
+  const int kept = is_last ? compact(in + in_offset, first, elements_from(first, WARP_ITEMS, n), staged)
+                           : compact(in + in_offset, first, WARP_ITEMS, staged);
+  const ulong before = clkit_scan_all_warps(states, piece, kept, scratch);
+  if (is_last && get_local_id(0) == GROUP - 1) count[count_offset] = before + kept;
+
+  // Starting before the first element aligns every store of the warp with the cache's lines.
+  out += out_offset + before;
+#pragma unroll 4
+  for (int i = (int)clkit_lane() - (int)((out_offset + before) % CLKIT_WARP); i < kept; i += CLKIT_WARP) {
+    if (i >= 0) out[i] = staged[i];
+  }
+}

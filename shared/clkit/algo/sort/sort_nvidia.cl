@@ -1,0 +1,206 @@
+// Onesweep (Adinets and Merrill, 2022): one read counts the digits of all passes, and then each pass
+// reads and writes every key once. A piece learns where its keys go by a look-back for each digit.
+// Example defines: CLKIT_NVIDIA_SM=90 KEY_BYTES=4 VALUE_BYTES=4 FLOATING=1 CLKIT_VALUE=uint GROUP=256 BYTES=128 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_KIB=32
+
+#include <clkit/cl/group.h>
+#include <clkit/cl/lookback.h>
+
+#include "sort.h"
+
+#if DIGIT_BITS != 8 || GROUP < DIGITS
+#error "a digit is a byte, and each needs a work-item"
+#endif
+
+#define PASSES KEY_BYTES
+#define EQUAL_KEYS_ARE_ALIKE (VALUE_BYTES + FLOATING == 0)
+#define WARPS (GROUP / CLKIT_WARP)
+
+/// The scratch memory of one sort, all 0 at its start.
+typedef struct {
+  Place totals[PASSES][DIGITS];
+  Place tickets[DIGITS];  // one for each pass; the rest keeps the states aligned
+  Place states[1];        // DIGITS for each piece
+} Ledger;
+
+// With 32 copies of each counter, every lane has a bank of local memory to itself.
+#define COPIES (COUNT_KIB * 1024 / (PASSES * DIGITS * 4))
+#define COUNT_ITEMS (64 / KEY_BYTES)
+
+CLKIT_INLINE void count_key(Key key, ulong flip, uint key_bits, local uint* copy) {
+  const Key digits = (ordinal(key) ^ (Key)flip) & ~(Key)0 >> (8 * KEY_BYTES - key_bits);
+#pragma unroll
+  for (uint pass = 0; pass < PASSES; ++pass)
+    atomic_inc(copy + (pass * DIGITS + (uchar)(digits >> 8 * pass)) * COPIES);
+}
+
+kernel CLKIT_GROUP(COUNT_GROUP, 1) void count_all_digits(KEY_PARAMETERS, global Ledger* ledger) {
+  local uint counters[PASSES * DIGITS * COPIES];
+  const uint id = get_local_id(0);
+  for (uint i = id; i < PASSES * DIGITS * COPIES; i += COUNT_GROUP) counters[i] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  keys += keys_offset;
+  ulong i = (ulong)get_group_id(0) * COUNT_GROUP * COUNT_ITEMS + id;
+  for (; i + (COUNT_ITEMS - 1) * COUNT_GROUP < n; i += get_global_size(0) * COUNT_ITEMS) {
+    Key batch[COUNT_ITEMS];
+#pragma unroll
+    for (uint item = 0; item < COUNT_ITEMS; ++item) batch[item] = keys[i + item * COUNT_GROUP];
+#pragma unroll
+    for (uint item = 0; item < COUNT_ITEMS; ++item)
+      count_key(batch[item], flip, key_bits, counters + id % COPIES);
+  }
+  for (; i < n; i += COUNT_GROUP) count_key(keys[i], flip, key_bits, counters + id % COPIES);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (uint counter = id; counter < PASSES * DIGITS; counter += COUNT_GROUP) {
+    Place sum = 0;
+    for (uint copy = 0; copy < COPIES; ++copy) sum += counters[counter * COPIES + (id + copy) % COPIES];
+    if (sum) atom_add(&ledger->totals[counter / DIGITS][counter % DIGITS], sum);
+  }
+}
+
+// A state is a count above two bits of status. The status counts on by two in each pass, so that a
+// prefix left by the pass before reads as pending, and the states need no clearing in between.
+CLKIT_INLINE Place state_of(Place count, uint status, uint pass) {
+  return count << 2 | (status + 2 * pass) % 4;
+}
+CLKIT_INLINE uint status_of(Place state, uint pass) { return (state - 2 * pass) % 4; }
+
+/// The place of a piece's first key of one digit, from that digit's `states`. Reading WINDOW of them
+/// at once keeps up with pieces that finish many times in the span of one read.
+CLKIT_INLINE Place look_back(volatile global const Place* states, uint piece, uint pass) {
+  Place before = 0;
+  for (int nearest = piece - 1;;) {
+    Place seen[WINDOW];
+#pragma unroll
+    for (int i = 0; i < WINDOW; ++i) seen[i] = states[(size_t)max(nearest - i, 0) * DIGITS];
+#pragma unroll
+    for (int i = 0; i < WINDOW; ++i) {
+      const uint status = status_of(seen[i], pass);
+      if (status == CLKIT_TILE_PENDING) break;
+      before += seen[i] >> 2;
+      if (status == CLKIT_TILE_PREFIX) return before;
+      --nearest;
+    }
+  }
+}
+
+/// A key that sorts after all others, to fill up the last piece.
+CLKIT_INLINE Key last_key(ulong flip) { return FLOATING && flip ? SIGN_BIT | INFINITE_KEY : ~(Key)flip; }
+
+/// A warp holds rows of 32 neighbours. `remaining` counts from this lane's first to the end of the piece.
+CLKIT_INLINE void load_rows(Key* held_keys, Value* held_values, global const Key* keys,
+                            global const Value* values, int remaining, Key padding) {
+#pragma unroll
+  for (int row = 0; row < ITEMS; ++row)
+    held_keys[row] = row * CLKIT_WARP < remaining ? keys[row * CLKIT_WARP] : padding;
+#pragma unroll
+  for (int row = 0; row < ITEMS; ++row)
+    held_values[row] = VALUE_BYTES > 0 && row * CLKIT_WARP < remaining ? values[row * CLKIT_WARP] : 0;
+}
+
+/// Takes a rank from the warp's counter of each lane's digit. Lanes with the same digit keep their order.
+CLKIT_INLINE uint take_rank(local uint* counters, uint digit) {
+  const uint peers = clkit_match_byte(digit);
+  const uint rank = counters[digit] + popcount(peers & clkit_lanes_before());
+  clkit_warp_barrier();
+  if (peers >> clkit_lane() == 1) counters[digit] = rank + 1;
+  clkit_warp_barrier();
+  return rank;
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void move_keys(KEY_PARAMETERS, MOVE_PARAMETERS, global Ledger* ledger) {
+  local Key staged_keys[PIECE];
+  local Value staged_values[VALUE_BYTES ? PIECE : 1];
+  local uint counters[WARPS][DIGITS], ticket;
+  local Place rank_to_place[DIGITS], scratch[WARPS];
+  const uint id = get_local_id(0);
+  for (uint i = clkit_lane(); i < DIGITS; i += CLKIT_WARP) counters[clkit_warp()][i] = 0;
+  const uint piece = clkit_take_tile(ledger->tickets + pass, &ticket);
+
+  const ulong start = (ulong)piece * PIECE;
+  const int length = elements_from(start, PIECE, n), first = clkit_warp() * CLKIT_WARP * ITEMS + clkit_lane();
+  keys += keys_offset + start + first;
+  values += values_offset + start + first;
+  Key held_keys[ITEMS];
+  Value held_values[ITEMS];
+  if (length == PIECE) {
+    load_rows(held_keys, held_values, keys, values, PIECE, 0);
+  } else {
+    load_rows(held_keys, held_values, keys, values, length - first, last_key(flip));
+  }
+
+  // Count first, so that later pieces need not wait while this one ranks.
+  const Field field = field_of_pass(pass, flip, key_bits);
+#pragma unroll
+  for (int row = 0; row < ITEMS; ++row) atomic_inc(&counters[clkit_warp()][digit_of(held_keys[row], field)]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // Work-item d looks after digit d.
+  const bool has_digit = id < DIGITS;
+  volatile global Place* states = ledger->states + id;
+  Place count = 0, before = 0, total;
+  if (has_digit) {
+#pragma unroll
+    for (int warp = 0; warp < WARPS; ++warp) count += counters[warp][id];
+    if (piece > 0) states[(size_t)piece * DIGITS] = state_of(count, CLKIT_TILE_TOTAL, pass);
+  }
+  if (piece == 0) {
+    before = clkit_scan_by_warps(has_digit ? ledger->totals[pass][id] : 0, &total, scratch);
+    if (has_digit) states[0] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  const uint first_rank = clkit_scan_by_warps(count, &total, scratch);
+  if (has_digit) {
+    uint rank = first_rank;
+#pragma unroll
+    for (int warp = 0; warp < WARPS; ++warp) {
+      const uint in_warp = counters[warp][id];
+      counters[warp][id] = rank;
+      rank += in_warp;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // Computing the digits again is cheaper than the registers that would keep them, so the
+  // compiler must not see that these are the same keys.
+  const Key unknown_zero = key_bits / 128;
+#pragma unroll
+  for (int row = 0; row < ITEMS; ++row) held_keys[row] ^= unknown_zero;
+  if (EQUAL_KEYS_ARE_ALIKE && pass == 0 && key_bits == 8 * KEY_BYTES && length == PIECE) {
+    // Equal keys are alike, and no earlier pass has made an order to keep.
+#pragma unroll
+    for (int row = 0; row < ITEMS; ++row) {
+      staged_keys[atomic_inc(&counters[clkit_warp()][digit_of(held_keys[row], field)])] = held_keys[row];
+    }
+  } else {
+#pragma unroll
+    for (int row = 0; row < ITEMS; ++row) {
+      const uint rank = take_rank(counters[clkit_warp()], digit_of(held_keys[row], field));
+      staged_keys[rank] = held_keys[row];
+      if (VALUE_BYTES) staged_values[rank] = held_values[row];
+    }
+  }
+
+  if (has_digit) {
+    if (piece > 0) {
+      before = look_back(states, piece, pass);
+      states[(size_t)piece * DIGITS] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
+    }
+    rank_to_place[id] = before - first_rank;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  moved_keys += moved_keys_offset;
+  moved_values += moved_values_offset;
+#pragma unroll
+  for (int row = 0; row < ITEMS; ++row) {
+    const int rank = row * GROUP + id;
+    const Key key = staged_keys[rank];
+    const Place place = rank_to_place[digit_of(key, field)] + rank;
+    if (rank < length) {
+      moved_keys[place] = key;
+      if (VALUE_BYTES) moved_values[place] = staged_values[rank];
+    }
+  }
+}
