@@ -1,0 +1,54 @@
+// One pass of a radix sort, in two ways. Between a pass's two kernels, the host scans `places`.
+// Keys are handled as their bits, of type BITS.
+// Example defines: BITS=uint FLOATING=1 SIGNED=0 DESCENDING=0 DIGIT_BITS=4 RUN=32
+// Example defines: BITS=ulong FLOATING=0 SIGNED=1 DESCENDING=1 DIGIT_BITS=4 RUN=32
+
+#define SIGN ((BITS)1 << (8 * sizeof(BITS) - 1))
+#define DIGITS (1 << DIGIT_BITS)
+
+// An unsigned integer that ascends in the order wanted.
+CLKIT_INLINE BITS ordinal(BITS key) {
+#if FLOATING
+  // A float is a sign and a magnitude. NaN, whose magnitude is above infinity's, goes last.
+  const BITS magnitude = key & ~SIGN, infinity = sizeof(BITS) == 4 ? 0x7f800000 : 0x7ff0000000000000;
+  key = magnitude > infinity ? ~(BITS)0 : key & SIGN ? SIGN - magnitude : SIGN + magnitude;
+#elif SIGNED
+  key ^= SIGN;
+#endif
+  return DESCENDING ? ~key : key;
+}
+
+// By one bit. `places` has an element for each key and one more, in which the scan leaves the total.
+kernel void flag_zeros(global const BITS* keys, ulong n, uint shift, global uint* places) {
+  const size_t i = get_global_id(0);
+  if (i < n) places[i] = ~ordinal(keys[i]) >> shift & 1;
+}
+
+kernel void split(global const BITS* keys, ulong n, uint shift, global const uint* places, global BITS* out) {
+  const size_t i = get_global_id(0);
+  if (i >= n) return;
+  const uint zeros_before = places[i], all_zeros = places[n];
+  out[ordinal(keys[i]) >> shift & 1 ? all_zeros + (i - zeros_before) : zeros_before] = keys[i];
+}
+
+// By a digit of several bits. Each work-item takes a run of keys. `places` has a row for each digit
+// and a column for each run, so its scan says where each run's keys of each digit start.
+CLKIT_INLINE uint digit_of(BITS key, uint shift) { return (ordinal(key) >> shift) % DIGITS; }
+
+kernel void count_runs(global const BITS* keys, ulong n, uint shift, global uint* places) {
+  const size_t run = get_global_id(0), runs = (n + RUN - 1) / RUN;
+  if (run >= runs) return;
+  uint counts[DIGITS] = {0};
+  for (size_t i = run * RUN; i < (run + 1) * RUN && i < n; ++i) ++counts[digit_of(keys[i], shift)];
+  for (uint digit = 0; digit < DIGITS; ++digit) places[digit * runs + run] = counts[digit];
+}
+
+kernel void move_runs(global const BITS* keys, ulong n, uint shift, global const uint* places,
+                      global BITS* out) {
+  const size_t run = get_global_id(0), runs = (n + RUN - 1) / RUN;
+  if (run >= runs) return;
+  uint next[DIGITS];
+  for (uint digit = 0; digit < DIGITS; ++digit) next[digit] = places[digit * runs + run];
+  for (size_t i = run * RUN; i < (run + 1) * RUN && i < n; ++i)
+    out[next[digit_of(keys[i], shift)]++] = keys[i];
+}
