@@ -1,5 +1,7 @@
 #include <clkit/runtime/tuning.hpp>
 
+#include <clkit/runtime/tuning_file.hpp>
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -10,7 +12,8 @@ namespace {
 
 struct Registry {
   std::mutex mutex;
-  std::map<std::pair<cl_device_id, std::string>, TuningRow> forced;
+  std::map<std::pair<cl_device_id, std::string>, TuningRow> forced, last_compiled;
+  std::map<cl_device_id, std::vector<TuningRow>> saved;
   std::map<std::pair<cl_device_id, std::string>, TunedProgram> programs;
 };
 
@@ -18,19 +21,6 @@ struct Registry {
 Registry& registry() {
   static Registry& instance = *new Registry;
   return instance;
-}
-
-TunedProgram::Fields parse_fields(const std::string& text) {
-  TunedProgram::Fields fields;
-  for (const std::string& field : split(text, " ")) {
-    const std::vector<std::string> sides = split(field, "=");
-    if (sides.size() != 2 || sides[1].size() > 9 ||
-        sides[1].find_first_not_of("0123456789") != std::string::npos) {
-      throw Error(concat("the tuning field \"", field, "\" is not NAME=number"));
-    }
-    fields.emplace_back(sides[0], std::stoul(sides[1]));
-  }
-  return fields;
 }
 
 bool fits(const Program& program, size_t group) {
@@ -70,6 +60,35 @@ std::vector<TuningRow> rows_for(const Device& device, const TuningTable& table) 
   return rows;
 }
 
+/// The row that `clkit tune` saved, over the best built-in row. That gives a value to any field that
+/// is newer than the saved row, and drops a row for another kernel file than the device now uses.
+std::optional<TuningRow> saved_row(const Device& device, const TuningTable& table) {
+  const auto [place, is_new] = registry().saved.try_emplace(device.get());
+  if (is_new) place->second = load_tuning(device);
+  for (const TuningRow& saved : place->second) {
+    if (saved.key != table.name) continue;
+    const std::vector<TuningRow> rows = rows_for(device, table);
+    if (rows.empty() || rows[0].file != saved.file) continue;
+    return TuningRow{"saved", saved.file, change_fields(rows[0].fields, saved.fields)};
+  }
+  return std::nullopt;
+}
+
+std::optional<TunedProgram> compile_best_row(const Device& device, const TuningTable& table, const Defines& defines) {
+  try {
+    if (const std::optional<TuningRow> saved = saved_row(device, table)) {
+      if (auto program = compile_row(device, table, *saved, defines)) return program;
+    }
+  } catch (const Error& failure) {
+    if (failure.code() != CL_BUILD_PROGRAM_FAILURE) throw;
+    notice(concat("the saved tuning row of ", table.name, " does not compile here, so the built-in one is used"));
+  }
+  for (const TuningRow& row : rows_for(device, table)) {
+    if (auto program = compile_row(device, table, row, defines)) return program;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 size_t TunedProgram::operator[](const char* field) const {
@@ -91,12 +110,20 @@ const TunedProgram& tuned_program(const Device& device, const TuningTable& table
     key.second.append("\n").append(define.name).append(" ").append(define.value);
   if (const auto found = all.programs.find(key); found != all.programs.end()) return found->second;
 
-  for (const TuningRow& row : is_forced ? std::vector{forced->second} : rows_for(device, table)) {
-    if (auto program = compile_row(device, table, row, defines))
-      return all.programs.emplace(key, *program).first->second;
+  const std::optional<TunedProgram> program =
+      is_forced ? compile_row(device, table, forced->second, defines) : compile_best_row(device, table, defines);
+  if (!program) {
+    throw Error(concat("no tuning row of ", table.name, " fits the limits of ", device.name()), CL_OUT_OF_RESOURCES);
   }
-  throw Error(concat("no tuning row of ", table.name, " fits the limits of ", device.name()),
-              CL_OUT_OF_RESOURCES);
+  if (!is_forced) all.last_compiled[{device.get(), table.name}] = {table.name, program->file(), as_text(program->fields())};
+  return all.programs.emplace(key, *program).first->second;
+}
+
+std::optional<TuningRow> row_in_use(const Device& device, const std::string& table) {
+  Registry& all = registry();
+  const std::lock_guard<std::mutex> lock(all.mutex);
+  const auto found = all.last_compiled.find({device.get(), table});
+  return found == all.last_compiled.end() ? std::nullopt : std::optional(found->second);
 }
 
 void force_row(const Device& device, const std::string& table, const std::string& file,

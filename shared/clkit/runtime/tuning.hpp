@@ -2,6 +2,8 @@
 
 #include <clkit/runtime/program.hpp>
 
+#include <optional>
+
 namespace clkit {
 
 /// A kernel file and its constants, for the devices whose Traits::tuning_keys hold `key`:
@@ -31,6 +33,7 @@ class TunedProgram {
       : file_(std::move(file)), fields_(std::move(fields)), program_(std::move(program)) {}
 
   const std::string& file() const { return file_; }
+  const Fields& fields() const { return fields_; }
   /// The value of one of the row's fields.
   size_t operator[](const char* field) const;
   Kernel kernel(const std::string& name) const { return program_.kernel(name); }
@@ -42,9 +45,13 @@ class TunedProgram {
   Program program_;
 };
 
-/// Compiles the device's row with these further macros, once for each process.
+/// Compiles the device's row with these further macros, once for each process. A row that
+/// `clkit tune` has saved comes first.
 const TunedProgram& tuned_program(const Device& device, const TuningTable& table,
                                   const Defines& defines = {});
+
+/// The row that tuned_program last chose for this table, if it has been asked.
+std::optional<TuningRow> row_in_use(const Device& device, const std::string& table);
 
 /// Makes a table use this file and these fields on this device, whatever its rows say.
 /// An empty `file` goes back to the rows.
