@@ -10,8 +10,8 @@ namespace {
 
 const TuningTable table{"scan",
                         "clkit/algo/scan/",
-                        {{"hopper", "scan_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=96"},
-                         {"volta", "scan_nvidia.cl", "GROUP=256 BYTES=176 AHEAD=32"},
+                        {{"hopper", "scan_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300"},
+                         {"volta", "scan_nvidia.cl", "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300"},
                          {"cpu", "scan_cpu.cl", "GROUP=1 BYTES=131072 STREAM_MIB=16"},
                          {"mali", "scan_mali.cl", "GROUP=64 BYTES=128"},
                          {"portable", "scan_portable.cl", "GROUP=256 BYTES=48"}}};

@@ -11,7 +11,7 @@ namespace {
 
 const TuningTable table{"select",
                         "clkit/algo/select/",
-                        {{"hopper", "select_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=96 CLKIT_PAUSE_NS=300"},
+                        {{"hopper", "select_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=48 CLKIT_PAUSE_NS=600"},
                          {"volta", "select_nvidia.cl", "GROUP=256 BYTES=128 AHEAD=32 CLKIT_PAUSE_NS=300"},
                          {"cpu", "select_cpu.cl", "GROUP=1 BYTES=131072"},
                          {"portable", "select_portable.cl", "GROUP=256 BYTES=48"}}};
