@@ -79,7 +79,7 @@ TEST_F(Includes, FilesAsPeopleSaveThemBuild) {
       "#if !defined(B_H)\n#define B_H\n#include \"a.h\"\n#include \"b.h\"\nenum { b = 300 };\n#endif\n");
   folder.write("other/far.h", "#pragma once\n#include \"near.h\"\n");
   folder.write("other/near.h", "enum { near = 4000 }; // ends in a backslash \\");
-  folder.write("term.h", "+ 10000\n");
+  folder.write("term.h", "\xC2\xA0+ 10000\n");
   const std::string main =
       folder.write("main.cl",
                    "\xEF\xBB\xBF/* #include \"no.h\"\n#include \"no.h\" */\n"

@@ -26,25 +26,7 @@
 #define CLKIT_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
-// In the debug build, a false condition fails the launch with the file, the line and the work-item.
-// The release build does not evaluate it.
-#ifdef CLKIT_DEBUG
-#define CLKIT_ASSERT(condition)                                                                          \
-  do {                                                                                                   \
-    if (!(condition)) {                                                                                  \
-      printf("clkit assertion: %s:%d: CLKIT_ASSERT(%s) failed in work-item (%lu, %lu, %lu)\n", __FILE__, \
-             __LINE__, #condition, (ulong)get_global_id(0), (ulong)get_global_id(1),                     \
-             (ulong)get_global_id(2));                                                                   \
-      CLKIT_STOP_WORK_ITEM();                                                                            \
-    }                                                                                                    \
-  } while (0)
-#else
+// The debug build has defined this already, in assert.h. The release build does not evaluate it.
+#ifndef CLKIT_ASSERT
 #define CLKIT_ASSERT(condition) ((void)sizeof(!(condition)))
-#endif
-
-// A fault after a failed assertion would lose its message. Only PTX can stop short of one.
-#if CLKIT_NVIDIA_SM
-#define CLKIT_STOP_WORK_ITEM() __asm__ volatile("exit;" ::: "memory")
-#else
-#define CLKIT_STOP_WORK_ITEM()
 #endif

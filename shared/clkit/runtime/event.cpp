@@ -49,6 +49,8 @@ void Event::wait() const {
 
 void Event::flush() const {
   if (!get() || status_of(get()) != CL_QUEUED) return;  // and its queue may be gone
+  // Oclgrind's flush runs the queue to its end, which a UserEvent may hold back.
+  if (state_->device().traits().simulator && !detail::safe_to_wait(state_->device())) return;
   const auto queue = detail::query_value<cl_command_queue>(clGetEventInfo, get(), CL_EVENT_COMMAND_QUEUE);
   if (queue) check(clFlush(queue), "flush a queue");
 }
@@ -73,7 +75,6 @@ double Event::seconds() const {
 }
 
 void Event::set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_int, void*)) const {
-  if (!get()) return function(nullptr, CL_COMPLETE, data);
   check(clSetEventCallback(get(), CL_COMPLETE, function, data), "set a callback");
 }
 

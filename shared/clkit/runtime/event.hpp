@@ -25,11 +25,12 @@ class Event {
   /// How long the device worked on the command. Waits for it, and needs a queue with Profiling::on.
   double seconds() const;
 
-  /// Calls `callback` once, from a thread of the driver, when the command has ended.
+  /// Calls `callback` when the command has ended: now if it has, or else from a thread of the driver.
   /// The callback must be quick, must not throw, and must not wait for a queue.
   template <class Callback>
   void on_done(Callback callback) const {
-    flush();  // first, so that a failure leaks nothing
+    flush();
+    if (done()) return void(callback());
     set_callback(new Callback(std::move(callback)), [](cl_event, cl_int, void* data) {
       auto* stored = static_cast<Callback*>(data);
       (*stored)();

@@ -182,7 +182,8 @@ Program::Program(const Device& device, const Input& input, const Defines& define
 
   const std::string macros = define_lines(device, defines);
   detail::Source source(search);
-  source.append("<defines>", macros + "#include <clkit/cl/prelude.h>\n");
+  source.append("<defines>", concat(macros, detail::debugging() ? "#include <clkit/cl/assert.h>\n" : "",
+                                    "#include <clkit/cl/prelude.h>\n"));
   const size_t prelude_size = source.code().size();
   source.append(input.name, input.text);
   state_->code = macros + source.code().substr(prelude_size);

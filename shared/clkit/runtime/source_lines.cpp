@@ -14,6 +14,13 @@ std::string leading_identifier(const std::string& text) {
   return {text.begin(), std::find_if_not(text.begin(), text.end(), in_identifier)};
 }
 
+// Code that is pasted from a web page has no-break spaces, which look right and do not compile.
+std::string with_plain_spaces(std::string line) {
+  const size_t first_string = line.find('"');
+  for (size_t at = 0; (at = line.find("\xC2\xA0", at)) < first_string;) line.replace(at, 2, "  ");
+  return line;
+}
+
 /// Takes the comments out of one line after the other.
 class CommentStripper {
  public:
@@ -68,7 +75,7 @@ std::vector<SourceLine> lines_of(const std::string& text) {
   for (size_t start = 0, end; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     SourceLine& line = lines.emplace_back();
-    line.text = text.substr(start, end - start);
+    line.text = with_plain_spaces(text.substr(start, end - start));
     line.code = comments.strip(line.text);
     line.ends_in_comment = comments.in_block_comment();
     line.is_spliced = ends_with(trim(line.text), "\\");  // compilers forgive blanks after it

@@ -15,7 +15,7 @@
 namespace clkit::detail {
 namespace {
 
-constexpr char mark[] = "clkit assertion: ";  // as cl/prelude.h prints it
+constexpr char mark[] = "clkit assertion: ";  // as cl/assert.h prints it
 
 void pass_on(int file, const char* text, size_t length) {
   for (ssize_t written; length > 0 && (written = write(file, text, length)) > 0; text += written)
