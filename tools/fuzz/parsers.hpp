@@ -4,11 +4,13 @@
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/io/matrix_market.hpp>
 #include <clkit/io/npy.hpp>
 #include <clkit/io/npy_header.hpp>
 #include <clkit/runtime/saved_program.hpp>
 #include <clkit/runtime/source.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace fuzz {
@@ -37,6 +39,23 @@ inline std::vector<std::string> npy_seeds() {
   seeds.push_back(seeds[0]);
   seeds.back().replace(seeds.back().find("False"), 5, "True ");
   return seeds;
+}
+
+inline void read_matrix(const std::string& folder, const std::string& bytes) {
+  const clkit::SparseMatrix matrix = clkit::load_matrix_market(as_file(folder + "input.mtx", bytes));
+  const auto& starts = matrix.row_starts;
+  require(starts.size() == matrix.rows + 1 && starts.back() == matrix.values.size() &&
+              std::is_sorted(starts.begin(), starts.end()),
+          "the rows share out the entries");
+  for (uint32_t column : matrix.column_indices)
+    require(column < matrix.columns, "each entry is in the matrix");
+}
+
+inline std::vector<std::string> matrix_seeds() {
+  const std::string banner = "%%MatrixMarket matrix ";
+  return {banner + "coordinate real general\n% comment\n2 3 2\n1 1 1.5e3\n2 3 -2\n",
+          banner + "coordinate pattern symmetric\r\n3 3 2\r\n2 1\r\n3 3\r\n",
+          banner + "array integer skew-symmetric\n3 3\n1\n2\n3\n"};
 }
 
 // Form feeds divide the input into the kernel file, a.h and b.h.
@@ -86,6 +105,7 @@ struct Parser {
 };
 
 inline constexpr Parser parsers[] = {{"npy", read_npy, npy_seeds},
+                                     {"matrix", read_matrix, matrix_seeds},
                                      {"include", expand_includes, include_seeds},
                                      {"program", read_program, program_seeds}};
 
