@@ -30,9 +30,8 @@ const TuningTable passes_table{"convolve-passes",
 constexpr size_t most_strip_column_taps = 41, most_strip_row_floats = 200, widest_strip_picture = 1 << 30;
 
 /// As in convolve_geometry.h.
-struct Geometry {
-  int64_t in_offset, out_offset, row_taps_offset, column_taps_offset;
-  int64_t rows, width, channels, row_tap_count, column_tap_count;
+struct alignas(8) Geometry { uint64_t in_offset, out_offset, row_taps_offset, column_taps_offset;
+  uint64_t rows, width, channels, row_tap_count, column_tap_count;
 };
 
 struct Convolution {
@@ -43,16 +42,16 @@ struct Convolution {
 
   template <class... More>
   Event run(const Queue& queue, const Kernel& kernel, const Range& range, const More&... more) const {
-    const auto wide = [](size_t number) { return static_cast<int64_t>(number); };
-    const Geometry geometry{wide(in.offset()),
-                            wide(out.offset()),
-                            wide(row_taps.offset()),
-                            wide(column_taps.offset()),
-                            wide(rows),
-                            wide(width),
-                            wide(channels),
-                            wide(row_taps.size()),
-                            wide(column_taps.size())};
+    
+    const Geometry geometry{in.offset(),
+                            out.offset(),
+                            row_taps.offset(),
+                            column_taps.offset(),
+                            rows,
+                            width,
+                            channels,
+                            row_taps.size(),
+                            column_taps.size()};
     return queue.run(kernel, range, in.whole(), out.whole(), row_taps.whole(), column_taps.whole(), geometry,
                      more...);
   }
