@@ -13,7 +13,7 @@ namespace {
 const TuningTable table{
     "gemv",
     "clkit/algo/gemv/",
-    {{"nvidia", "gemv_groups.cl", "GROUP=128 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=64"},
+    {{"nvidia", "gemv_groups.cl", "GROUP=256 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=4"},
      {"cpu", "gemv_cpu.cl", "ROWS=8 COLUMNS=4096 GROUPS_PER_UNIT=8"},
      {"mali", "gemv_groups.cl", "GROUP=64 LOADS=2 COLUMN_ITEMS=64 GROUPS_PER_UNIT=16"},
      {"portable", "gemv_groups.cl", "GROUP=128 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=16"}}};
