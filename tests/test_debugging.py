@@ -24,7 +24,8 @@ def project(tmp_path_factory):
 
 
 def bugs(project, build, step, *options, **settings):
-    return run(project / "../../bin/linux" / build / "bugs", "--quick", f"--step={step}", *options, **settings)
+    program = project / "../../bin/linux" / build / "bugs"
+    return run(program, "--quick", f"--step={step}", *options, **settings)
 
 
 def line_of(text):
@@ -50,7 +51,8 @@ def test_sanitize_finds_a_missing_barrier(project):
     output = run("make", "sanitize", "args=--step=barrier", cwd=project, status=None)
     assert output.count("error: Read-write data race") == 1, "each place is reported once"
     for text in ("tile[item] =", "tile[31 - item]"):
-        assert re.search(rf"bugs\.cl:{line_of(text)}:\d+: .*\n +{line_of(text)} \| .*{re.escape(text)}", output)
+        line = line_of(text)
+        assert re.search(rf"bugs\.cl:{line}:\d+: .*\n +{line} \| .*{re.escape(text)}", output)
 
 
 def test_any_build_finds_a_wrong_argument(project):
@@ -58,7 +60,8 @@ def test_any_build_finds_a_wrong_argument(project):
 
 
 def test_the_debug_build_finds_an_uninitialised_buffer(project):
-    assert re.search(r"992 of 992 values are wrong.* -?nan", bugs(project, "debug", "uninitialised", status=1))
+    output = bugs(project, "debug", "uninitialised", status=1)
+    assert re.search(r"992 of 992 values are wrong.* -?nan", output)
 
 
 def test_the_trace_finds_a_slow_transfer(project, tmp_path):
@@ -78,7 +81,8 @@ def test_the_trace_finds_a_slow_transfer(project, tmp_path):
 def test_sanitize_fails_for_each_kind_of_fault_and_only_then(project):
     require("oclgrind", "oclgrind")
     output = run("make", "sanitize", "args=--step=overrun", cwd=project, status=None)
-    assert "PASSED" in output and re.search(rf"bugs\.cl:{line_of('i <= n')}:\d+: error: Invalid write", output)
+    assert "PASSED" in output
+    assert re.search(rf"bugs\.cl:{line_of('i <= n')}:\d+: error: Invalid write", output)
     assert "sanitize: clean" in run("make", "sanitize", "args=--step=transfer", cwd=project)
     assert "status 3" in run("make", "sanitize", "args=--step=argument", cwd=project, status=None)
     output = run("make", "sanitize", "args=--step=divergent", cwd=project, status=None)
@@ -87,8 +91,8 @@ def test_sanitize_fails_for_each_kind_of_fault_and_only_then(project):
 
 def test_gdb_stops_inside_a_kernel(project):
     require("gdb", "gdb")
-    commands = [f"break bugs.cl:{line_of('i <= n')} if i >= 5", "run", "print i", "print in[i] * 2", "continue",
-                "print out[5]"]
+    commands = [f"break bugs.cl:{line_of('i <= n')} if i >= 5", "run", "print i", "print in[i] * 2",
+                "continue", "print out[5]"]
     flags = shlex.join(["-batch", *(word for command in commands for word in ("-ex", command))])
     output = run("make", "gdb", "args=--quick --step=overrun", f"GDBFLAGS={flags}", cwd=project)
     assert "if (i <= n) out[i] = 2 * in[i];" in output
@@ -123,8 +127,13 @@ def test_a_trace_that_cannot_be_written_is_reported(tmp_path):
 def test_compile_describes_each_kernel_and_dumps_the_binary(tmp_path):
     (tmp_path / "my headers").mkdir()
     (tmp_path / "my headers/tile.h").write_text("#define TILE (SIDE * SIDE)\n")
-    (tmp_path / "k.cl").write_text('#include "tile.h"\nkernel void k(global T* x) {\n  local T t[TILE];\n'
-                                   "  t[get_local_id(0)] = *x;\n  barrier(CLK_LOCAL_MEM_FENCE);\n  *x = t[1];\n}\n")
+    (tmp_path / "k.cl").write_text("""#include "tile.h"
+        kernel void k(global T* x) {
+          local T t[TILE];
+          t[get_local_id(0)] = *x;
+          barrier(CLK_LOCAL_MEM_FENCE);
+          *x = t[1];
+        }""")
     output = run(BIN / "clkit", "compile", "k.cl", "-DSIDE=(4 + 4)", "-D", "T=int", "-I", "my headers",
                  "--dump", cwd=tmp_path)
     assert "k(global int* x)" in output and re.search(r"group limit +\d+", output)

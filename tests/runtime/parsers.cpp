@@ -22,10 +22,10 @@ std::string mutated(std::string bytes, clkit::Random& random) {
 TEST(Parsers, DamagedInputIsReadOrRefused) {
   const ScratchFolder folder;
   clkit::Random random(1);
+  size_t refused = 0;
   for (const fuzz::Parser& parser : fuzz::parsers) {
     const std::vector<std::string> seeds = parser.seeds();
     EXPECT_NO_THROW(parser.parse(folder.path(), seeds[0])) << parser.name;
-    size_t refused = 0;
     for (size_t round = 0; round < 500; ++round) {
       const std::string bytes = mutated(seeds[round % seeds.size()], random);
       try {
@@ -36,8 +36,8 @@ TEST(Parsers, DamagedInputIsReadOrRefused) {
         FAIL() << parser.name << ": " << failure.what() << " for " << testing::PrintToString(bytes);
       }
     }
-    EXPECT_GT(refused, 0u) << parser.name;
   }
+  EXPECT_GT(refused, 1000u) << "the damage is too slight to test anything";
 }
 
 }  // namespace

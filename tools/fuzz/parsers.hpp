@@ -9,6 +9,7 @@
 #include <clkit/io/npy_header.hpp>
 #include <clkit/runtime/saved_program.hpp>
 #include <clkit/runtime/source.hpp>
+#include <clkit/runtime/tuning_file.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -96,6 +97,15 @@ inline std::vector<std::string> program_seeds() {
   return {sealed.substr(0, sealed.size() - clkit::detail::seal("").size())};
 }
 
+inline void read_tuning(const std::string& /*folder*/, const std::string& bytes) {
+  const std::string again = as_text(clkit::parse_tuning_file(bytes));
+  require(as_text(clkit::parse_tuning_file(again)) == again, "it survives saving");
+}
+
+inline std::vector<std::string> tuning_seeds() {
+  return {as_text(clkit::TuningFile{{"A device", "1.0"}, {{"gemm", "gemm_cpu.cl", "GROUP=1 TILE=64"}}})};
+}
+
 struct Parser {
   const char* name;
   /// Parses the bytes by way of files in `folder`, which ends in a slash.
@@ -107,6 +117,7 @@ struct Parser {
 inline constexpr Parser parsers[] = {{"npy", read_npy, npy_seeds},
                                      {"matrix", read_matrix, matrix_seeds},
                                      {"include", expand_includes, include_seeds},
-                                     {"program", read_program, program_seeds}};
+                                     {"program", read_program, program_seeds},
+                                     {"tuning", read_tuning, tuning_seeds}};
 
 }  // namespace fuzz

@@ -157,9 +157,10 @@ std::string Source::locate(const std::string& log) const {
   std::istringstream stream(log);
   for (std::string line; std::getline(stream, line);) {
     if (contains(line, "is a kernel, so overriding noinline")) continue;  // NVIDIA says so of every kernel
-    for (const std::string placeholder : {"<kernel>:", "<source>:", "<stdin>:"}) {
+    for (const std::string placeholder : {"<kernel>:", "<source>:", "<stdin>:", "input.cl:"}) {
       const size_t start = line.find(placeholder);
-      if (start == std::string::npos) continue;
+      if (start == std::string::npos || (start > 0 && line[start - 1] != ' ')) continue;
+      if (guards_.count(placeholder.substr(0, placeholder.size() - 1))) continue;  // the user's own name
       char* end = nullptr;
       const size_t number = std::strtoul(line.c_str() + start + placeholder.size(), &end, 10);
       if (number == 0 || number > origins_.size()) continue;
