@@ -36,7 +36,7 @@ def sdk(tmp_path_factory: pytest.TempPathFactory) -> pathlib.Path:
 
     output = run("make", cwd=root)
     assert output.endswith("Finished building all\n")
-    assert "lab3.cpp:19:" in output and "warning: ordered comparison" in output and "C++98" in output
+    assert "lab3.cpp:21:" in output and "warning: ordered comparison" in output and "C++98" in output
     return root
 
 

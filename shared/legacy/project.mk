@@ -62,7 +62,7 @@ clkit_lenient_c := -fcommon -fgnu89-inline \
 INCDIR ?= .
 clkit_legacy_flags = $(INCLUDES) $(addprefix -I,$(INCDIR)) $(clkit_legacy_cppflags) -DUNIX \
   -Wno-unused-parameter $(if $(filter release,$(clkit_config)),-O3 -fno-strict-aliasing) $(COMMONFLAGS)
-clkit_legacy_cxxflags = -std=gnu++14 -Wno-narrowing $(clkit_lenient_cxx) $(clkit_legacy_flags)
+clkit_legacy_cxxflags = -std=gnu++14 -Wno-narrowing -Wno-cast-function-type $(clkit_lenient_cxx) $(clkit_legacy_flags)
 clkit_legacy_cflags = -std=gnu11 $(clkit_lenient_c) $(clkit_legacy_flags)
 
 # Flags on the command line come on top of those, where make would let them take their place.

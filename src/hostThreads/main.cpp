@@ -42,7 +42,14 @@ void queue_per_thread(const Batches& batches, const std::vector<clkit::Queue>& q
 /// the data is there. A callback announces each result.
 void events_and_callbacks(const Batches& batches, const clkit::Queue& queue, size_t workers) {
   std::deque<clkit::UserEvent> made;
-  for (size_t i = 0; i < batches.size(); ++i) made.emplace_back(queue.device());
+  std::vector<std::future<void>> solved;
+  for (const Batch& batch : batches) {
+    const clkit::Event downloaded = batch.enqueue(queue.after({made.emplace_back(queue.device())}));
+    // The callback owns the promise, since the driver may call it after this function has failed.
+    std::promise<void> promise;
+    solved.push_back(promise.get_future());
+    downloaded.on_done([promise = std::move(promise)]() mutable { promise.set_value(); });
+  }
 
   const std::vector<std::future<void>> threads = start_threads(workers, [&](size_t thread) {
     for (size_t i = thread; i < batches.size(); i += workers) {
@@ -50,16 +57,7 @@ void events_and_callbacks(const Batches& batches, const clkit::Queue& queue, siz
       made[i].complete();
     }
   });
-
-  std::vector<std::future<void>> solved;
-  for (size_t i = 0; i < batches.size(); ++i) {
-    // The callback owns the promise, since the driver may call it after this function has failed.
-    std::promise<void> promise;
-    solved.push_back(promise.get_future());
-    batches[i].enqueue(queue.after({made[i]})).on_done([promise = std::move(promise)]() mutable {
-      promise.set_value();
-    });
-  }
+  queue.flush();
   for (std::future<void>& result : solved) result.get();
 }
 

@@ -49,7 +49,7 @@ clkit::Verdict check(const Function& function, Form form, const std::vector<floa
     most_ulps = std::max(most_ulps, error / ulp(expected));
     most_error = std::max(most_error, error / std::max(1.0, std::fabs(expected)));
   }
-  const clkit::Verdict verdict = comparison;
+  clkit::Verdict verdict = comparison;
   if (!verdict.passed) return verdict;
   return {true, clkit::format("%.1f ulp; %.1e of max(1, |result|)", most_ulps, most_error)};
 }

@@ -14,9 +14,11 @@
 #include <sys/time.h>
 #include <sys/types.h>
 
+extern "C++" {  // in case this file is included within extern "C"
 #include <map>
 #include <string>
 #include <vector>
+}
 
 enum shrBOOL { shrFALSE = 0, shrTRUE = 1 };
 
@@ -146,7 +148,9 @@ shrBOOL shrWriteFileub(const char* file, const unsigned char* data, unsigned int
 }
 
 // The forms of shrLog from before version 4.2.
+extern "C++" {
 int shrLog(int mode, double value, const char* format, ...);
 int shrLog(int mode, int error, const char* format, ...);
+}
 
 #endif

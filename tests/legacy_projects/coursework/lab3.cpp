@@ -1,6 +1,8 @@
 #include <CL/cl.h>
 #include <multithreading.h>
+extern "C" {
 #include <oclUtils.h>
+}
 
 #include "size.h"
 
