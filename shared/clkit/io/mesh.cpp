@@ -18,6 +18,16 @@ constexpr size_t most_corners = 10000;  // cutting a face takes time that grows 
 constexpr double largest_coordinate = 1e30;
 constexpr double far_away = 100;  // in lengths of the model: from here a float loses digits that matter
 
+/// The parser would skip a bare "v", and so renumber the vertices after it.
+std::string with_padded_lines(const std::string& text) {
+  std::string padded;
+  for (const char letter : text) {
+    if (letter == '\n') padded += ' ';
+    padded += letter;
+  }
+  return padded + " \n";
+}
+
 /// The parser knows neither a comment after a statement nor a backslash that continues one.
 /// Blanking them leaves every other character in its place.
 std::string plain_statements(std::string text) {
@@ -26,9 +36,9 @@ std::string plain_statements(std::string text) {
     in_comment = text[i] == '#' || (in_comment && text[i] != '\n');
     if (in_comment) text[i] = ' ';
   }
-  for (size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at + 1)) {
+  for (size_t at = text.find("\\ \n"); at != std::string::npos; at = text.find("\\ \n", at + 1)) {
     const size_t keyword = text.find_first_not_of(" \t", text.rfind('\n', at) + 1);
-    if (text[keyword] == 'v' || text[keyword] == 'f') text.replace(at, 2, "  ");  // others may end in a path
+    if (text[keyword] == 'v' || text[keyword] == 'f') text.replace(at, 3, "   ");  // others may end in a path
   }
   return text;
 }
@@ -37,7 +47,7 @@ std::string plain_statements(std::string text) {
 class ObjReader : private std::streambuf {
  public:
   explicit ObjReader(const std::string& path)
-      : path_(path), text_(read_text_file(path) + "\n"), statements_(plain_statements(text_)) {
+      : path_(path), text_(with_padded_lines(read_text_file(path))), statements_(plain_statements(text_)) {
     setg(statements_.data(), statements_.data(), statements_.data() + statements_.size());
   }
 
