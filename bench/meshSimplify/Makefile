@@ -1,0 +1,3 @@
+# The simplifier is the sample's own: its files are links to src/meshSimplify.
+CPPFLAGS += -I../../src/meshSimplify
+include ../bench.mk

@@ -1,0 +1,1 @@
+../../src/meshSimplify/collapse.cl

@@ -1,0 +1,1 @@
+../../src/meshSimplify/convert.cl

@@ -1,0 +1,2 @@
+USES := image mesh
+include ../../common.mk

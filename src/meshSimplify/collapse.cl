@@ -1,0 +1,164 @@
+// One round of edge collapses, with a work-item for each vertex: propose, claim, decide, collapse.
+// Example defines: NO_LEVEL=255
+
+#include "legal.h"
+#include "quadric.h"
+
+#define LENGTH_COST 1e-7f  // where the surface is flat, short edges go first
+#define MOST_TRIANGLES 48  // around an edge. The hub of a larger fan waits for its rim to shrink
+#define LEVELS_PER_OCTAVE 3
+
+// The state of a vertex's proposal. simplifier.cpp starts them all at STALE.
+enum { STALE, REFUSED, CURRENT };
+
+typedef struct {
+  float3 target;
+  float cost;
+  uint partner;
+} Proposal;
+
+// The planes of both ends, measured from `origin`.
+CLKIT_INLINE Quadric joint_quadric(Surface surface, global const Quadric* quadrics, uint a, uint b,
+                                   float3 origin) {
+  return add(moved(quadrics[a], origin - position_of(surface, a)),
+             moved(quadrics[b], origin - position_of(surface, b)));
+}
+
+// The cost is the mean squared distance to the planes, times the width of their patch: by its area,
+// small details would vanish first. The ends are tried too, so that a sharp corner stays exact.
+CLKIT_INLINE Proposal price(Surface surface, global const Quadric* quadrics, uint a, uint b) {
+  const float3 from = position_of(surface, a), to = position_of(surface, b), middle = 0.5f * (from + to);
+  const Quadric quadric = joint_quadric(surface, quadrics, a, b, middle);
+  const float3 best = middle + best_offset(quadric);
+  const float at_from = error_at(quadric, from - middle), at_to = error_at(quadric, to - middle);
+  const float at_best = error_at(quadric, best - middle), least = min(at_best, min(at_from, at_to));
+  const float mean_square =
+      max(least, 0.0f) / total_weight(quadric) + LENGTH_COST * dot(to - from, to - from);
+  const Proposal proposal = {least == at_best   ? best
+                             : least == at_from ? from
+                                                : to,
+                             mean_square * sqrt(total_weight(quadric)), b};
+  return proposal;
+}
+
+CLKIT_INLINE bool is_cheaper(Proposal a, Proposal b) {
+  return a.cost < b.cost || (a.cost == b.cost && a.partner < b.partner);
+}
+
+// A cost on a logarithmic scale of one byte. The model is about 1 long, so no cost is much above 1.
+CLKIT_INLINE uchar level_of(float cost) {
+  return clamp(NO_LEVEL - 1 + LEVELS_PER_OCTAVE * native_log2(cost + FLT_MIN), 0.0f, NO_LEVEL - 1.0f);
+}
+
+CLKIT_INLINE void drop_dead_corners(Surface surface, uint vertex) {
+  for (global uint* link = &surface.vertices[vertex].first_corner; *link != NONE;) {
+    if (triangle_of(surface, *link)->alive) {
+      link = link_after(surface, *link);
+    } else {
+      *link = *link_after(surface, *link);
+    }
+  }
+}
+
+// A vertex whose surroundings have changed picks its cheapest edge; one that was refused, the next cheapest.
+kernel void propose(global Vertex* vertices, global Triangle* triangles, uint count,
+                    global const Quadric* quadrics, global uchar* states, global Proposal* proposals,
+                    global uchar* levels, global uint* claims) {
+  const Surface surface = {vertices, triangles};
+  const uint vertex = get_global_id(0);
+  if (vertex >= count) return;
+  claims[vertex] = NONE;
+  if (states[vertex] == CURRENT) return;
+  drop_dead_corners(surface, vertex);
+
+  Proposal refused = {(float3)0, -1, NONE}, best = {(float3)0, INFINITY, NONE};
+  if (states[vertex] == REFUSED) refused = proposals[vertex];
+  FOR_EACH_CORNER(corner, surface, vertex) {
+    const uint partner = others(surface, corner).x;
+    if (vertices[vertex].valence + vertices[partner].valence > MOST_TRIANGLES) continue;
+    const Proposal edge = price(surface, quadrics, vertex, partner);
+    if (is_cheaper(refused, edge) && is_cheaper(edge, best)) best = edge;
+  }
+  proposals[vertex] = best;
+  levels[vertex] = best.partner == NONE ? NO_LEVEL : level_of(best.cost);
+  states[vertex] = CURRENT;
+}
+
+// Lots, not costs, decide between neighbours: along a smooth slope of costs only one would win.
+CLKIT_INLINE uint lot_of(uint vertex, uint round) { return scramble(vertex + round * 0x9e3779b9u); }
+
+// Each cheap proposal marks both ends of its edge. The lowest lot stays.
+kernel void claim(uint count, global const Proposal* proposals, global const uchar* levels,
+                  uint highest_level, uint round, global uint* claims) {
+  const uint vertex = get_global_id(0);
+  if (vertex >= count || levels[vertex] > highest_level) return;
+  atomic_min(claims + vertex, lot_of(vertex, round));
+  atomic_min(claims + proposals[vertex].partner, lot_of(vertex, round));
+}
+
+CLKIT_INLINE bool is_outbid(Surface surface, global const uint* claims, uint vertex, uint lot) {
+  FOR_EACH_CORNER(corner, surface, vertex) {
+    const uint2 base = others(surface, corner);
+    if (min(claims[base.x], claims[base.y]) < lot) return true;
+  }
+  return false;
+}
+
+// A proposal wins if no lower lot touches a triangle around its edge. So winners share no triangle,
+// and what each checks here still holds after all the others have collapsed.
+kernel void decide(global Vertex* vertices, global Triangle* triangles, uint count,
+                   global const Proposal* proposals, global const uchar* levels, uint highest_level,
+                   uint round, global const uint* claims, float least_cosine, global uchar* states,
+                   global uint* removals) {
+  const Surface surface = {vertices, triangles};
+  const uint a = get_global_id(0), lot = lot_of(a, round);
+  if (a >= count) return;
+  removals[a] = 0;
+  if (levels[a] > highest_level || claims[a] < lot) return;
+  const uint b = proposals[a].partner;
+  if (is_outbid(surface, claims, a, lot) || is_outbid(surface, claims, b, lot)) return;
+
+  const float3 target = proposals[a].target;
+  if (can_move(surface, a, b, target, least_cosine) && can_move(surface, b, a, target, least_cosine))
+    removals[a] = triangles_removed(surface, a, b);
+  states[a] = REFUSED;  // unless it collapses
+}
+
+// `removed` is the running total of `removals`, with which the last round stops at the count that was asked
+// for.
+kernel void collapse(global Vertex* vertices, global Triangle* triangles, uint count,
+                     global const Proposal* proposals, global const uint* removed, uint surplus,
+                     global Quadric* quadrics, global uchar* states) {
+  const Surface surface = {vertices, triangles};
+  const uint a = get_global_id(0);
+  if (a >= count) return;
+  const uint before = a == 0 ? 0 : removed[a - 1], own = removed[a] - before;
+  if (own == 0 || before >= surplus) return;
+  const uint b = proposals[a].partner;
+
+  quadrics[a] = joint_quadric(surface, quadrics, a, b, proposals[a].target);
+  vertices[a].position = proposals[a].target;
+  vertices[a].on_border |= vertices[b].on_border;
+  vertices[a].valence += vertices[b].valence - 2 * own;
+  vertices[b].valence = 0;
+
+  global uint* tail = &vertices[b].first_corner;
+  FOR_EACH_CORNER(corner, surface, b) {
+    const uint2 base = others(surface, corner);
+    if (holds(base, a)) {
+      triangle_of(surface, corner)->alive = false;
+      atomic_dec(&vertices[base.x == a ? base.y : base.x].valence);
+    }
+    triangle_of(surface, corner)->vertex[corner % 4] = a;
+    tail = link_after(surface, corner);
+  }
+  *tail = vertices[a].first_corner;
+  vertices[a].first_corner = vertices[b].first_corner;
+  vertices[b].first_corner = NONE;
+
+  states[a] = states[b] = STALE;
+  FOR_EACH_CORNER(corner, surface, a) {
+    const uint2 base = others(surface, corner);
+    states[base.x] = states[base.y] = STALE;
+  }
+}

@@ -1,0 +1,65 @@
+#include "checks.hpp"
+#include "distance.hpp"
+#include "drawing.hpp"
+#include "knot.hpp"
+#include "repair.hpp"
+
+#include <clkit/io/mesh.hpp>
+#include <clkit/sample.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+int main(int argc, char** argv) try {
+  constexpr size_t most_triangles = 1 << 28;
+  std::string input, output, picture;
+  double ratio = 0.1;
+  clkit::Sample sample(
+      argc, argv, "Simplifies a triangle mesh by collapsing the edges that change its shape least.",
+      {clkit::input_file("input", input, "a Wavefront OBJ file; otherwise a knot of --size triangles"),
+       clkit::option("ratio", ratio, "the share of the triangles to keep").between(1e-9, 1),
+       clkit::output_file("output", output, "write the result here, as OBJ"),
+       clkit::output_file("picture", picture,
+                          "draw before and after here; otherwise beside the output, as OUTPUT.png")});
+  if (picture.empty() && !output.empty()) picture = output + ".png";
+  const size_t size = sample.size({301, 200000, 1000000});
+  if (size > most_triangles) throw clkit::InputError(clkit::concat("--size: the limit is ", most_triangles));
+
+  clkit::Mesh mesh = input.empty() ? make_knot(size) : clkit::load_obj(input);
+  const Repairs repairs = repair(mesh);
+  if (mesh.indices.empty()) throw clkit::InputError(input + ": no face has three different vertices");
+  sample.print("Input: ", mesh.triangle_count(), " triangles, ", mesh.vertices.size(), " vertices");
+  if (repairs.joined_vertices + repairs.dropped_triangles > 0) {
+    sample.print("That is after joining ", repairs.joined_vertices, " vertices along seams, and dropping ",
+                 repairs.dropped_triangles, " empty or repeated triangles");
+  }
+
+  const size_t target = std::max(1.0, std::round(ratio * mesh.triangle_count()));
+  const Simplifier simplify(sample.queue());
+  const double start = clkit::now();
+  const Simplified result = simplify(mesh, target);
+  const clkit::Timing first_run{clkit::now() - start, 0, 1};
+  sample.print("Output: ", result.mesh.triangle_count(), " triangles, ", result.mesh.vertices.size(),
+               " vertices, after ", result.rounds, " rounds");
+
+  if (!sample.check("indices", check_indices(mesh, result))) return sample.finish();
+  const Topology topology = topology_of(mesh);
+  sample.check("count", check_count(result.mesh.triangle_count(), target, topology));
+  sample.check("topology", check_topology(topology, topology_of(result.mesh)));
+  sample.check("facing", check_facing(mesh, result));
+  const Distance distance = distance_between(mesh, result.mesh, sample.quick() ? 2000 : 100000);
+  sample.print("Distance to the original, over its diagonal: ", describe(distance));
+
+  if (!output.empty()) clkit::save_obj(output, result.mesh);
+  if (!picture.empty()) clkit::save_picture(picture, draw_before_and_after(mesh, result.mesh));
+  if (!picture.empty()) sample.print("Wrote ", output, output.empty() ? "" : " and ", picture);
+
+  // The times include the copies to the device and back. A user's model is not simplified again just to time
+  // it.
+  const clkit::Work work = clkit::Work().items(mesh.triangle_count(), "triangles");
+  sample.report("first run, with compiling", work, first_run);
+  if (input.empty() && !sample.quick()) sample.time("later runs", work, [&] { simplify(mesh, target); });
+  return sample.finish();
+} catch (...) {
+  return clkit::report_failure();
+}
