@@ -1,0 +1,2 @@
+USES := mpi
+include ../../common.mk
