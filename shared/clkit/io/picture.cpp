@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <filesystem>
 
 namespace clkit {
@@ -76,6 +77,14 @@ Picture with_channels(const Picture& picture, size_t channels) {
     if (channels % 2 == 0) to[channels - 1] = picture.channels % 2 == 0 ? from[picture.channels - 1] : 255;
   }
   return result;
+}
+
+double psnr(const Picture& a, const Picture& b) {
+  if (describe(a) != describe(b)) throw Error(concat("cannot compare ", describe(a), " with ", describe(b)));
+  uint64_t squares = 0;
+  for (size_t i = 0; i < a.values.size(); ++i)
+    squares += (a.values[i] - b.values[i]) * (a.values[i] - b.values[i]);
+  return 10 * std::log10(255.0 * 255 * a.values.size() / squares);
 }
 
 std::string frame_path(const std::string& folder, size_t number) {

@@ -46,6 +46,9 @@ std::string describe(const Picture& picture);
 /// Colour becomes grey by its Rec. 601 luma. Alpha is dropped, or added as opaque.
 Picture with_channels(const Picture& picture, size_t channels);
 
+/// The peak signal-to-noise ratio over all channels, in decibels. It is infinite for equal pictures.
+double psnr(const Picture& a, const Picture& b);
+
 /// Keeps the file's channels; a palette becomes RGB or RGBA. A photo is turned upright as its Exif
 /// data says, and 16 bits are rounded to 8, with a notice. Throws InputError with the file and the cause.
 Picture load_picture(const std::string& path);

@@ -37,22 +37,24 @@ uint32_t crc32(std::string_view bytes) {
   return ~crc;
 }
 
-/// Reads the next number of a PGM or PPM file, past white space and comments.
+bool is_blank(char letter) { return letter == '#' || std::isspace(static_cast<unsigned char>(letter)); }
+
+/// Moves past the white space and comments of a PGM or PPM file. Returns false at its end.
+bool skip_blanks(const std::string& bytes, size_t& position) {
+  while (position < bytes.size() && is_blank(bytes[position]))
+    position = bytes[position] == '#' ? bytes.find_first_of("\r\n", position) : position + 1;
+  return position < bytes.size();
+}
+
 uint32_t next_decimal(const std::string& bytes, size_t& position) {
-  while (position < bytes.size()) {
-    if (bytes[position] == '#') {
-      position = bytes.find_first_of("\r\n", position);
-    } else if (std::isspace(static_cast<unsigned char>(bytes[position]))) {
-      ++position;
-    } else {
-      uint32_t number = 0;
-      const auto [end, failure] = std::from_chars(&bytes[position], bytes.data() + bytes.size(), number);
-      if (failure != std::errc()) throw InputError(concat("expected a whole number at byte ", position));
-      position = end - bytes.data();
-      return number;
-    }
-  }
-  throw InputError("the file is cut short");
+  if (!skip_blanks(bytes, position)) throw InputError("the file is cut short");
+  const char* const last = bytes.data() + bytes.size();
+  uint32_t number = 0;
+  const auto [end, failure] = std::from_chars(&bytes[position], last, number);
+  if (failure != std::errc() || (end != last && !is_blank(*end)))
+    throw InputError(concat("expected a whole number at byte ", position));
+  position = end - bytes.data();
+  return number;
 }
 
 /// The TIFF structure inside a JPEG file's Exif segment, or nothing.
@@ -112,11 +114,13 @@ Picture decode_netpbm(const std::string& bytes) {
     if (value > maximum) throw InputError(concat("the value ", value, " is above its maximum of ", maximum));
     picture.values[index] = maximum == UINT8_MAX ? value : to_byte(value, maximum);
   }
+  if (plain && skip_blanks(bytes, position))
+    throw InputError(concat("it has more values than ", describe(picture), " takes"));
   if (maximum > UINT8_MAX) notice_rounding_to_bytes();
   return picture;
 }
 
-void check_png_chunks(const std::string& bytes) {
+void check_png(const std::string& bytes) {
   constexpr size_t signature_size = 8, frame_size = 12;  // a chunk's length, type and checksum
   for (size_t offset = signature_size;;) {
     const uint64_t length = number_at(bytes, offset, 4);
@@ -124,6 +128,7 @@ void check_png_chunks(const std::string& bytes) {
     const std::string_view chunk = std::string_view(bytes).substr(offset + 4, 4 + length);
     if (crc32(chunk) != number_at(bytes, offset + 8 + length, 4))
       throw InputError(concat("the file is damaged: the chunk at byte ", offset, " has a wrong checksum"));
+    if (chunk.substr(0, 4) == "IHDR") require_picture_size(number_at(chunk, 4, 4), number_at(chunk, 8, 4));
     if (chunk.substr(0, 4) == "IEND") return;
     offset += frame_size + length;
   }

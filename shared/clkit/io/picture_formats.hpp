@@ -8,8 +8,8 @@ namespace clkit::detail {
 /// PGM and PPM, binary or plain. stb ignores their maximum value, and does not notice a short file.
 Picture decode_netpbm(const std::string& bytes);
 
-/// stb reads a PNG without looking at its checksums.
-void check_png_chunks(const std::string& bytes);
+/// Checks the size and the checksums. stb does not look at those.
+void check_png(const std::string& bytes);
 
 /// Turns and mirrors the picture as the Exif data of its JPEG file says.
 Picture upright(Picture picture, const std::string& jpeg);

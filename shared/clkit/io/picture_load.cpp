@@ -80,14 +80,15 @@ Picture decode_with_stb(const std::string& bytes) {
 Picture decode(const std::string& bytes) {
   if (bytes.empty()) throw InputError("the file is empty");
   if (starts_with(bytes, "\x89PNG")) {
-    detail::check_png_chunks(bytes);
+    detail::check_png(bytes);
     return decode_with_stb(bytes);
   }
   if (starts_with(bytes, "\xff\xd8")) return detail::upright(decode_with_stb(bytes), bytes);
   if (starts_with(bytes, "BM")) return decode_with_stb(bytes);
-  for (const char* magic : {"P2", "P3", "P5", "P6"}) {
-    if (starts_with(bytes, magic)) return detail::decode_netpbm(bytes);
-  }
+  if (starts_with(bytes, "P5") || starts_with(bytes, "P6")) return detail::decode_netpbm(bytes);
+  const std::string text_start = plain_text(bytes.substr(0, 8));
+  if (starts_with(text_start, "P2") || starts_with(text_start, "P3"))
+    return detail::decode_netpbm(plain_text(bytes));
   throw InputError("this is not a PNG, JPEG, BMP, PGM or PPM file");
 }
 
