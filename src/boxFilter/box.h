@@ -1,0 +1,5 @@
+#pragma once
+
+#include <clkit/cl/picture.h>
+
+#define AREA ((2 * RADIUS + 1) * (2 * RADIUS + 1))

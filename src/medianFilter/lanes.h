@@ -1,0 +1,37 @@
+// The least and the greatest of two spans, value by value.
+#pragma once
+
+#if CLKIT_NVIDIA_SM >= 90
+
+// NVIDIA has no minimum of four bytes, but from Hopper on it has one of two 16-bit halves. A half is
+// ordered by its upper byte, whatever the lower holds, so the odd values need no unpacking at all,
+// and the even ones only a shift.
+typedef uint8 Lanes;
+
+CLKIT_INLINE Lanes to_lanes(uint4 span) { return (Lanes)(span << 8, span); }
+CLKIT_INLINE uint4 to_span(Lanes lanes) { return (lanes.lo >> 8 & 0x00ff00ff) | (lanes.hi & 0xff00ff00); }
+
+#define DEFINE_ON_HALVES(name, instruction)                                                         \
+  CLKIT_INLINE uint name##_halves(uint a, uint b) {                                                 \
+    uint result;                                                                                    \
+    __asm__(instruction " %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));                            \
+    return result;                                                                                  \
+  }                                                                                                 \
+  CLKIT_INLINE Lanes name(Lanes a, Lanes b) {                                                       \
+    return (Lanes)(name##_halves(a.s0, b.s0), name##_halves(a.s1, b.s1), name##_halves(a.s2, b.s2), \
+                   name##_halves(a.s3, b.s3), name##_halves(a.s4, b.s4), name##_halves(a.s5, b.s5), \
+                   name##_halves(a.s6, b.s6), name##_halves(a.s7, b.s7));                           \
+  }
+DEFINE_ON_HALVES(least, "min.u16x2")
+DEFINE_ON_HALVES(greatest, "max.u16x2")
+
+#else
+
+typedef uchar16 Lanes;
+
+CLKIT_INLINE Lanes to_lanes(uint4 span) { return as_uchar16(span); }
+CLKIT_INLINE uint4 to_span(Lanes lanes) { return as_uint4(lanes); }
+CLKIT_INLINE Lanes least(Lanes a, Lanes b) { return min(a, b); }
+CLKIT_INLINE Lanes greatest(Lanes a, Lanes b) { return max(a, b); }
+
+#endif
