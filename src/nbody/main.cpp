@@ -1,0 +1,135 @@
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+#include "galaxies.hpp"
+
+namespace {
+
+constexpr float time_step = 0.005f;
+constexpr size_t steps_per_frame = 20;
+
+/// A body's acceleration, and the sum of the lengths of the pulls that make it up.
+struct Pull {
+  double x = 0, y = 0, z = 0, total = 0;
+};
+
+std::vector<Pull> pulls_on_host(const std::vector<clkit::float4>& bodies, const std::vector<size_t>& chosen) {
+  std::vector<Pull> pulls;
+  for (const size_t i : chosen) {
+    Pull pull;
+    for (const clkit::float4& other : bodies) {
+      const double x = 1.0 * other.x - bodies[i].x, y = 1.0 * other.y - bodies[i].y,
+                   z = 1.0 * other.z - bodies[i].z;
+      const double squared = x * x + y * y + z * z + softening,
+                   strength = other.w / (squared * std::sqrt(squared));
+      pull = {pull.x + strength * x, pull.y + strength * y, pull.z + strength * z,
+              pull.total + other.w / squared};
+    }
+    pulls.push_back(pull);
+  }
+  return pulls;
+}
+
+/// A pull is right to a few roundings, and those of a long sum grow as the root of its length.
+clkit::Verdict compare_pulls(const std::vector<clkit::float4>& got, const std::vector<Pull>& expected,
+                             size_t n) {
+  clkit::Comparison comparison;
+  for (size_t i = 0; i < got.size(); ++i) {
+    const double allowed = (16 + std::sqrt(n)) * FLT_EPSILON * expected[i].total;
+    comparison.add(i, got[i].x, expected[i].x, allowed);
+    comparison.add(i, got[i].y, expected[i].y, allowed);
+    comparison.add(i, got[i].z, expected[i].z, allowed);
+  }
+  return comparison;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  clkit::Frames frames;
+  clkit::Sample sample(argc, argv,
+                       "Moves --size bodies by the gravity between all pairs: two galaxies collide.",
+                       frames.options());
+  const clkit::Queue& queue = sample.queue();
+  const clkit::Traits& traits = sample.device().traits();
+
+  const size_t n = sample.size({67, 8192, frames.wanted() ? 65'000u : 200'000u});
+  if (n < 2 || n > 1 << 24) throw clkit::InputError("--size: there must be from 2 to 2^24 bodies");
+  const Galaxies start(n, sample.random());
+  const clkit::Buffer<clkit::float4> bodies = queue.upload(start.bodies),
+                                     velocities = queue.upload(start.velocities);
+  const clkit::Buffer<clkit::float4> accelerations(sample.device(), n);
+
+  // Without denormals, NVIDIA's rsqrt is one instruction.
+  const size_t group = std::min<size_t>(traits.group_size, 128), lanes = traits.vector_bytes / sizeof(float);
+  const auto compile = [&](size_t own_bodies) {
+    return clkit::Program(
+        sample.device(), "gravity.cl",
+        {{"SOFTENING", softening}, {"GROUP", group}, {"BODIES", own_bodies}, {"CLKIT_LANES", lanes}},
+        "-cl-denorms-are-zero");
+  };
+  const auto launch = [&](const clkit::Kernel& kernel, const clkit::Range& range) {
+    return [&, kernel, range] { queue.run(kernel, range, bodies, accelerations, n); };
+  };
+  const clkit::Program program = compile(1);
+  const auto blocked = launch(compile(4).kernel("accelerate_tiled"), clkit::cover(clkit::divide_up(n, 4)));
+  const auto vectors =
+      launch(program.kernel("accelerate_vectors"), clkit::Range{clkit::divide_up(n, lanes)}.groups(1));
+
+  clkit::Ladder ladder(sample);
+  ladder.add("direct", launch(program.kernel("accelerate_direct"), clkit::cover(n)));
+  ladder.add("tiled", launch(program.kernel("accelerate_tiled"), clkit::cover(n)));
+  ladder.add("blocked", blocked);
+  ladder.add("vectors", vectors).skip_if(traits.target != clkit::Target::cpu, "is for CPUs");
+
+  const clkit::CheckedRows checked(sample, {n}, 50'000'000 / n);
+  clkit::HostClock host;
+  const auto expected =
+      host.time([&] { return pulls_on_host(start.bodies, checked.numbers); }, checked.share());
+  ladder.check({accelerations},
+               [&] { return compare_pulls(checked.of(queue.download(accelerations)), expected, n); });
+
+  // Leapfrog: half a kick, a drift, and half a kick from the new accelerations.
+  const clkit::Program motion(sample.device(), "motion.cl", {{"SOFTENING", softening}});
+  const clkit::Kernel advance = motion.kernel("advance");
+  const auto simulate = [&](size_t steps) {
+    for (size_t step = 0; step < steps; ++step) {
+      queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
+      queue.run(advance, clkit::cover(n), bodies, velocities, time_step, n);
+      (traits.target == clkit::Target::cpu ? vectors : blocked)();
+      queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
+    }
+  };
+  const auto energy = [&] {
+    const clkit::Buffer<float> shares = sample.output<float>(n);
+    queue.run(motion.kernel("measure_energy"), clkit::cover(n), bodies, velocities, shares, n);
+    const std::vector<float> values = queue.download(shares);
+    return std::accumulate(values.begin(), values.end(), 0.0);
+  };
+
+  // Leapfrog's error is of the order of (time step / time scale)^2. Most of the energy changes over a
+  // time of 0.1 or more, which makes that 0.25%, times a factor well below 1.
+  const double energy_before = energy();
+  size_t steps = sample.suited({4, 20, 10});
+  if (frames.wanted()) {
+    steps = frames.count() * steps_per_frame;
+    frames.write(sample, [&] {
+      const std::vector<clkit::float4> now = queue.download(bodies);
+      simulate(steps_per_frame);
+      return draw(now);
+    });
+  } else {
+    simulate(steps);
+  }
+  const double drift = energy() / energy_before - 1;
+  sample.check("energy",
+               {std::fabs(drift) < 1e-3, clkit::format("it drifted by %.1e in %zu steps", drift, steps)});
+
+  const clkit::Work work = clkit::Work().flops(20.0 * n * n).items(1.0 * n * n, "pairs");
+  host.report(sample, work);
+  ladder.time(work);
+  return sample.finish();
+} catch (...) {
+  return clkit::report_failure();
+}

@@ -1,0 +1,71 @@
+#include "reference.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace {
+
+using Vector = std::array<double, 3>;
+
+double interpolate(const clkit::Volume& volume, const Vector& position) {
+  const size_t x = position[0], y = position[1], z = position[2];
+  const auto blend = [](double low, double high, double share) { return low + share * (high - low); };
+  const auto line = [&](size_t row, size_t plane) {
+    return blend(volume.at(x, row, plane), volume.at(x + 1, row, plane), position[0] - x);
+  };
+  const auto square = [&](size_t plane) {
+    return blend(line(y, plane), line(y + 1, plane), position[1] - y);
+  };
+  return blend(square(z), square(z + 1), position[2] - z);
+}
+
+/// From back to front, through the whole sphere around the volume, with nothing skipped.
+Vector trace(const clkit::Volume& volume, const std::vector<clkit::float4>& colours, const Vector& eye,
+             const Vector& ray) {
+  const Vector last = {volume.width - 1.0, volume.height - 1.0, volume.depth - 1.0};
+  const double radius = std::hypot(last[0], last[1], last[2]) / 2,
+               length = std::hypot(ray[0], ray[1], ray[2]);
+  const double to_centre = std::hypot(last[0] / 2 - eye[0], last[1] / 2 - eye[1], last[2] / 2 - eye[2]);
+  const Vector direction = {ray[0] / length, ray[1] / length, ray[2] / length};
+
+  Vector light{};
+  for (int distance = to_centre + radius; distance > to_centre - radius; --distance) {
+    Vector position;
+    bool inside = true;
+    for (int axis = 0; axis < 3; ++axis) {
+      position[axis] = eye[axis] + distance * direction[axis];
+      inside = inside && position[axis] > 0 && position[axis] < last[axis];
+    }
+    if (!inside) continue;
+
+    const double place = interpolate(volume, position) * (colours.size() - 1);
+    const size_t entry = std::min<size_t>(place, colours.size() - 2);
+    const auto look_up = [&](float clkit::float4::*part) {
+      return colours[entry].*part + (place - entry) * (colours[entry + 1].*part - colours[entry].*part);
+    };
+    const double kept = 1 - look_up(&clkit::float4::w);
+    light = {look_up(&clkit::float4::x) + kept * light[0], look_up(&clkit::float4::y) + kept * light[1],
+             look_up(&clkit::float4::z) + kept * light[2]};
+  }
+  return light;
+}
+
+}  // namespace
+
+std::vector<double> render_on_host(const clkit::Volume& volume, const std::vector<clkit::float4>& colours,
+                                   const View& view, const std::vector<size_t>& rows) {
+  std::vector<double> values;
+  for (const double y : rows) {
+    for (int x = 0; x < view.width; ++x) {
+      const auto ray = [&](float clkit::float4::*axis) {
+        return view.corner.*axis + 1.0 * x * view.right.*axis + y * view.down.*axis;
+      };
+      const Vector towards = {ray(&clkit::float4::x), ray(&clkit::float4::y), ray(&clkit::float4::z)};
+      for (const double light : trace(volume, colours, {view.eye.x, view.eye.y, view.eye.z}, towards))
+        values.push_back(std::min(255 * light, 255.0));
+      values.push_back(255);
+    }
+  }
+  return values;
+}
