@@ -1,0 +1,119 @@
+"""Reading the pictures that users have, and refusing damaged ones. Pillow is the independent reader."""
+
+import io
+import pathlib
+import struct
+import zlib
+
+import numpy as np
+import pytest
+
+from sdk import sample
+
+Image = pytest.importorskip("PIL.Image")
+ImageOps = pytest.importorskip("PIL.ImageOps")
+
+NOISE = np.random.default_rng(1).integers(0, 256, (21, 35, 4), dtype=np.uint8)
+# JPEG decoders may interpolate colour differently, which shows little on a smooth picture.
+SMOOTH = np.dstack([*np.mgrid[0:189:9, 0:210:6], np.full((21, 35), 90)]).astype(np.uint8)
+
+
+def copy_through_sample(data: bytes, folder: pathlib.Path, status: int = 0) -> str:
+    (folder / "my photo").write_bytes(data)
+    return sample("boxFilter", "--quick", "--radius=0", "--step=sliding", f"--input={folder / 'my photo'}",
+                  f"--output={folder / 'out.png'}", status=status)
+
+
+def read_by_sample(data: bytes, folder: pathlib.Path) -> np.ndarray:
+    copy_through_sample(data, folder)
+    return np.asarray(Image.open(folder / "out.png")).astype(int)
+
+
+def encoded(pixels: np.ndarray, kind: str, mode: str = "RGB", **settings: object) -> bytes:
+    picture = Image.fromarray(pixels)
+    stream = io.BytesIO()
+    converted = picture.convert("RGB").quantize(16) if mode == "P" else picture.convert(mode)
+    converted.save(stream, kind, **settings)
+    return stream.getvalue()
+
+
+def png(width: int, height: int, depth: int, colour_type: int, rows: bytes) -> bytes:
+    def chunk(body: bytes) -> bytes:
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0)
+    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
+
+
+@pytest.mark.parametrize("kind, mode, read_as, settings", [
+    ("PNG", "L", "L", {}), ("PNG", "LA", "LA", {}), ("PNG", "RGB", "RGB", {}), ("PNG", "RGBA", "RGBA", {}),
+    ("PNG", "1", "L", {}), ("PNG", "P", "RGB", {}), ("PNG", "P", "RGBA", {"transparency": 3}),
+    ("PNG", "L", "LA", {"transparency": 128}),
+    ("BMP", "RGB", "RGB", {}), ("BMP", "P", "RGB", {}), ("PPM", "L", "L", {}), ("PPM", "RGB", "RGB", {})])
+def test_lossless_formats(kind, mode, read_as, settings, tmp_path):
+    data = encoded(NOISE, kind, mode, **settings)
+    expected = Image.open(io.BytesIO(data)).convert(read_as)
+    np.testing.assert_array_equal(read_by_sample(data, tmp_path), expected)
+
+
+@pytest.mark.parametrize("mode, settings",
+                         [("RGB", {}), ("RGB", {"progressive": True}), ("L", {}), ("CMYK", {})])
+def test_jpeg(mode, settings, tmp_path):
+    data = encoded(SMOOTH, "JPEG", mode, quality=95, **settings)
+    expected = Image.open(io.BytesIO(data)).convert("L" if mode == "L" else "RGB")
+    np.testing.assert_allclose(read_by_sample(data, tmp_path), expected, atol=3)
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+def test_photos_are_turned_upright(orientation, tmp_path):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    data = encoded(SMOOTH, "JPEG", quality=95, exif=exif.tobytes())
+    expected = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    np.testing.assert_allclose(read_by_sample(data, tmp_path), expected, atol=3)
+
+
+@pytest.mark.parametrize("kind", ["png", "ppm"])
+def test_16_bits_are_rounded_with_a_notice(kind, tmp_path):
+    values = np.random.default_rng(2).integers(0, 65536, (21, 35, 3)).astype(">u2")
+    data = (png(35, 21, 16, 2, b"".join(b"\0" + row.tobytes() for row in values)) if kind == "png"
+            else b"P6 35 21 65535\n" + values.tobytes())
+    assert "rounded to 8" in copy_through_sample(data, tmp_path)
+    np.testing.assert_array_equal(Image.open(tmp_path / "out.png"), np.rint(values / 257))
+
+
+@pytest.mark.parametrize("data", [
+    b"P2\n# made by hand\n3 1\n15\n0 2 15\n", b"\xef\xbb\xbfP2\r\n3 1\r\n15\r\n0 2\r\n15",
+    b"P5 3 1 15\n\x00\x02\x0f", b"P5\r\n3 1\r\n255\r\n\x00\x22\xff"])
+def test_pgm_as_people_write_it(data, tmp_path):
+    assert read_by_sample(data, tmp_path).tolist() == [[0, 34, 255]]
+
+
+def flip_a_bit(data: bytes) -> bytes:
+    return data[:100] + bytes([data[100] ^ 1]) + data[101:]
+
+
+DAMAGED = {
+    "empty": (b"", "is empty"),
+    "text": (b"hello\n", "not a PNG, JPEG"),
+    "gif": (encoded(NOISE, "GIF", "P"), "not a PNG, JPEG"),
+    "flipped bit": (flip_a_bit(encoded(NOISE, "PNG")), "wrong checksum"),
+    "missing rows": (png(35, 21, 8, 0, bytes(100)), "damaged"),
+    "huge png": (png(30000, 30000, 8, 0, bytes(100)), "not 30000x30000"),
+    "huge pgm": (b"P5 100000 100000 255\n", "not 100000x100000"),
+    "no pixels": (b"P5 0 0 255\n", "not 0x0"),
+    "too bright": (b"P2 1 1 15 16", "above its maximum"),
+    "too many values": (b"P2 1 1 15 1 2 3", "more values"),
+    "fraction": (b"P2 1 1 15 1.5", "whole number"),
+    **{f"short {kind}": (encoded(NOISE, kind)[:-90], "cut short") for kind in ("PNG", "JPEG", "BMP", "PPM")},
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGED)
+def test_damaged_file_names_the_cause_and_loses_nothing(damage, tmp_path):
+    data, cause = DAMAGED[damage]
+    (tmp_path / "out.png").write_text("an earlier result")
+    report = copy_through_sample(data, tmp_path, status=2)
+    assert "my photo: " in report and cause in report
+    assert (tmp_path / "out.png").read_text() == "an earlier result"
