@@ -4,6 +4,7 @@
 #include "knot.hpp"
 #include "repair.hpp"
 
+#include <clkit/base/files.hpp>
 #include <clkit/io/mesh.hpp>
 #include <clkit/sample.hpp>
 
@@ -21,7 +22,6 @@ int main(int argc, char** argv) try {
        clkit::output_file("output", output, "write the result here, as OBJ"),
        clkit::output_file("picture", picture,
                           "draw before and after here; otherwise beside the output, as OUTPUT.png")});
-  if (picture.empty() && !output.empty()) picture = output + ".png";
   const size_t size = sample.size({301, 200000, 1000000});
   if (size > most_triangles) throw clkit::InputError(clkit::concat("--size: the limit is ", most_triangles));
 
@@ -45,17 +45,20 @@ int main(int argc, char** argv) try {
   if (!sample.check("indices", check_indices(mesh, result))) return sample.finish();
   const Topology topology = topology_of(mesh);
   sample.check("count", check_count(result.mesh.triangle_count(), target, topology));
-  sample.check("topology", check_topology(topology, topology_of(result.mesh)));
-  sample.check("facing", check_facing(mesh, result));
+  if (!sample.check("topology", check_topology(topology, topology_of(result.mesh))) ||
+      !sample.check("facing", check_facing(mesh, result)))
+    return sample.finish();
   const Distance distance = distance_between(mesh, result.mesh, sample.quick() ? 2000 : 100000);
   sample.print("Distance to the original, over its diagonal: ", describe(distance));
 
   if (!output.empty()) clkit::save_obj(output, result.mesh);
-  if (!picture.empty()) clkit::save_picture(picture, draw_before_and_after(mesh, result.mesh));
-  if (!picture.empty()) sample.print("Wrote ", output, output.empty() ? "" : " and ", picture);
+  if (picture.empty() && clkit::is_file(output)) picture = output + ".png";
+  if (!picture.empty()) {
+    clkit::save_picture(picture, draw_before_and_after(mesh, result.mesh));
+    sample.print("Drew before and after in ", picture);
+  }
 
-  // The times include the copies to the device and back. A user's model is not simplified again just to time
-  // it.
+  // The times include the copies to the device and back.
   const clkit::Work work = clkit::Work().items(mesh.triangle_count(), "triangles");
   sample.report("first run, with compiling", work, first_run);
   if (input.empty() && !sample.quick()) sample.time("later runs", work, [&] { simplify(mesh, target); });

@@ -139,13 +139,18 @@ SearchResult search(const clkit::Queue& queue, const Job& job, const SearchSetti
     const auto best = std::min_element(reports.begin(), reports.end(), [](const Report& a, const Report& b) {
       return std::pair(a.left_over, a.height) < std::pair(b.left_over, b.height);
     });
-    for (const Report& report : reports) result.layouts_built += report.built;
+    int32_t most_built = 0;
+    for (const Report& report : reports) {
+      result.layouts_built += report.built;
+      most_built = std::max(most_built, report.built);
+    }
     if (best->left_over == 0) {
       result.layout = grid.to_layout(job, population.corners(best - reports.begin(), ceiling));
       ceiling = std::min<double>(best->height - 1,
                                  std::max<double>(grid.lower_bound, best->height * (1 - ceiling_step)));
     }
     population.compete();
+    return most_built;
   };
 
   // The first round has no ceiling, and compiles the kernels before the clock starts.
@@ -157,14 +162,14 @@ SearchResult search(const clkit::Queue& queue, const Job& job, const SearchSetti
   const clkit::TimingLock lock;
   clkit::Progress progress("packing", settings.seconds);
   const double start = clkit::now(), average_area = grid.area / job.parts.size();
+  const auto may_go_on = [&] { return result.seconds < settings.seconds && ceiling >= grid.lower_bound; };
   double trials = 1;
-  for (size_t round = 0;
-       round < settings.most_rounds && result.seconds < settings.seconds && ceiling >= grid.lower_bound;
-       ++round) {
+  for (size_t round = 0; round < settings.most_rounds && may_go_on(); ++round) {
     progress.update(result.seconds);
-    run_round(trials, first_temperature * average_area * (1 - result.seconds / settings.seconds));
+    const int32_t built =
+        run_round(trials, first_temperature * average_area * (1 - result.seconds / settings.seconds));
     const double taken = clkit::now() - start - result.seconds;
-    trials = std::clamp(trials * std::min(2.0, round_seconds / taken), fewest_trials, most_trials);
+    trials = std::clamp(built * std::min(2.0, round_seconds / taken) - 1, fewest_trials, most_trials);
     result.seconds += taken;
   }
   return result;
