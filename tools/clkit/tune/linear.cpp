@@ -125,6 +125,12 @@ const Trial transpose("transpose", "transpose", {
     {"transpose_tiles.cl", {"TILE=32 | TILE=64", "GROUP=128 | GROUP=256 | GROUP=512"}},
     {"transpose_blocks.cl", {"TILE=16 | TILE=64 | TILE=256"}}},
     transposes);
+const Trial transpose_mali("transpose", "transpose-mali", {
+    {"transpose_mali.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
+    transposes);
+const Trial convolve_mali("convolve", "convolve-mali", {
+    {"convolve_mali.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
+    convolutions);
 const Trial convolve_nvidia("convolve", "convolve-nvidia", {
     {"convolve_nvidia.cl", {"GROUP=64 | GROUP=128", "BATCH=2 | BATCH=4",
                             "GROUPS_PER_UNIT=3 | GROUPS_PER_UNIT=6 | GROUPS_PER_UNIT=8 | GROUPS_PER_UNIT=12"}}},

@@ -23,14 +23,19 @@ const TuningTable passes_table{"convolve-passes",
                                "clkit/algo/convolve/",
                                {{"avx512", "convolve_passes.cl", "GROUP=16 WIDTH=16 ROWS=4"},
                                 {"cpu", "convolve_passes.cl", "GROUP=16 WIDTH=8 ROWS=4"},
-                                {"mali", "convolve_passes.cl", "GROUP=64 WIDTH=4 ROWS=2"},
+
                                 {"portable", "convolve_passes.cl", "GROUP=128 WIDTH=1 ROWS=4"}}};
+const TuningTable mali_table{
+    "convolve-mali", "clkit/algo/convolve/", {{"mali", "convolve_mali.cl", "GROUP=64 WIDTH=4 ROWS=1"}}};
 
 // A strip's sums must fit in registers, and its rows in local memory.
-constexpr size_t most_strip_column_taps = 41, most_strip_row_floats = 200, widest_strip_picture = 1 << 30;
+constexpr size_t most_strip_column_taps = 41, most_strip_row_floats = 200;
+// Kernels that count in an int may add two such numbers.
+constexpr size_t int_friendly = 1 << 30;
 
 /// As in convolve_geometry.h.
-struct alignas(8) Geometry { uint64_t in_offset, out_offset, row_taps_offset, column_taps_offset;
+struct alignas(8) Geometry {
+  uint64_t in_offset, out_offset, row_taps_offset, column_taps_offset;
   uint64_t rows, width, channels, row_tap_count, column_tap_count;
 };
 
@@ -42,16 +47,8 @@ struct Convolution {
 
   template <class... More>
   Event run(const Queue& queue, const Kernel& kernel, const Range& range, const More&... more) const {
-    
-    const Geometry geometry{in.offset(),
-                            out.offset(),
-                            row_taps.offset(),
-                            column_taps.offset(),
-                            rows,
-                            width,
-                            channels,
-                            row_taps.size(),
-                            column_taps.size()};
+    const Geometry geometry{in.offset(), out.offset(), row_taps.offset(), column_taps.offset(), rows,
+                            width,       channels,     row_taps.size(),   column_taps.size()};
     return queue.run(kernel, range, in.whole(), out.whole(), row_taps.whole(), column_taps.whole(), geometry,
                      more...);
   }
@@ -71,8 +68,8 @@ Event in_strips(const Queue& queue, const Convolution& c) {
                Range{across * group, divide_up(c.rows, height)}.groups(group), height);
 }
 
-Event in_two_passes(const Queue& queue, const Convolution& c) {
-  const TunedProgram& program = tuned_program(queue.device(), passes_table);
+Event in_two_passes(const Queue& queue, const Convolution& c, const TuningTable& table = passes_table) {
+  const TunedProgram& program = tuned_program(queue.device(), table);
   const size_t group = program["GROUP"], vectors = divide_up(c.width, program["WIDTH"]);
 
   // The first pass's results are kept for only a band of rows at a time.
@@ -118,8 +115,10 @@ Event convolve_separable(const Queue& queue, size_t rows, size_t columns, const 
   const Convolution c{rows, columns * channels, channels, in, out, row_taps, column_taps};
   const Target target = queue.device().traits().target;
   if (target == Target::cpu) return on_cpu(queue, c);
+  const bool small = std::max({in.size(), c.row_reach(), column_taps.size()}) < int_friendly;
+  if (target == Target::mali && small && c.width >= 4) return in_two_passes(queue, c, mali_table);
   const bool fits_strips = column_taps.size() <= most_strip_column_taps &&
-                           c.row_reach() <= most_strip_row_floats && c.width <= widest_strip_picture;
+                           c.row_reach() <= most_strip_row_floats && c.width < int_friendly;
   return target == Target::nvidia && fits_strips ? in_strips(queue, c) : in_two_passes(queue, c);
 }
 

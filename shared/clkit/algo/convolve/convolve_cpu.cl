@@ -8,7 +8,7 @@ kernel void convolve(CONVOLUTION) {
   const long top = get_global_id(0) * ROWS, left = get_global_id(1) * PIECE;
   const int floats = min((long)PIECE, geometry.width - left), channels = geometry.channels;
   // At least one pixel, so that the lines hold all of the last pixel even if the block has only a part.
-const int before = (max(PIXELS_BEFORE(geometry.row_tap_count), 1L) * channels + WIDTH - 1) / WIDTH * WIDTH;
+  const int before = (max(PIXELS_BEFORE(geometry.row_tap_count), 1L) * channels + WIDTH - 1) / WIDTH * WIDTH;
   const int after = PIXELS_AFTER(geometry.row_tap_count) * channels;
 
   Lanes lines[ROWS][(PIECE + REACH) / WIDTH + 3], sums[ROWS];

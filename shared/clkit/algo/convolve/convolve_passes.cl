@@ -1,5 +1,5 @@
-// The portable shape, and with 128-bit vectors the Mali shape: a pass down the columns into a band of
-// scratch rows, then a pass along those. It leaves all reuse to the caches, and needs few registers.
+// The portable shape: a pass down the columns into a band of scratch rows, then a pass along those.
+// It leaves all reuse to the caches.
 // Example defines: WIDTH=1 ROWS=4
 // Example defines: WIDTH=4 ROWS=2
 

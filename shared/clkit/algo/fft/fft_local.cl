@@ -6,6 +6,7 @@
 // clang-format off
 // Example defines: T=float LENGTH=1024 STAGES=STAGE(16,1)STAGE(8,16)STAGE(8,128) FIRST_RADIX=16 LAST_RADIX=8 POINTS=16 ITEMS=64 LINES=2 STRIDED_IN=0 STRIDED_OUT=0 TWISTED=0 CHIRPED=1
 // Example defines: T=double LENGTH=15 STAGES=STAGE(5,1)STAGE(3,5) FIRST_RADIX=5 LAST_RADIX=3 POINTS=6 ITEMS=3 LINES=32 STRIDED_IN=1 STRIDED_OUT=1 TWISTED=1 CHIRPED=0
+// Example defines: CLKIT_NVIDIA_SM=90 AHEAD=64 T=float LENGTH=4096 STAGES=STAGE(16,1)STAGE(16,16)STAGE(16,256) FIRST_RADIX=16 LAST_RADIX=16 POINTS=16 ITEMS=256 LINES=4 STRIDED_IN=1 STRIDED_OUT=1 TWISTED=0 CHIRPED=0
 // clang-format on
 
 #include <clkit/algo/fft/fft_local_stages.h>
@@ -45,11 +46,28 @@ CLKIT_INLINE void write_line(const Complex* points, global Pair* out, Pass pass,
 
 #if !CHIRPED
 
+// A group this large has a compute unit to itself, so nothing loads while it computes. It asks the L2
+// cache for what the group AHEAD places later will read, and shares each cache line with its neighbours.
+CLKIT_INLINE void prefetch_lines(global const Pair* in, Pass pass) {
+#if CLKIT_NVIDIA_SM && AHEAD && STRIDED_IN && LINES * LENGTH > 8192
+  const uint in_cache_line = 128 / sizeof(Pair), later = (get_group_id(0) + AHEAD) * LINES;
+  if (later >= pass.lines) return;
+  const uint place = later % in_cache_line, end = min(place + LINES, in_cache_line) * LENGTH / in_cache_line;
+  in += pass.in_offset + line_start(later - place, LENGTH, pass.in_stride);
+  for (uint r = place * LENGTH / in_cache_line + get_local_id(0); r < end; r += ITEMS * LINES) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(in + (ulong)r * pass.in_stride));
+  }
+#else
+  (void)in, (void)pass;
+#endif
+}
+
 kernel CLKIT_GROUP(ITEMS* LINES, 1) void fft_pass(global const Pair* in, global Pair* out, Pass pass,
                                                   global const Pair* restrict twiddles) {
   local Pair exchange[LINES * PITCH];
   Complex points[POINTS];
   read_line(points, in, pass, LENGTH);
+  prefetch_lines(in, pass);
   const Role role = role_for(STRIDED_IN);
 #pragma unroll
   for (int i = 0; i < HELD(FIRST_RADIX); ++i) {

@@ -14,7 +14,7 @@ namespace {
 // or LONGEST_STRIDED where those are not next to each other. The files explain their other fields.
 // clang-format off
 const TuningTable float_table{"fft", "clkit/algo/fft/", {
-    {"hopper", "fft_local.cl", "RADIX=16 LONGEST=16384 LONGEST_STRIDED=4096 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=1024"},
+    {"hopper", "fft_local.cl", "RADIX=16 LONGEST=16384 LONGEST_STRIDED=4096 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=1024 AHEAD=64"},
     {"nvidia", "fft_local.cl", "RADIX=16 LONGEST=4096 LONGEST_STRIDED=512 STRIDED_LINES=8 SMALL_GROUP=128 LARGE_GROUP=512"},
     {"avx512", "fft_cpu.cl", "RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=16"},
     {"avx2", "fft_cpu.cl", "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=8"},

@@ -1,5 +1,5 @@
-// The CPU and Mali shapes, which have no use for local memory. A work-item moves a TILE x TILE square,
-// in blocks of WIDTH x WIDTH that it turns in its registers. On a Mali the square is one block.
+// The CPU shape, which also suits narrow matrices on a GPU. A work-item moves a TILE x TILE square, in
+// blocks of WIDTH x WIDTH that it turns in its registers.
 // Example defines: T=uint WIDTH=16 TILE=64
 // Example defines: T=uint WIDTH=4 TILE=4
 // Example defines: T=uint4 WIDTH=1 TILE=2
