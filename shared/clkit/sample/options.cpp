@@ -70,15 +70,17 @@ std::string parse_path(const Option& option, const std::string& text) {
   return path;
 }
 
-const char* placeholder(Kind kind) {
-  switch (kind) {
+// The browser builds a sample's form from these.
+std::string placeholder(const Option& option) {
+  switch (option.kind) {
     case Kind::flag: return "";
     case Kind::number: return "=N";
     case Kind::list: return "=N,N,...";
-    case Kind::text: return "=NAME";
-    case Kind::input_file:
-    case Kind::output_file: return "=FILE";
-    default: return "=DIR";
+    case Kind::text: return option.choices.empty() ? "=NAME" : "=" + join(option.choices, "|");
+    case Kind::input_file: return "=FILE";
+    case Kind::output_file: return "=OUTFILE";
+    case Kind::input_folder: return "=DIR";
+    default: return "=OUTDIR";
   }
 }
 
@@ -188,8 +190,8 @@ std::string describe(const std::vector<Option>& options) {
   for (const Option& entry : options) {
     const std::string value = entry.value();
     text +=
-        format("  %-22s %s", concat("--", entry.name, placeholder(entry.kind)).c_str(), entry.help.c_str());
-    if (!entry.choices.empty()) text += ": " + join(entry.choices);
+        format("  %-22s %s", concat("--", entry.name, placeholder(entry)).c_str(), entry.help.c_str());
+    
     text += value.empty() || value == "0" ? "\n" : concat(" (default ", value, ")\n");
   }
   return text;

@@ -44,7 +44,7 @@ Event judge(const Queue& queue, const Inversion& job, const RawBuffer& pivots, c
 
 Event invert_small(const Queue& queue, const Inversion& job) {
   static const TuningTable floats{"invert-small", folder,
-                                  {{"nvidia", "invert_small_lanes.cl", "GROUP=128 COLUMNS=2"},
+                                  {{"nvidia", "invert_small_lanes.cl", "GROUP=256 COLUMNS=2"},
                                    {"cpu", "invert_small_private.cl", "GROUP=1 RUN=16"},
                                    {"mali", "invert_small_private.cl", "GROUP=16 RUN=1"},
                                    {"gpu", "invert_small_lanes.cl", "GROUP=64 COLUMNS=1"},

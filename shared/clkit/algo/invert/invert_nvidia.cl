@@ -46,12 +46,17 @@ kernel CLKIT_GROUP(GROUP, 1) void eliminate_panel(PANEL_PARAMETERS) {
 
     if (key == best_keys[step]) {
       const uint column = columns[step] = key % (COLUMNS * GROUP);
-      unused &= ~(1u << column / GROUP);
+      // A mask, since the compiler would turn `i == column / GROUP` into an index, and registers have none.
+      const uint chosen = 1u << column / GROUP;
+      unused &= ~chosen;
 #pragma unroll
-      for (uint i = 0; i < COLUMNS * PANEL; ++i) {
-        if (i / PANEL != column / GROUP) continue;
-        pivot_column[i % PANEL] = held[i / PANEL][i % PANEL];
-        held[i / PANEL][i % PANEL] = i % PANEL == step ? -1 : 0;  // so that the update below suits it too
+      for (uint i = 0; i < COLUMNS; ++i) {
+        if ((chosen >> i & 1) == 0) continue;
+#pragma unroll
+        for (uint row = 0; row < PANEL; ++row) {
+          pivot_column[row] = held[i][row];
+          held[i][row] = row == step ? -1 : 0;  // so that the update below suits it too
+        }
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,6 +1,6 @@
 // A few work-items, the lanes of a matrix, invert it in their registers. Each holds COLUMNS whole
-// columns, and in each step the pivot's column reaches the others through local memory. With
-// several matrices in a warp, one such read serves them all.
+// columns, and in each step the pivot's column is handed to the others. That traffic sets the speed.
+// With several matrices in a warp, one shuffle serves them all.
 //
 // Example defines: CLKIT_NVIDIA_SM=80 T=float DOUBLE=0 SIZE=32 PADDED=1 GROUP=128 COLUMNS=2
 
@@ -28,6 +28,21 @@ CLKIT_INLINE uint lanes_maximum(uint word, local Shared* shared) {
   return word;
 }
 
+// Local memory would be slower: a store costs the same with one lane as with 32.
+CLKIT_INLINE void take_from_lane(T* values, uint lane, local Shared* shared) {
+  (void)shared;
+  const uint source = clkit_lane() / LANES * LANES + lane;
+#pragma unroll
+  for (uint row = 0; row < SIZE; ++row) {
+#if DOUBLE
+    const uint2 words = as_uint2(values[row]);
+    values[row] = as_double((uint2)(clkit_shuffle(words.x, source), clkit_shuffle(words.y, source)));
+#else
+    values[row] = as_float(clkit_shuffle(as_uint(values[row]), source));
+#endif
+  }
+}
+
 #else
 
 CLKIT_INLINE void lanes_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
@@ -42,6 +57,16 @@ CLKIT_INLINE uint lanes_maximum(uint word, local Shared* shared) {
   return word;
 }
 
+CLKIT_INLINE void take_from_lane(T* values, uint lane, local Shared* shared) {
+#pragma unroll
+  for (uint row = 0; row < SIZE; ++row) {
+    if (get_local_id(0) % LANES == lane) shared->pivot_column[row] = values[row];
+  }
+  lanes_barrier();
+#pragma unroll
+  for (uint row = 0; row < SIZE; ++row) values[row] = shared->pivot_column[row];
+}
+
 #endif
 
 typedef struct {
@@ -51,7 +76,7 @@ typedef struct {
 } Column;
 
 // Each row moves up a place as it is updated, so the loop over steps needs no register index.
-CLKIT_INLINE void eliminate(Column* column, local const T* pivot_column, T reciprocal, bool is_pivot) {
+CLKIT_INLINE void eliminate(Column* column, const T* pivot_column, T reciprocal, bool is_pivot) {
   const T multiple = is_pivot ? 0 : -column->rows[0] * reciprocal;
 #pragma unroll
   for (uint row = 1; row < SIZE; ++row) column->rows[row - 1] = column->rows[row] + pivot_column[row] * multiple;
@@ -62,7 +87,7 @@ CLKIT_INLINE void eliminate(Column* column, local const T* pivot_column, T recip
 kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
   local Shared all_shared[MATRICES];
   local Shared* shared = all_shared + get_local_id(0) / LANES;
-  const uint lane = get_local_id(0) % LANES;
+  const uint lane = get_local_id(0) % LANES, side = PADDED ? n : SIZE;
   const bool exists = get_global_id(0) / LANES < matrices;
   const ulong matrix = exists ? get_global_id(0) / LANES : 0;
   a += a_offset + matrix * n * n;
@@ -77,8 +102,8 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
     columns[i].scale = 1;
 #pragma unroll
     for (uint row = 0; row < SIZE; ++row) {
-      const bool inside = !PADDED || (row < n && number < n);
-      columns[i].rows[row] = inside ? a[row * (PADDED ? n : SIZE) + number] : row == number;
+      const bool inside = row < side && number < side;
+      columns[i].rows[row] = inside ? a[row * side + number] : row == number;
       if (inside) largest = fmax(largest, fabs((float)columns[i].rows[row]));
     }
   }
@@ -90,24 +115,26 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
     for (uint i = 0; i < COLUMNS; ++i) {
       // A singular matrix must not take a pivot from the padding before its time.
       const uint number = i * LANES + lane;
-      const bool eligible = columns[i].step == UNUSED && (!PADDED || number < n || step >= n);
+      const bool eligible = columns[i].step == UNUSED && (side == SIZE || number < side || step >= side);
       if (eligible) key = max(key, pivot_key(columns[i].rows[0], number, SIZE));
     }
     const uint chosen = lanes_maximum(key, shared) % SIZE;
 
-    lanes_barrier();
+    T pivot_column[SIZE];
+#pragma unroll
+    for (uint i = 0; i < COLUMNS * SIZE; ++i) {
+      const bool wanted = i < SIZE || (1u << chosen / LANES & 1u << i / SIZE) != 0;
+      pivot_column[i % SIZE] = wanted ? columns[i / SIZE].rows[i % SIZE] : pivot_column[i % SIZE];
+    }
+    take_from_lane(pivot_column, chosen % LANES, shared);
+
+    const T reciprocal = 1 / pivot_column[0];
 #pragma unroll
     for (uint i = 0; i < COLUMNS; ++i) {
-      if (chosen != i * LANES + lane) continue;
-      columns[i].step = step;
-#pragma unroll
-      for (uint row = 0; row < SIZE; ++row) shared->pivot_column[row] = columns[i].rows[row];
+      const bool is_pivot = chosen == i * LANES + lane;
+      eliminate(&columns[i], pivot_column, reciprocal, is_pivot);
+      if (is_pivot) columns[i].step = step;
     }
-    lanes_barrier();
-
-    const T pivot = shared->pivot_column[0], reciprocal = 1 / pivot;
-#pragma unroll
-    for (uint i = 0; i < COLUMNS; ++i) eliminate(&columns[i], shared->pivot_column, reciprocal, chosen == i * LANES + lane);
   }
 
 #pragma unroll
@@ -119,7 +146,7 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
   for (uint i = 0; i < COLUMNS; ++i) {
 #pragma unroll
     for (uint row = 0; row < SIZE; ++row) {
-      if (PADDED && (row >= n || columns[i].step >= n)) continue;
+      if (row >= side || (side < SIZE && columns[i].step >= side)) continue;
       const T element = columns[i].rows[row] * columns[i].scale;
       sum += fabs((float)element);
       if (exists) inverse[shared->row_starts[row] + columns[i].step] = element;

@@ -1,0 +1,21 @@
+commands += browse docs
+
+browser := $(clkit_bin)/clkit-browser
+
+.PHONY: tools/browser lint/page
+tools/browser: library
+	+@$(make_project) $@
+
+## make browse [port=N]: see, read and run the samples in a web browser
+browse: tools/browser tools/clkit
+	@[ -x $(browser) ] && exec $(browser) --clkit=$(clkit_bin)/clkit $(if $(port),--port=$(call clkit_quote,$(value port)))
+
+## make docs: write the same pages, without Run, as a static site in dist/site
+docs: tools/browser
+	@[ -x $(browser) ] && $(browser) --site=dist/site
+
+test: tools/browser
+
+lint: lint/page
+lint/page:
+	@eslint tools/browser/page

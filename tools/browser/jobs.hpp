@@ -1,0 +1,71 @@
+#pragma once
+
+#include "process.hpp"
+#include "tree.hpp"
+
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+/// Programs that run one after the other on a thread of their own, with a scratch folder.
+class Job {
+ public:
+  /// Runs the programs, and returns the exit status.
+  using Script = std::function<int(Job&)>;
+
+  struct News {
+    std::string output, outcome;  // the outcome is empty while it runs
+  };
+
+  Job(const std::string& folder, size_t seconds, Script script);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  /// Stops it, and removes the folder.
+  ~Job();
+
+  const Tree& scratch() const { return scratch_; }
+  bool running() const;
+  void stop() { stop_because("stopped"); }
+  /// The output from this byte on. Waits a moment for some, if there is none yet.
+  News news(size_t from) const;
+
+  /// For the script. Adds the program's output to the job's, or to `captured`.
+  int run(const Invocation& invocation, std::string* captured = nullptr);
+  void print(const std::string& text);
+
+ private:
+  void stop_because(const std::string& reason);
+
+  Tree scratch_;
+  double deadline_;
+  mutable std::mutex mutex_;
+  mutable std::condition_variable changed_;
+  std::string output_, outcome_, stop_reason_;
+  std::thread thread_;
+};
+
+/// The latest jobs, under a temporary folder that lasts as long as this does.
+class Jobs {
+ public:
+  explicit Jobs(size_t seconds_for_each);
+  Jobs(const Jobs&) = delete;
+  Jobs& operator=(const Jobs&) = delete;
+  ~Jobs();
+
+  /// Returns the new job's number. Throws Refusal if too many are running.
+  size_t start(const Job::Script& script);
+  std::shared_ptr<Job> find(size_t number) const;
+
+  /// Keeps a file for the next jobs to take. The name must be plain.
+  void upload(const std::string& name, const std::string& bytes);
+  void copy_upload(const std::string& name, const Job& job) const;
+
+ private:
+  std::string folder_;
+  size_t seconds_;
+  mutable std::mutex mutex_;
+  std::map<size_t, std::shared_ptr<Job>> jobs_;
+  std::vector<std::string> uploads_;  // oldest first
+};

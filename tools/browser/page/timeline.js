@@ -1,0 +1,102 @@
+// A Chrome trace as a timeline: a track for each queue and host thread, to zoom and to drag.
+/* global element */
+/* exported timeline */
+
+const TRACK_HEIGHT = 44, BAR_TOP = 17, BAR_HEIGHT = 22;
+const COLOURS = { kernel: "#0d9488", transfer: "#d97706", build: "#8b5cf6" };
+
+function describeMicroseconds(time) {
+  const [scale, unit] = time >= 1e6 ? [1e6, "s"] : time >= 1e3 ? [1e3, "ms"] : [1, "µs"];
+  return `${(time / scale).toPrecision(3)} ${unit}`;
+}
+
+class Timeline {
+  constructor(trace) {
+    this.events = trace.traceEvents.filter((event) => event.ph === "X");
+    const used = new Set(this.events.map((event) => event.tid));
+    this.tracks = trace.traceEvents.filter((event) => event.name === "thread_name" && used.has(event.tid));
+    this.rows = new Map(this.tracks.map((track, row) => [track.tid, row]));
+    this.end = this.span = this.events.reduce((end, event) => Math.max(end, event.ts + event.dur), 1);
+    this.start = 0;
+
+    this.caption = element("p", { className: "caption muted" });
+    this.canvas = element("canvas", { tabIndex: 0, role: "img", "aria-label": "Timeline. + and - zoom; the arrows move." });
+    this.canvas.style.height = `${this.tracks.length * TRACK_HEIGHT}px`;
+    this.listen();
+    new ResizeObserver(() => this.draw()).observe(this.canvas);
+  }
+
+  listen() {
+    const share = (event) => event.offsetX / this.canvas.clientWidth;
+    this.canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.zoom(Math.exp(event.deltaY / 300), share(event));
+    };
+    this.canvas.onpointermove = (event) => {
+      if (event.buttons) this.move(-event.movementX / this.canvas.clientWidth);
+      else this.describe(this.start + share(event) * this.span, Math.floor(event.offsetY / TRACK_HEIGHT));
+    };
+    const keys = { "+": () => this.zoom(0.5), "=": () => this.zoom(0.5), "-": () => this.zoom(2),
+      ArrowLeft: () => this.move(-0.2), ArrowRight: () => this.move(0.2) };
+    this.canvas.onkeydown = (event) => keys[event.key] && keys[event.key]();
+  }
+
+  /** Keeps the time that is `around` of the way across where it is. */
+  zoom(factor, around = 0.5) {
+    const span = Math.min(this.end, Math.max(1, this.span * factor));
+    this.start += around * (this.span - span);
+    this.span = span;
+    this.move(0);
+  }
+
+  move(widths) {
+    this.start = Math.min(this.end - this.span, Math.max(0, this.start + widths * this.span));
+    this.draw();
+  }
+
+  describe(time, row) {
+    const slack = 2 * this.span / this.canvas.clientWidth;
+    const event = this.events.find((e) => this.rows.get(e.tid) === row && e.ts - slack <= time && time <= e.ts + e.dur + slack);
+    this.caption.textContent = event
+      ? `${event.name}, ${describeMicroseconds(event.dur)}: ${(event.args || {}).what || event.cat}`
+      : `Showing ${describeMicroseconds(this.span)}. Scroll to zoom, drag to move, point for details.`;
+  }
+
+  draw() {
+    const width = this.canvas.clientWidth, pen = this.canvas.getContext("2d");
+    this.canvas.width = width * devicePixelRatio;
+    this.canvas.height = this.canvas.clientHeight * devicePixelRatio;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.font = "11px system-ui, sans-serif";
+    this.tracks.forEach((track, row) => {
+      pen.fillStyle = "#7d8d92";
+      pen.fillText(track.args.name, 0, row * TRACK_HEIGHT + 12);
+      pen.fillStyle = "#8882";
+      pen.fillRect(0, row * TRACK_HEIGHT + BAR_TOP, width, BAR_HEIGHT);
+    });
+
+    for (const event of this.events) {
+      const left = Math.max(0, (event.ts - this.start) / this.span * width);
+      const right = Math.min(width, (event.ts + event.dur - this.start) / this.span * width);
+      if (right < left) continue;
+      const top = this.rows.get(event.tid) * TRACK_HEIGHT + BAR_TOP;
+      pen.fillStyle = COLOURS[event.cat] || "#64748b";
+      pen.fillRect(left, top, Math.max(1, right - left - 0.5), BAR_HEIGHT);
+      pen.fillStyle = "#fff";
+      if (right - left > 30 && pen.measureText(event.name).width + 8 < right - left) pen.fillText(event.name, left + 4, top + 15);
+    }
+    this.describe(0, -1);
+  }
+}
+
+function timeline(trace) {
+  const view = new Timeline(trace);
+  const legend = Object.entries(COLOURS).map(([kind, colour]) => {
+    const swatch = element("span", {}, "■ ");
+    swatch.style.color = colour;
+    return element("span", {}, swatch, kind);
+  });
+  return [view.canvas, view.caption, element("div", { className: "buttons caption" },
+    element("button", { onclick: () => view.zoom(0.4), "aria-label": "Zoom in" }, "+"),
+    element("button", { onclick: () => view.zoom(2.5), "aria-label": "Zoom out" }, "−"), legend)];
+}
