@@ -36,7 +36,7 @@ void add_mma_steps(clkit::Ladder& ladder, const clkit::Queue& queue, const Padde
   }
   const clkit::Program program(queue.device(), "mma.cl");
   ladder.add("mma", [&, kernel = program.kernel("multiply_mma")] {
-    queue.run(kernel, clkit::Range{p.n / 8 * 32, p.m / 16}, p.n, p.k, p.a, p.b, p.c);
+    queue.run(kernel, clkit::Range{p.n, p.m / 64}, p.n, p.k, p.a, p.b, p.c);
   });
   ladder.add("mma-staged", [&, kernel = program.kernel("multiply_staged")] {
     queue.run(kernel, clkit::Range{p.n, p.m / 128}, p.n, p.k, p.a, p.b, p.c);

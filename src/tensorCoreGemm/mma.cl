@@ -4,25 +4,36 @@
 
 #include "sums.h"
 
-CLKIT_INLINE uint pair(global const half* first, size_t apart) {
+// Two elements of a column, in one word.
+CLKIT_INLINE uint pair_down(global const half* first, size_t row_length) {
   global const ushort* bits = (global const ushort*)first;
-  return upsample(bits[apart], bits[0]);
+  return upsample(bits[row_length], bits[0]);
 }
 
-// A warp computes 16 x 8 results, and each lane fetches its own part of the operands from global memory.
+// A warp computes 64 x 32 results, as 4 x 4 blocks of 16 x 8. Each lane fetches its own part of the
+// operands from global memory, as <clkit/cl/mma.h> lays them out.
 kernel CLKIT_GROUP(128, 1) void multiply_mma(uint n, uint k, global const half* a, global const half* b,
                                              global float* c) {
-  const size_t top = get_group_id(1) * 16, left = get_global_id(0) / 32 * 8;
-  const size_t g = clkit_lane() / 4, t = clkit_lane() % 4, a_row = k, b_row = n;
+  const size_t top = get_group_id(1) * 64, left = get_global_id(0) / 32 * 32;
+  const size_t g = clkit_lane() / 4, t = clkit_lane() % 4;
 
-  float sums[4] = {0};
+  float sums[4][16] = {{0}};
   for (size_t depth = 2 * t; depth < k; depth += 16) {
-    global const half *x = a + (top + g) * a_row + depth, *y = b + depth * b_row + left + g;
-    clkit_mma_half(sums,
-                   (uint4)(pair(x, 1), pair(x + 8 * a_row, 1), pair(x + 8, 1), pair(x + 8 * a_row + 8, 1)),
-                   (uint2)(pair(y, b_row), pair(y + 8 * b_row, b_row)));
+    uint4 rows[4];
+    uint2 columns[4];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      global const uint* upper = (global const uint*)(a + (top + 16 * i + g) * k + depth);
+      global const uint* lower = (global const uint*)(a + (top + 16 * i + g + 8) * k + depth);
+      global const half* column = b + left + 8 * i + g;
+      rows[i] = (uint4)(upper[0], lower[0], upper[4], lower[4]);
+      columns[i] = (uint2)(pair_down(column + depth * n, n), pair_down(column + (depth + 8) * n, n));
+    }
+#pragma unroll
+    for (int i = 0; i < 16; ++i) clkit_mma_half(&sums[i / 4][i % 4 * 4], rows[i / 4], columns[i % 4]);
   }
-  store_sums(c, n, top, left, sums, 8);
+#pragma unroll
+  for (int i = 0; i < 4; ++i) store_sums(c, n, top + 16 * i, left, sums[i], 32);
 }
 
 #define TILE 128

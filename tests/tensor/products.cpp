@@ -106,7 +106,9 @@ TEST_F(TensorCoreKernels, OneOperandTransposed) {
 
 TEST_F(TensorCoreKernels, Tf32) {
   sweep<float>(options_for("NN", Precision::tf32), aligned);
-  sweep<float>(options_for("TT", Precision::tf32), aligned);
+  sweep<float>(options_for("TN", Precision::tf32), aligned);
+  sweep<float>(options_for("NT", Precision::tf32), aligned);
+  EXPECT_TRUE(is_exact<float>({40, 72, 20000, options_for("NN", Precision::tf32)}));
 }
 
 TEST_F(TensorCoreKernels, Split) { sweep<float>(options_for("TT", Precision::split), aligned, 128); }
@@ -123,10 +125,18 @@ TEST_F(TensorCoreKernels, MoreTilesThanMultiprocessors) {
   EXPECT_TRUE(is_exact<half>({4100, 2312, 136}));
 }
 
+TEST_F(TensorCoreKernels, LargeOperandsThatStraddleCacheLines) {
+  Case c{2056, 2051, 1027, {}, aligned, 1};
+  c.options.batch = 2;
+  EXPECT_TRUE(is_exact<half>(c));
+}
+
 TEST_F(TensorCoreKernels, LargeTilesOfOtherTypes) {
   Case c{2001, 2044, 130, options_for("TT"), aligned, 1};
   c.options.beta = 1;
   EXPECT_TRUE(is_exact<double>(c));
+  c.options.precision = Precision::tf32;
+  EXPECT_TRUE(is_exact<float>(c));
   c.options.precision = Precision::split;
   EXPECT_TRUE(is_exact<float>(c));
 }

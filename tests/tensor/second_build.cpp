@@ -41,13 +41,16 @@ TEST(Sm90a, TheHeadersCompileOnEveryDevice) {
   EXPECT_EQ(test::queue().download(bits)[0], 0x3eab);
 }
 
-[[noreturn]] void multiply_twice_with_a_refused_kernel() {
+[[noreturn]] void multiply_twice_with_a_refused_kernel() try {
   clkit::force_row(test::device(), "wgmma-64x64", "../../../refused.cl", "GROUP=32");
   testing::internal::CaptureStderr();
   const bool right = test::is_exact<clkit::half>({50, 60, 70}) && test::is_exact<clkit::half>({20, 30, 40});
   const std::vector<std::string> notices = clkit::split(testing::internal::GetCapturedStderr(), "\n");
   std::fprintf(stderr, "%zu notice: %s", notices.size(), clkit::join(notices).c_str());
   std::exit(right ? 0 : 1);
+} catch (...) {
+  testing::internal::GetCapturedStderr();
+  std::exit(clkit::report_failure());
 }
 
 // In a process of its own, since the refusal is remembered.

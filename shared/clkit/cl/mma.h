@@ -49,25 +49,25 @@ CLKIT_INLINE void clkit_mma_double(double sums[4], double2 a, double b) {
 #endif
 }
 
+#define CLKIT_LDMATRIX(qualifier, words, row)                                                      \
+  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" qualifier ".shared.b16 {%0, %1, %2, %3}, [%4];" \
+                   : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])                \
+                   : "r"(clkit_local_address(row))                                                 \
+                   : "memory")
+
 /// Loads four 8 x 8 blocks of 16-bit elements. Lane i gives the address of row i % 8 of block i / 8,
 /// a multiple of 16. It gets word t of row g of each block.
 CLKIT_INLINE uint4 clkit_ldmatrix(local const void* row) {
-  uint x, y, z, w;
-  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-                   : "r"(clkit_local_address(row))
-                   : "memory");
-  return (uint4)(x, y, z, w);
+  uint words[4];
+  CLKIT_LDMATRIX("", words, row);
+  return (uint4)(words[0], words[1], words[2], words[3]);
 }
 
 /// The same, with each block transposed.
 CLKIT_INLINE uint4 clkit_ldmatrix_transposed(local const void* row) {
-  uint x, y, z, w;
-  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-                   : "r"(clkit_local_address(row))
-                   : "memory");
-  return (uint4)(x, y, z, w);
+  uint words[4];
+  CLKIT_LDMATRIX(".trans", words, row);
+  return (uint4)(words[0], words[1], words[2], words[3]);
 }
 
 /// The nearest float that has 11 significant bits.

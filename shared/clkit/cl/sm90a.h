@@ -6,7 +6,7 @@
 /// NVIDIA's OpenCL compiler rejects these instructions. This hides one line of PTX from it, as a
 /// comment that clkit::Program uncovers in a second build: __asm__ volatile(CLKIT_SM90A("...;")).
 /// Program throws clkit::Unsupported if the driver refuses that build.
-#define CLKIT_SM90A(line) "//sm_90a " line
+#define CLKIT_SM90A(line) "//sm_90a " line "\n"
 
 /// A warpgroup is four warps: 128 work-items, from a multiple of 128.
 #define CLKIT_WARPGROUP 128

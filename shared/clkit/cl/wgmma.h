@@ -33,19 +33,28 @@ CLKIT_INLINE ulong clkit_wgmma_operand(local const void* start) {
 
 /// Starts a product. `type` is half, bfloat16 or tf32, and `n` is 64, 128, 192 or 256. If `add` is 0,
 /// the old sums are ignored. The last two are constants: 1 for an operand with k down the rows.
-#define CLKIT_WGMMA(type, n, sums, a, b, add, a_k_down, b_k_down) \
-  CLKIT_WGMMA_EXPANDED(type, n, sums, a, b, add, a_k_down, b_k_down)
+#define CLKIT_WGMMA(type, n, sums, a, b, add, a_k_down, b_k_down)                                         \
+  CLKIT_WGMMA_EXPANDED(type, n, sums, add, "%[a0]", CLKIT_WGMMA_ORDER(type, ", %[a_down], %[b_down]"), b, \
+                       b_k_down, [a0] "l"(a), [a_down] "n"(a_k_down))
+
+/// The same, but `a` is a uint4 with the warp's 16 rows, laid out as in mma.h. It must keep its value
+/// from the fence to the wait.
+#define CLKIT_WGMMA_FROM_REGISTERS(type, n, sums, a, b, add, b_k_down)     \
+  CLKIT_WGMMA_EXPANDED(type, n, sums, add, "{%[a0], %[a1], %[a2], %[a3]}", \
+                       CLKIT_WGMMA_ORDER(type, ", %[b_down]"), b,          \
+                       b_k_down, [a0] "r"((a).x), [a1] "r"((a).y), [a2] "r"((a).z), [a3] "r"((a).w))
 
 /// Keeps the compiler from moving a use of the sums across this point.
-#define CLKIT_WGMMA_PIN(sums)                                                    \
-  _Pragma("unroll") for (uint pinned = 0; pinned < sizeof(sums) / sizeof(float); \
-                         ++pinned) __asm__ volatile("" : "+f"((sums)[pinned]))
+#define CLKIT_WGMMA_PIN(sums)                                                                \
+  _Pragma("unroll") for (uint pinned = 0; pinned < sizeof(sums) / sizeof(float); ++pinned) { \
+    __asm__ volatile("" : "+f"((sums)[pinned]));                                             \
+  }
 
 /// Comes before the first product into these sums, after any other use of them, and between products
 /// of different shapes. `sums` is the array itself, not a pointer.
 #define CLKIT_WGMMA_FENCE(sums) \
   do {                          \
-    CLKIT_WGMMA_PIN(sums);      \
+    CLKIT_WGMMA_PIN(sums)       \
     clkit_wgmma_fence();        \
   } while (0)
 
@@ -54,7 +63,9 @@ CLKIT_INLINE ulong clkit_wgmma_operand(local const void* start) {
 #define CLKIT_WGMMA_WAIT(pending, sums)                                                          \
   do {                                                                                           \
     __asm__ volatile(CLKIT_SM90A("wgmma.wait_group.sync.aligned %0;")::"n"(pending) : "memory"); \
-    if ((pending) == 0) CLKIT_WGMMA_PIN(sums);                                                   \
+    if ((pending) == 0) {                                                                        \
+      CLKIT_WGMMA_PIN(sums)                                                                      \
+    }                                                                                            \
   } while (0)
 
 CLKIT_INLINE void clkit_wgmma_fence(void) {
@@ -68,22 +79,22 @@ CLKIT_INLINE void clkit_wgmma_commit(void) {
 
 // The rest spells the instruction out: it names each of its up to 128 registers.
 
-#define CLKIT_WGMMA_EXPANDED(type, n, sums, a, b, add, a_k_down, b_k_down)                                  \
+#define CLKIT_WGMMA_EXPANDED(type, n, sums, add, a_text, order_text, b, b_k_down, ...)                      \
   __asm__ volatile(                                                                                         \
       CLKIT_SM90A("{ .reg .pred keep; setp.ne.b32 keep, %[adds], 0; "                                       \
                   "wgmma.mma_async.sync.aligned.m64n" #n CLKIT_WGMMA_TYPE_##type " {" CLKIT_WGMMA_NAMES_##n \
-                  "}, %[left], %[right], keep, 1, 1" CLKIT_WGMMA_ORDER_##type "; }")                        \
+                  "}, " a_text ", %[b0], keep, 1, 1" order_text "; }")                                      \
       : CLKIT_WGMMA_SUMS_##n(sums)                                                                          \
-      : [left] "l"(a), [right] "l"(b), [adds] "r"((int)(add)), [left_down] "n"(a_k_down),                   \
-        [right_down] "n"(b_k_down))
+      : [b0] "l"(b), [adds] "r"((int)(add)), [b_down] "n"(b_k_down), __VA_ARGS__)
 
 #define CLKIT_WGMMA_TYPE_half "k16.f32.f16.f16"
 #define CLKIT_WGMMA_TYPE_bfloat16 "k16.f32.bf16.bf16"
 #define CLKIT_WGMMA_TYPE_tf32 "k8.f32.tf32.tf32"
 
-#define CLKIT_WGMMA_ORDER_half ", %[left_down], %[right_down]"
-#define CLKIT_WGMMA_ORDER_bfloat16 CLKIT_WGMMA_ORDER_half
-#define CLKIT_WGMMA_ORDER_tf32 ""
+#define CLKIT_WGMMA_ORDER(type, text) CLKIT_WGMMA_ORDER_##type(text)
+#define CLKIT_WGMMA_ORDER_half(text) text
+#define CLKIT_WGMMA_ORDER_bfloat16(text) text
+#define CLKIT_WGMMA_ORDER_tf32(text) ""
 
 #define CLKIT_WGMMA_4(s, i) "+f"((s)[i]), "+f"((s)[i + 1]), "+f"((s)[i + 2]), "+f"((s)[i + 3])
 #define CLKIT_WGMMA_16(s, i) \
@@ -96,17 +107,17 @@ CLKIT_INLINE void clkit_wgmma_commit(void) {
 #define CLKIT_WGMMA_NAMES_64                                               \
   "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
   "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
-#define CLKIT_WGMMA_NAMES_128                                                              \
-  CLKIT_WGMMA_NAMES_64                                                                     \
-      ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
-      "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-#define CLKIT_WGMMA_NAMES_192                                                              \
-  CLKIT_WGMMA_NAMES_128                                                                    \
-      ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, " \
-      "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
-#define CLKIT_WGMMA_NAMES_256                                                                          \
-  CLKIT_WGMMA_NAMES_192                                                                                \
-      ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
-      "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define CLKIT_WGMMA_NAMES_128                                                          \
+  CLKIT_WGMMA_NAMES_64                                                                 \
+  ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
+  "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define CLKIT_WGMMA_NAMES_192                                                          \
+  CLKIT_WGMMA_NAMES_128                                                                \
+  ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, " \
+  "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
+#define CLKIT_WGMMA_NAMES_256                                                                      \
+  CLKIT_WGMMA_NAMES_192                                                                            \
+  ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
+  "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
 
 #endif

@@ -9,9 +9,9 @@
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=BFLOAT16 OUTPUT=BFLOAT16 A_K_DOWN=1 B_K_DOWN=0 BULK_STORE=0 GROUP=256 TILE_M=64 TILE_N=128 STAGES=8 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=192 STAGES=4 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=90 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=1 B_K_DOWN=0 C_TURNED=1 BULK_STORE=0 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 
-#define CLKIT_MBARRIER_PATIENCE (1L << 31)
 #include "tiles.h"
 
 #define CONSUMERS (TILE_M / 64)
@@ -73,7 +73,7 @@ CLKIT_INLINE void load_input(local uchar* to, global const ClkitTensorMap* map, 
                              int tile_side, uint k, uint matrix, local ulong* full) {
   if (!k_down) return clkit_tma_load(to, map, k, first, matrix, full);
 #pragma unroll
-  for (int i = 0; i < tile_side; i += 64)
+  for (int i = 0; i < tile_side; i += STAGE_K)
     clkit_tma_load(to + i * CLKIT_BOX_BYTES, map, first + i, k, matrix, full);
 }
 
@@ -104,7 +104,39 @@ CLKIT_INLINE void release(local Ring* ring, uint stage) {
   if (clkit_lane() == 0) clkit_mbarrier_arrive(&ring->empty[stage]);
 }
 
-#if INPUT != SPLIT
+#if INPUT == FLOAT && A_K_DOWN
+
+// For tf32, wgmma wants k along the rows of local memory. But it takes a from registers too, and
+// these can be filled in any order. Half the lanes read their two values of k the other way round,
+// which spreads the warp over all banks.
+CLKIT_INLINE uint4 load_turned(local const uchar* boxes, uint top, int step) {
+  const uint row = top + clkit_warp() % 4 * 16 + clkit_lane() / 4, k = 8 * step + clkit_lane() % 4;
+  const bool swaps = clkit_lane() % 2;
+  local const uchar* box = boxes + row / STAGE_K * STAGE_K * CLKIT_BOX_BYTES;
+  uint words[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    words[i] = *(local const uint*)(box + clkit_swizzled(k + 4 * (i / 2 ^ swaps),
+                                                         (row % STAGE_K + i % 2 * 8) * INPUT_BYTES));
+  }
+  const uint4 read = (uint4)(words[0], words[1], words[2], words[3]);
+  return swaps ? read.zwxy : read;
+}
+
+// Half a stage is loaded into registers while the half before it is being multiplied.
+#define STEPS_AT_ONCE 2
+
+CLKIT_INLINE void start_products(float (*sums)[SUMS], local const Stage* stage, uint top, int step,
+                                 bool add) {
+  const uint4 first = load_turned(stage->a, top, step), second = load_turned(stage->a, top, step + 1);
+  CLKIT_WGMMA_FENCE(*sums);
+  CLKIT_WGMMA_FROM_REGISTERS(tf32, TILE_N, *sums, first, operand(stage->b, 0, 0, step), add, 0);
+  CLKIT_WGMMA_FROM_REGISTERS(tf32, TILE_N, *sums, second, operand(stage->b, 0, 0, step + 1), 1, 0);
+}
+
+#else
+
+#define STEPS_AT_ONCE STEPS
 
 #if INPUT == HALF
 #define WGMMA_TYPE half
@@ -114,22 +146,33 @@ CLKIT_INLINE void release(local Ring* ring, uint stage) {
 #define WGMMA_TYPE tf32
 #endif
 
-// One stage's products are always queued behind the last one's, so the tensor cores never idle.
+CLKIT_INLINE void start_products(float (*sums)[SUMS], local const Stage* stage, uint top, int first_step,
+                                 bool add) {
+  CLKIT_WGMMA_FENCE(*sums);
+#pragma unroll
+  for (int step = first_step; step < STEPS; ++step) {
+    CLKIT_WGMMA(WGMMA_TYPE, TILE_N, *sums, operand(stage->a, A_K_DOWN, top, step),
+                operand(stage->b, B_K_DOWN, 0, step), add || step > first_step, A_K_DOWN, B_K_DOWN);
+  }
+}
+
+#endif
+
+#if INPUT != SPLIT
+
+// Each batch of products is queued before the last one has finished, so the tensor cores never idle.
 CLKIT_INLINE void multiply_tile(float (*sums)[SUMS], local Ring* ring, Cursor* at, Tile tile, uint top) {
   uint previous = 0;
 #pragma unroll 1
   for (uint k = tile.first_k; k < tile.end_k; k += STAGE_K, advance(at)) {
-    local const Stage* stage = &ring->stages[at->stage];
     clkit_mbarrier_wait(&ring->full[at->stage], at->lap);
-    CLKIT_WGMMA_FENCE(*sums);
 #pragma unroll
-    for (int step = 0; step < STEPS; ++step) {
-      CLKIT_WGMMA(WGMMA_TYPE, TILE_N, *sums, operand(stage->a, A_K_DOWN, top, step),
-                  operand(stage->b, B_K_DOWN, 0, step), step > 0 || k > tile.first_k, A_K_DOWN, B_K_DOWN);
+    for (int step = 0; step < STEPS; step += STEPS_AT_ONCE) {
+      start_products(sums, &ring->stages[at->stage], top, step, step > 0 || k > tile.first_k);
+      clkit_wgmma_commit();
+      CLKIT_WGMMA_WAIT(1, *sums);
+      if (step == 0 && k > tile.first_k) release(ring, previous);
     }
-    clkit_wgmma_commit();
-    CLKIT_WGMMA_WAIT(1, *sums);
-    if (k > tile.first_k) release(ring, previous);
     previous = at->stage;
   }
   CLKIT_WGMMA_WAIT(0, *sums);

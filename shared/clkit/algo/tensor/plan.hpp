@@ -9,7 +9,8 @@ namespace clkit::detail {
 /// The sizes of a product, as far as they decide its time.
 struct Extent {
   size_t m, n, batch;
-  uint64_t k_bytes;  // of one row of a, as the kernel reads it
+  uint64_t k_bytes;               // of one row of a, as the kernel reads it
+  bool a_straddles, b_straddles;  // see Input::straddles()
 };
 
 /// Slices of k are a multiple of this long, so that no stage of a kernel lies in two of them.

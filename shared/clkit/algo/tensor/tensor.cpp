@@ -86,14 +86,14 @@ std::vector<Product> pieces_of(const Product& product, uint64_t most) {
 Event tensor_product(const Queue& queue, const Product& product) {
   const DeviceInfo& info = queue.device().info();
   const ElementType type = product.a.buffer.type();
-  const bool is_split = type == element_type<float> && product.precision == Precision::split;
-  const bool tensor_cores = queue.device().traits().nvidia_sm >= 80 &&
-                            !(is_split && std::min({product.m, product.n, product.k}) < shortest_split_side);
+  const bool tensor_cores =
+      queue.device().traits().nvidia_sm >= 80 &&
+      !(is_split(product) && std::min({product.m, product.n, product.k}) < shortest_split_side);
   if (!tensor_cores && type.size > 2) return plain_product(queue, product);
 
   // The copies in scratch memory take up to twice the bytes of what they copy, and should stay a
-  // small part of the device's memory.
-  const uint64_t scratch_limit = std::min(info.max_allocation, info.global_memory / 16);
+  // small part of the device's memory. The kernels that make them count in 32 bits.
+  const uint64_t scratch_limit = std::min({info.max_allocation, info.global_memory / 16, uint64_t{1} << 33});
   Event last;
   for (const Product& piece : pieces_of(product, scratch_limit / (2 * type.size))) {
     last = tensor_cores ? on_tensor_cores(queue, piece) : widened_product(queue, piece);

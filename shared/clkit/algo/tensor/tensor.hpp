@@ -10,6 +10,10 @@ inline constexpr const char* tensor_folder = "clkit/algo/tensor/";
 /// The name in formats.h of a buffer's elements.
 const char* format_of(const RawBuffer& buffer);
 
+inline bool is_split(const Product& product) {
+  return product.a.buffer.type() == element_type<float> && product.precision == Precision::split;
+}
+
 /// How many different matrices a batch has of this operand.
 inline size_t matrices_of(const Operand& operand, size_t batch) { return operand.stride == 0 ? 1 : batch; }
 

@@ -1,9 +1,9 @@
-// Launches the tensor-core kernels, on the operands as they are wherever the hardware can read them.
+// Launches the tensor-core kernels.
 
+#include <clkit/algo/tensor/input.hpp>
 #include <clkit/algo/tensor/plan.hpp>
 
 #include <clkit/base/shape.hpp>
-#include <clkit/runtime/workspace.hpp>
 
 #include <algorithm>
 
@@ -11,80 +11,19 @@ namespace clkit::detail {
 namespace {
 
 // As in tiles.h.
-struct alignas(8) Layout {
-  uint64_t offset, row, matrix;
-};
-
 struct Problem {
   Layout a, b, c;
   double alpha, beta;
   uint32_t m, n, k, batch, slices, slice_k;
 };
 
-/// Matrices as a kernel takes them.
-struct Matrices {
-  RawBuffer bytes;
-  Layout layout;
-};
-
-Matrices as_stored(const Operand& operand, size_t batch) {
-  const uint64_t size = operand.buffer.type().size;
-  return {operand.buffer.whole().as(element_type<uint8_t>),
-          {operand.buffer.byte_offset(), operand.leading * size, batch > 1 ? operand.stride * size : 0}};
+/// b' * a', whose result is c'.
+Product mirrored(Product product) {
+  std::swap(product.m, product.n);
+  std::swap(product.a, product.b);
+  for (Operand* operand : {&product.a, &product.b, &product.c}) operand->transposed = !operand->transposed;
+  return product;
 }
-
-/// TMA and cp.async move pieces of 16 bytes.
-bool aligned(const Layout& layout) { return (layout.offset | layout.row | layout.matrix) % 16 == 0; }
-
-/// One of a and b, and whether it must be packed first.
-class Input {
- public:
-  Input(const Product& product, bool is_b, bool split, Instruction instruction)
-      : product_(product),
-        operand_(is_b ? product.b : product.a),
-        stored_(as_stored(operand_, product.batch)),
-        is_b_(is_b),
-        split_(split),
-        stored_k_down_(operand_.transposed != is_b) {
-    const bool needs_turning = stored_k_down_ && instruction == Instruction::wgmma && element_size() > 2;
-    packs_ = split || needs_turning || !aligned(stored_.layout);
-  }
-
-  /// Whether the kernel finds a row for each k.
-  bool k_down() const { return stored_k_down_ && !packs_; }
-  /// The length of k for the kernel. A split float takes two words, in runs of 16.
-  size_t kernel_k() const { return split_ ? 2 * round_up(product_.k, 16) : product_.k; }
-  const char* format() const { return split_ ? "SPLIT" : format_of(operand_.buffer); }
-
-  Matrices prepare(const Queue& queue, Workspace& workspace) const {
-    return packs_ ? pack(queue, workspace) : stored_;
-  }
-
- private:
-  size_t element_size() const { return operand_.buffer.type().size; }
-
-  Matrices pack(const Queue& queue, Workspace& workspace) const {
-    static const TuningTable table{
-        "tensor-pack", tensor_folder, {{"ampere", "pack.cl", "GROUP=256 SIDE=64"}}};
-    const TunedProgram& tuned =
-        tuned_program(queue.device(), table, {{"INPUT", format()}, {"K_DOWN", stored_k_down_}});
-
-    const size_t side = is_b_ ? product_.n : product_.m, matrices = matrices_of(operand_, product_.batch);
-    const size_t padded_k = round_up(product_.k, 16),
-                 row_bytes = padded_k * element_size() * (split_ ? 2 : 1);
-    const RawBuffer packed = workspace.take<uint8_t>(matrices * side * row_bytes);
-    const size_t squares = matrices * divide_up(side, tuned["SIDE"]) * divide_up(padded_k, tuned["SIDE"]);
-    queue.run(tuned.kernel("pack"), Range{squares * tuned["GROUP"]}.groups(tuned["GROUP"]), stored_.bytes,
-              operand_.buffer.offset(), operand_.leading, operand_.stride, side, product_.k, packed, padded_k,
-              int{is_b_});
-    return {packed, {0, row_bytes, matrices > 1 ? side * row_bytes : 0}};
-  }
-
-  const Product& product_;
-  const Operand& operand_;
-  Matrices stored_;
-  bool is_b_, split_, stored_k_down_, packs_;
-};
 
 Event launch(const Queue& queue, Workspace& workspace, const TunedProgram& tuned, Instruction instruction,
              const Problem& problem, const RawBuffer& a, const RawBuffer& b, const RawBuffer& c) {
@@ -95,56 +34,76 @@ Event launch(const Queue& queue, Workspace& workspace, const TunedProgram& tuned
   if (instruction == Instruction::mma)
     return queue.run(multiply, Range{tiles * group}.groups(group), problem, a, b, c);
 
-  constexpr size_t map_bytes_for_group = 3 * 128;
+  constexpr size_t maps_for_group = 3, map_bytes = 128;
   const size_t groups = std::min(tiles, queue.device().info().compute_units);
   return queue.run(multiply, Range{groups * group}.groups(group), problem, a, b, c,
-                   workspace.take<uint8_t>(groups * map_bytes_for_group));
+                   workspace.take<uint8_t>(groups * maps_for_group * map_bytes));
+}
+
+/// Scratch memory for the unrounded sums of each slice of k, which finish_product() adds up.
+Operand parts_for(Workspace& workspace, const Product& product, size_t slices) {
+  const ElementType type = product.a.buffer.type(), sum = type.size == 2 ? element_type<float> : type;
+  const size_t size = product.m * product.n;
+  const bool turned = product.c.transposed;
+  return {workspace.take(sum, product.batch * slices * size), turned, turned ? product.m : product.n, size};
+}
+
+const TunedProgram& program_for(const Device& device, const Plan& plan, const Input& a, const Input& b,
+                                const Operand& c, bool bulk_store) {
+  return tuned_program(device, *plan.table,
+                       {{"INPUT", a.format()},
+                        {"OUTPUT", format_of(c.buffer)},
+                        {"A_K_DOWN", a.k_down()},
+                        {"B_K_DOWN", b.k_down()},
+                        {"C_TURNED", c.transposed},
+                        {"BULK_STORE", bulk_store}});
+}
+
+Problem sizes_of(const Product& product, size_t k, size_t most_slices) {
+  Problem problem{};
+  problem.m = product.m;
+  problem.n = product.n;
+  problem.k = k;
+  problem.batch = product.batch;
+  problem.slice_k = round_up(divide_up(k, most_slices), stage_bytes / product.a.buffer.type().size);
+  problem.slices = divide_up(k, problem.slice_k);
+  return problem;
 }
 
 }  // namespace
 
-Event tensor_core_product(const Queue& queue, const Product& product, Instruction instruction) {
-  const Device& device = queue.device();
-  const ElementType type = product.a.buffer.type();
-  const bool split = type == element_type<float> && product.precision == Precision::split;
-  const Input a(product, false, split, instruction), b(product, true, split, instruction);
-  const size_t m = product.m, n = product.n, k = a.kernel_k(), batch = product.batch;
-  const Plan plan = plan_for(device, instruction, a.format(), {m, n, batch, uint64_t{k} * type.size});
-  const size_t slice_k = round_up(divide_up(k, plan.slices), stage_bytes / type.size),
-               slices = divide_up(k, slice_k);
+Event tensor_core_product(const Queue& queue, const Product& given, Instruction instruction) {
+  // For tf32, wgmma can turn only its first operand on the fly. If the second is the one with a row
+  // for each k, they change places.
+  const ElementType type = given.a.buffer.type();
+  const bool wgmma = instruction == Instruction::wgmma, turns_only_a = wgmma && type == element_type<float>;
+  const bool mirror = turns_only_a && !is_split(given) && !given.a.transposed && !given.b.transposed;
+  const Product product = mirror ? mirrored(given) : given;
 
-  // The slices of k go to scratch memory unrounded, and finish_product() adds them up.
+  const Input a(product, Input::Role::a, true), b(product, Input::Role::b, !turns_only_a);
+  const uint64_t k_bytes = uint64_t{a.kernel_k()} * type.size;
+  const Plan plan = plan_for(queue.device(), instruction, a.format(),
+                             {product.m, product.n, product.batch, k_bytes, a.straddles(), b.straddles()});
+  Problem problem = sizes_of(product, a.kernel_k(), plan.slices);
+  const bool sliced = problem.slices > 1;
+
   Workspace workspace(queue);
-  Operand output = product.c;
-  if (slices > 1) {
-    const ElementType sum = type.size == 2 ? element_type<float> : type;
-    output = {workspace.take(sum, batch * slices * m * n), false, n, m * n};
-  }
-  const Matrices c = as_stored(output, batch * slices);
+  const Operand output = sliced ? parts_for(workspace, product, problem.slices) : product.c;
+  const Matrices c = as_stored(output, product.batch * problem.slices);
+  const size_t row_bytes = product.n * output.buffer.type().size;
   const bool bulk_store =
-      instruction == Instruction::wgmma && aligned(c.layout) && n * output.buffer.type().size % 16 == 0;
+      wgmma && !mirror && c.layout.aligned_to(piece_bytes) && row_bytes % piece_bytes == 0;
+  const TunedProgram& tuned = program_for(queue.device(), plan, a, b, output, bulk_store);
 
-  const TunedProgram& tuned = tuned_program(device, *plan.table,
-                                            {{"INPUT", a.format()},
-                                             {"OUTPUT", format_of(output.buffer)},
-                                             {"A_K_DOWN", a.k_down()},
-                                             {"B_K_DOWN", b.k_down()},
-                                             {"BULK_STORE", bulk_store}});
   const Matrices ready_a = a.prepare(queue, workspace), ready_b = b.prepare(queue, workspace);
-  Problem problem{ready_a.layout,
-                  ready_b.layout,
-                  c.layout,
-                  slices > 1 ? 1 : product.alpha,
-                  slices > 1 ? 0 : product.beta,
-                  uint32_t(m),
-                  uint32_t(n),
-                  uint32_t(k),
-                  uint32_t(batch),
-                  uint32_t(slices),
-                  uint32_t(slice_k)};
-  const Event multiplied =
+  problem.a = ready_a.layout;
+  problem.b = ready_b.layout;
+  problem.c = c.layout;
+  problem.alpha = sliced ? 1 : product.alpha;
+  problem.beta = sliced ? 0 : product.beta;
+  Event multiplied =
       launch(queue, workspace, tuned, instruction, problem, ready_a.bytes, ready_b.bytes, c.bytes);
-  return slices > 1 ? finish_product(queue, product, output.buffer, slices) : multiplied;
+  return sliced ? finish_product(queue, given, output.buffer, problem.slices) : multiplied;
 }
 
 }  // namespace clkit::detail

@@ -6,6 +6,11 @@
 
 #include "formats.h"
 
+// 1 if the kernel's c is stored with a row for each of its columns.
+#ifndef C_TURNED
+#define C_TURNED 0
+#endif
+
 #define INPUT_BYTES BYTES_OF(INPUT)
 #define OUTPUT_BYTES BYTES_OF(OUTPUT)
 
@@ -95,11 +100,14 @@ CLKIT_INLINE bool in_c(Problem p, Strip strip, int i) {
 }
 
 CLKIT_INLINE global Element* element_at(Problem p, Strip strip, uint row, uint column) {
-  return (global Element*)(strip.matrix + row * p.c.row) + column;
+  return (global Element*)(strip.matrix + (C_TURNED ? column : row) * p.c.row) + (C_TURNED ? row : column);
 }
 
 CLKIT_INLINE global Element* place_of_sum(Problem p, Strip strip, int i) {
-  return element_at(p, strip, strip.row + row_of_sum(i), strip.column) + column_of_sum(i);
+  const ulong down = C_TURNED ? column_of_sum(i) : row_of_sum(i),
+              along = C_TURNED ? row_of_sum(i) : column_of_sum(i);
+  return (global Element*)((global uchar*)element_at(p, strip, strip.row, strip.column) + down * p.c.row) +
+         along;
 }
 
 // sums = alpha * sums + beta * c. With no store and no branch between them, many loads are in flight
@@ -118,9 +126,17 @@ CLKIT_INLINE void scale_strip(Problem p, Strip strip, Sum* sums, int count) {
   }
 }
 
+CLKIT_INLINE Element to_element(Sum sum) {
+  const union {
+    Pair pair;
+    Element elements[2];
+  } rounded = {to_pair(sum, 0)};
+  return rounded.elements[0];
+}
+
 CLKIT_INLINE void store_strip(Problem p, Strip strip, const Sum* sums, int count) {
-  const bool aligned = ((size_t)strip.matrix | p.c.row) % sizeof(Pair) == 0;
-  if (aligned && in_c(p, strip, count - 1)) {
+  const bool in_pairs = C_TURNED ? false : ((size_t)strip.matrix | p.c.row) % sizeof(Pair) == 0;
+  if (in_pairs && in_c(p, strip, count - 1)) {
 #pragma unroll
     for (int i = 0; i < count; i += 2)
       *(global Pair*)place_of_sum(p, strip, i) = to_pair(sums[i], sums[i + 1]);
@@ -128,10 +144,6 @@ CLKIT_INLINE void store_strip(Problem p, Strip strip, const Sum* sums, int count
   }
 #pragma unroll
   for (int i = 0; i < count; ++i) {
-    const union {
-      Pair pair;
-      Element elements[2];
-    } rounded = {to_pair(sums[i], 0)};
-    if (in_c(p, strip, i)) *place_of_sum(p, strip, i) = rounded.elements[0];
+    if (in_c(p, strip, i)) *place_of_sum(p, strip, i) = to_element(sums[i]);
   }
 }

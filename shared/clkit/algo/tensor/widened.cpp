@@ -10,14 +10,15 @@
 namespace clkit::detail {
 namespace {
 
-/// Runs a kernel of convert.cl on the stored matrices of an operand.
+/// Runs a kernel of tensor_convert.cl on the stored matrices of an operand.
 template <class... More>
 Event convert(const Queue& queue, const char* kernel, const Operand& operand, size_t rows, size_t columns,
               size_t matrices, const More&... more) {
-  static const TuningTable table{
-      "gemm-convert",
-      tensor_folder,
-      {{"cpu", "convert.cl", "GROUP=1 RUN=4096"}, {"portable", "convert.cl", "GROUP=64 RUN=8"}}};
+  static const TuningTable table{"gemm-convert",
+                                 tensor_folder,
+                                 {{"cpu", "tensor_convert.cl", "GROUP=1 RUN=4096"},
+                                  {"ampere", "tensor_convert.cl", "GROUP=256 RUN=1"},
+                                  {"portable", "tensor_convert.cl", "GROUP=64 RUN=8"}}};
   const TunedProgram& tuned = tuned_program(queue.device(), table, {{"STORED", format_of(operand.buffer)}});
   const size_t runs = matrices * rows * divide_up(columns, tuned["RUN"]);
   return queue.run(tuned.kernel(kernel), cover(runs).groups(tuned["GROUP"]), rows, columns, matrices,

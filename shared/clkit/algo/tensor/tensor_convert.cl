@@ -38,24 +38,21 @@ CLKIT_INLINE void store8(REAL8 values, global REAL* to) { vstore8(values, 0, to)
 #endif
 
 typedef struct {
-  ulong matrix;
-  uint row, column, length;  // the length is 0 for a work-item beyond the last matrix
+  uint matrix, row, column, length;  // the length is 0 for a work-item beyond the last matrix
 } Run;
 
-CLKIT_INLINE Run own_run(uint rows, uint columns, ulong matrices) {
-  const uint runs = (columns + RUN - 1) / RUN;
-  const ulong line = get_global_id(0) / runs, matrix = line / rows;
-  const uint column = (get_global_id(0) - line * runs) * RUN;
-  return (Run){matrix, line - matrix * rows, column,
-               matrix < matrices ? min((uint)RUN, columns - column) : 0};
+CLKIT_INLINE Run own_run(uint rows, uint columns, uint matrices) {
+  const uint item = get_global_id(0), runs = (columns + RUN - 1) / RUN;
+  const uint line = item / runs, matrix = line / rows, column = item % runs * RUN;
+  return (Run){matrix, line % rows, column, matrix < matrices ? min((uint)RUN, columns - column) : 0};
 }
 
 CLKIT_GROUP(GROUP, 1)
-kernel void widen(uint rows, uint columns, ulong matrices, global const ELEMENT* from, ulong offset,
+kernel void widen(uint rows, uint columns, uint matrices, global const ELEMENT* from, ulong offset,
                   ulong leading, ulong stride, global REAL* to) {
   const Run run = own_run(rows, columns, matrices);
   from += offset + run.matrix * stride + run.row * leading + run.column;
-  to += (run.matrix * rows + run.row) * columns + run.column;
+  to += (ulong)(run.matrix * rows + run.row) * columns + run.column;
   uint i = 0;
   for (; i + 8 <= run.length; i += 8) vstore8(load8(from + i), 0, to + i);
   for (; i < run.length; ++i) to[i] = load(from + i);
@@ -63,12 +60,12 @@ kernel void widen(uint rows, uint columns, ulong matrices, global const ELEMENT*
 
 // c = alpha * (the sum of `slices` matrices that follow each other) + beta * c, rounded once.
 CLKIT_GROUP(GROUP, 1)
-kernel void finish(uint rows, uint columns, ulong matrices, global ELEMENT* c, ulong offset, ulong leading,
+kernel void finish(uint rows, uint columns, uint matrices, global ELEMENT* c, ulong offset, ulong leading,
                    ulong stride, global const REAL* parts, uint slices, REAL alpha, REAL beta) {
   const Run run = own_run(rows, columns, matrices);
   const ulong slice = (ulong)rows * columns;
   c += offset + run.matrix * stride + run.row * leading + run.column;
-  parts += run.matrix * slices * slice + (ulong)run.row * columns + run.column;
+  parts += slice * slices * run.matrix + (ulong)run.row * columns + run.column;
   uint i = 0;
   for (; i + 8 <= run.length; i += 8) {
     REAL8 sum = vload8(0, parts + i);
@@ -77,6 +74,7 @@ kernel void finish(uint rows, uint columns, ulong matrices, global ELEMENT* c, u
   }
   for (; i < run.length; ++i) {
     REAL sum = parts[i];
+#pragma unroll 8
     for (uint s = 1; s < slices; ++s) sum += parts[s * slice + i];
     store(beta == 0 ? alpha * sum : alpha * sum + beta * load(c + i), c + i);
   }
