@@ -5,7 +5,6 @@
 #define BFLOAT16 2
 #define FLOAT 3  // tensor cores take it as tf32
 #define DOUBLE 4
-#define SPLIT \
-  5  // each 128 bytes hold 16 floats as tf32, then a pair of bfloat16 for each: see tensor_pack.cl
+#define SPLIT 5  // 16 floats as tf32, then a pair of bfloat16 for each: see tensor_pack.cl
 
 #define BYTES_OF(format) (format <= BFLOAT16 ? 2 : format == DOUBLE ? 8 : 4)
