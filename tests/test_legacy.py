@@ -193,6 +193,24 @@ def test_first_cpp_bindings(sdk, binaries):
     shutil.rmtree(project)
 
 
+def test_own_copies_of_helpers_and_own_objects_are_linked(sdk, binaries):
+    project = add_project(sdk, "copies", {
+        "Makefile": "CCFILES := a.cpp\nOBJS := own.o\nCOMMONFLAGS := -DROUNDED=42\nC_DEPS := notes\n"
+                    + OLD_RULES + "own.o: own.c\n\t$(VERBOSE)$(CC) $(CFLAGS) -c $< -o $@\n",
+        "notes": "",
+        "own.c": """unsigned long shrRoundUp(int group, int total) { return ROUNDED; }
+                    char* shrFindFilePath(const char* name, const char* program) { return "notes"; }""",
+        "a.cpp": """#include <oclUtils.h>
+                    int main() {
+                      return oclLoadProgSource(shrFindFilePath("", 0), "", 0) ? 1 : shrRoundUp(4, 5);
+                    }"""})
+    run("make", cwd=project)
+    run(binaries / "copies", status=42)
+    (project / "notes").touch()
+    assert "a.cpp" in run("make", cwd=project)
+    shutil.rmtree(project)
+
+
 def test_real_errors_stay_errors(sdk):
     project = add_project(sdk, "broken", {"Makefile": "CCFILES := a.cpp\n" + OLD_RULES,
                                           "a.cpp": "int main(int, char** v) { return v > 0 ? missing : 0; }"})

@@ -81,7 +81,8 @@ clkit_other_objects = $(filter-out $(clkit_compiled),$(OBJS))
 
 # The helpers and OpenCL are linked anyway, and distributions have one name for GLEW.
 clkit_legacy_libs = $(patsubst -lGLEW_%,-lGLEW,$(filter-out -loclUtil% -lshrutil% -lOpenCL,$(LIB)))
-clkit_ldflags += -Wl,--wrap=clBuildProgram,--wrap=clCreateCommandQueue $(clkit_hooks) $(clkit_way_home)
+clkit_ldflags += -Wl,--wrap=clBuildProgram,--wrap=clCreateCommandQueue,--wrap=clEnqueueWaitForEvents \
+  $(clkit_hooks) $(clkit_way_home)
 clkit_ldlibs = $(clkit_other_objects) -L$(OCLLIBDIR) $(clkit_legacy_libs) $(clkit_helpers) $(clkit_library) \
   $(OPENCL_LIBS) -ldl
 

@@ -147,10 +147,31 @@ shrBOOL shrWriteFileb(const char* file, const char* data, unsigned int count, bo
 shrBOOL shrWriteFileub(const char* file, const unsigned char* data, unsigned int count, bool verbose = false);
 }
 
-// The forms of shrLog from before version 4.2.
 extern "C++" {
+
+// The forms of shrLog from before version 4.2.
 int shrLog(int mode, double value, const char* format, ...);
 int shrLog(int mode, int error, const char* format, ...);
+int shrLog(int mode, unsigned int error, const char* format, ...);
+
+// abs(a - b) of unsigned numbers once meant abs(int), and is now ambiguous. As a template, this gives way to
+// a project's own function.
+template <class T>
+struct __shrIfUnsigned {};
+template <>
+struct __shrIfUnsigned<unsigned int> {
+  typedef int Signed;
+};
+template <>
+struct __shrIfUnsigned<unsigned long> {
+  typedef int Signed;
+};
+template <class T>
+__attribute__((deprecated("the number is unsigned, and is taken as an int")))
+typename __shrIfUnsigned<T>::Signed
+abs(T number) {
+  return abs(static_cast<int>(number));
+}
 }
 
 #endif

@@ -1,11 +1,5 @@
 #include "support.hpp"
 
-void clkit::legacy::give_up(void (*cleanup)(int), int code) {
-  if (cleanup) return cleanup(code);
-  shrLogEx(LOGBOTH | CLOSELOG, 0, "Exiting...\n");
-  exit(code);
-}
-
 void __shrCheckErrorEX(int got, int want, void (*cleanup)(int), const char* file, int line) {
   if (got == want) return;
   shrLog("\n !!! Error # %d at line %d , in file %s !!!\n\n", got, line, file);

@@ -1,32 +1,7 @@
 #include "support.hpp"
 
-#include <unistd.h>
-
-#include <climits>
-
-// From the program's folder to the project's. project.mk defines it.
-extern "C" const char clkit_way_home[] __attribute__((weak));
-
 namespace clkit::legacy {
 namespace {
-
-using Folders = std::vector<std::string>;
-
-std::string real_path(const std::string& path) {
-  char resolved[PATH_MAX];
-  return realpath(path.c_str(), resolved) ? resolved : "";
-}
-
-Folders with_subfolders(const std::string& folder) {
-  return {folder, folder + "data/", folder + "src/", folder + "inc/"};
-}
-
-std::string find_in(const Folders& folders, const std::string& name) {
-  for (const std::string& folder : folders) {
-    if (is_file(folder + name) && access((folder + name).c_str(), R_OK) == 0) return folder + name;
-  }
-  return "";
-}
 
 /// The old SDK's search above the working folder. It finds a project by its program's name.
 Folders outer_folders(const std::string& program) {
@@ -58,18 +33,6 @@ std::string find_file(const std::string& name, const std::string& program) {
 }
 
 }  // namespace
-
-std::string project_folder() {
-  if (!clkit_way_home) return "";
-  const std::string folder = real_path(folder_of(real_path("/proc/self/exe")) + clkit_way_home);
-  return folder.empty() ? "" : folder + "/";
-}
-
-std::string find_in_project(const std::string& name) {
-  const std::string folder = project_folder();
-  return folder.empty() ? "" : find_in(with_subfolders(folder), name);
-}
-
 }  // namespace clkit::legacy
 
 char* shrFindFilePath(const char* name, const char* argv0) {

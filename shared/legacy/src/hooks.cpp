@@ -114,3 +114,9 @@ extern "C" cl_command_queue __wrap_clCreateCommandQueue(cl_context context, cl_d
   if (&clkit_always_profile) properties |= CL_QUEUE_PROFILING_ENABLE;
   return __real_clCreateCommandQueue(context, device, properties, status);
 }
+
+// PoCL ends the program on this call. Its successor does the same job.
+extern "C" cl_int __wrap_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count,
+                                                const cl_event* events) {
+  return count > 0 && events ? clEnqueueBarrierWithWaitList(queue, count, events, nullptr) : CL_INVALID_VALUE;
+}

@@ -88,6 +88,11 @@ int shrLog(int mode, int error, const char* format, ...) {
   return write_message(mode, error, message);
 }
 
+int shrLog(int mode, unsigned int error, const char* format, ...) {
+  FORMAT_MESSAGE(format);
+  return write_message(mode, static_cast<int>(error), message);
+}
+
 int shrLog(int mode, double value, const char* format, ...) {
   FORMAT_MESSAGE(format);
   const std::string time = mode & DELTAT ? clkit::format(" DeltaT (s) = \t%.6f\t", value) : "";

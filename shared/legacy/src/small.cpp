@@ -2,11 +2,6 @@
 
 #include <clkit/base/progress.hpp>
 
-char* clkit::legacy::allocated_copy(const std::string& bytes) {
-  void* copy = malloc(bytes.size() + 1);
-  return copy ? static_cast<char*>(memcpy(copy, bytes.c_str(), bytes.size() + 1)) : nullptr;
-}
-
 double shrDeltaT(int id) {
   static double last_calls[3];
   if (id < 0 || id > 2) return -9999.0;

@@ -66,12 +66,23 @@ struct Choice {
 /// Device::best(). None if there is no device, which gets a notice, or while the choice is being made.
 std::optional<Choice> best_choice();
 
+using Folders = std::vector<std::string>;
+
+/// The folder, which ends in a slash, and its data/, src/ and inc/.
+Folders with_subfolders(const std::string& folder);
+/// The path of a readable file in the first of these folders that has it, or "".
+std::string find_in(const Folders& folders, const std::string& name);
+
 /// The folder that the program was built from, ending in a slash. "" if it is unknown or gone.
 std::string project_folder();
 /// The path of a file there, or in its data/, src/ or inc/. "" if there is none.
 std::string find_in_project(const std::string& name);
 
 /// Logs the end of a failed check: calls `cleanup`, or else exits.
-void give_up(void (*cleanup)(int), int code);
+inline void give_up(void (*cleanup)(int), int code) {
+  if (cleanup) return cleanup(code);
+  shrLogEx(LOGBOTH | CLOSELOG, 0, "Exiting...\n");
+  exit(code);
+}
 
 }  // namespace clkit::legacy

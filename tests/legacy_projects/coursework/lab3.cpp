@@ -36,10 +36,13 @@ int main(int argc, const char** argv) {
   cl_event event;
   clSetKernelArg(kernel, 0, sizeof data, &data);
   clEnqueueNDRangeKernel(queue, kernel, 1, NULL, range, range, 0, NULL, &event);
+  oclCheckError(clEnqueueWaitForEvents(queue, 1, &event), CL_SUCCESS);
   clEnqueueReadBuffer(queue, data, CL_TRUE, 0, sizeof array, array, 0, NULL, NULL);
   cl_ulong end;
   oclCheckError(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL), CL_SUCCESS);
 
   shrLog(LOGCONSOLE | DELTAT, 0.25, "sum %d\n", array[0]);
-  shrLog(LOGCONSOLE, 0, "own threads %d\n", cutEndThread(OWN_THREADS));
+  cl_uint none = 0, two = 2;
+  oclCheckError(abs(none - two), 2);
+  shrLog(LOGCONSOLE, none, "own threads %d\n", cutEndThread(OWN_THREADS));
 }
