@@ -43,21 +43,24 @@ __global__ void add_rows(const float4* a, const float* b, Five b_strides, float4
 __global__ void add_tiles(const float* a, const float* b, float* c) {
   __shared__ float turned[side][side + 1];
   const unsigned corner = blockIdx.x / side * side * side * side + blockIdx.x % side * side;
-  const unsigned along = threadIdx.x % (side / 4) * 4, first = threadIdx.x / (side / 4), lines = block / (side / 4);
+  const unsigned along = threadIdx.x % (side / 4) * 4, first = threadIdx.x / (side / 4),
+                 lines = block / (side / 4);
 
   float4 from_a[side / lines];
   for (unsigned pass = 0; pass < side / lines; ++pass) {
     const unsigned line = first + pass * lines, at = corner + line * side * side + along;
     from_a[pass] = *reinterpret_cast<const float4*>(a + at);
     const float4 y = *reinterpret_cast<const float4*>(b + at);
-    turned[along][line] = y.x, turned[along + 1][line] = y.y, turned[along + 2][line] = y.z, turned[along + 3][line] = y.w;
+    turned[along][line] = y.x, turned[along + 1][line] = y.y, turned[along + 2][line] = y.z,
+    turned[along + 3][line] = y.w;
   }
   __syncthreads();
   for (unsigned pass = 0; pass < side / lines; ++pass) {
     const unsigned line = first + pass * lines;
     const float4 x = from_a[pass];
     const float* y = &turned[line][along];
-    *reinterpret_cast<float4*>(c + corner + line * side * side + along) = {x.x + y[0], x.y + y[1], x.z + y[2], x.w + y[3]};
+    *reinterpret_cast<float4*>(c + corner + line * side * side + along) = {x.x + y[0], x.y + y[1], x.z + y[2],
+                                                                           x.w + y[3]};
   }
 }
 
@@ -93,7 +96,8 @@ int main(int argc, char** argv) {
   }
   const unsigned n = outer * outer * cube;
   const Five shape = {{outer, outer, side, side, side}};
-  const Five dense = {{outer * cube, cube, side * side, side, 1}}, permuted = {{outer * cube, cube, 1, side, side * side}};
+  const Five dense = {{outer * cube, cube, side * side, side, 1}},
+             permuted = {{outer * cube, cube, 1, side, side * side}};
 
   std::minstd_rand random(1);
   std::vector<float> x(n), y(n), sum(n);
@@ -118,14 +122,17 @@ int main(int argc, char** argv) {
       const float* from_b = &y[locate(row, shape, b_strides)];
       for (unsigned i = 0; i < side; ++i) wrong += sum[row + i] != x[row + i] + from_b[i * b_strides.of[4]];
     }
-    std::printf("%-18s %8.4f ms %7.0f GB/s, %zu wrong\n", name, milliseconds, 3e-6 * bytes / milliseconds, wrong);
+    std::printf("%-18s %8.4f ms %7.0f GB/s, %zu wrong\n", name, milliseconds, 3e-6 * bytes / milliseconds,
+                wrong);
     passed &= wrong == 0;
   };
   report("narrow", dense, [&] { add_narrow<<<n / block, block>>>(a, b, dense, c, shape, n); });
   report("rows", dense, [&] {
-    add_rows<<<n / 4 / block, block>>>(reinterpret_cast<float4*>(a), b, dense, reinterpret_cast<float4*>(c), shape, n);
+    add_rows<<<n / 4 / block, block>>>(reinterpret_cast<float4*>(a), b, dense, reinterpret_cast<float4*>(c),
+                                       shape, n);
   });
-  report("narrow, permuted", permuted, [&] { add_narrow<<<n / block, block>>>(a, b, permuted, c, shape, n); });
+  report("narrow, permuted", permuted,
+         [&] { add_narrow<<<n / block, block>>>(a, b, permuted, c, shape, n); });
   report("tiles, permuted", permuted, [&] { add_tiles<<<n / side / side, block>>>(a, b, c); });
   std::puts(passed ? "PASSED" : "FAILED");
   return passed ? 0 : 1;

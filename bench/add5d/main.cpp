@@ -49,7 +49,9 @@ int main(int argc, char** argv) try {
       c = bench::output<float>(queue, x.size());
     }
     const Sum sum{x, y, b_layout};
-    const auto run = [&] { clkit::add(queue, clkit::view(a, shape), {b, sum.b_layout}, clkit::view(c, shape)); };
+    const auto run = [&] {
+      clkit::add(queue, clkit::view(a, shape), {b, sum.b_layout}, clkit::view(c, shape));
+    };
     const auto check = [&] { return sum.verify(bench::take_result(queue, c)); };
     bench.compare(name, clkit::Work().bytes(sum.bytes()), sum, {run, bench::wait_for(queue), check});
   }

@@ -20,7 +20,9 @@ void add(const Sum& sum, const float* __restrict a, const float* __restrict b, f
 
 bench::Contender loop(const Sum& sum, const clkit::Queue& /*queue*/) {
   const auto c = std::make_shared<std::vector<float>>(sum.a.size(), NAN);
-  return {[&sum, c] { add(sum, sum.a.data(), sum.b.data(), c->data()); }, {}, [&sum, c] { return sum.verify(*c); }};
+  return {[&sum, c] { add(sum, sum.a.data(), sum.b.data(), c->data()); },
+          {},
+          [&sum, c] { return sum.verify(*c); }};
 }
 
 const bench::Peer<Sum> peer("OpenMP loop", bench::Runs::on_cpu, loop);

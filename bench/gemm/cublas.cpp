@@ -14,9 +14,9 @@ bench::Contender multiply(const Product& product, const clkit::Queue& /*queue*/)
   const bench::CudaArray<float> a(product.a), b(product.b), c(product.m * product.n);
   const auto run = [=] {
     const float one = 1, zero = 0;
-    bench::require_success(
-        cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b.get(), n, a.get(), k, &zero, c.get(), n),
-        "cublasSgemm");
+    bench::require_success(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, b.get(), n, a.get(),
+                                       k, &zero, c.get(), n),
+                           "cublasSgemm");
   };
   return {run, bench::cuda_wait, [&product, c] { return product.verify(c.download()); }};
 }

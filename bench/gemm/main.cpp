@@ -59,7 +59,8 @@ int main(int argc, char** argv) try {
   compare(bench, "sgemm-4096", 4096, 4096, 4096);
   compare(bench, "sgemm-8192", 8192, 8192, 8192);
   const size_t ragged[][3] = {{1000, 1000, 1000}, {4097, 4097, 4097}, {8192, 128, 8192}, {256, 256, 65536}};
-  for (const auto& [m, n, k] : ragged) compare(bench, clkit::concat("sgemm-ragged/", m, "x", n, "x", k), m, n, k);
+  for (const auto& [m, n, k] : ragged)
+    compare(bench, clkit::concat("sgemm-ragged/", m, "x", n, "x", k), m, n, k);
   bench.summarise("sgemm-ragged", bench::Summary::geometric_mean);
   compare(bench, "sgemm-512", 512, 512, 512);
   return bench.finish();

@@ -10,8 +10,8 @@ bench::Contender multiply(const Product& product, const clkit::Queue& /*queue*/)
   const int m = product.m, n = product.n, k = product.k;
   const auto c = std::make_shared<std::vector<float>>(product.m * product.n, NAN);
   const auto run = [=, &product] {
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, product.a.data(), k, product.b.data(), n, 0,
-                c->data(), n);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, product.a.data(), k, product.b.data(),
+                n, 0, c->data(), n);
   };
   return {run, {}, [&product, c] { return product.verify(*c); }};
 }

@@ -17,20 +17,24 @@ bench::Contender invert(const Matrices& matrices, const clkit::Queue& /*queue*/)
   const bench::CudaArray<float> a(matrices.a), identity(ones), factors(a.size()), inverse(a.size());
 
   int scratch_size = 0;
-  bench::require_success(cusolverDnSgetrf_bufferSize(handle, n, n, factors.get(), n, &scratch_size), "getrf_bufferSize");
+  bench::require_success(cusolverDnSgetrf_bufferSize(handle, n, n, factors.get(), n, &scratch_size),
+                         "getrf_bufferSize");
   const bench::CudaArray<float> scratch(scratch_size);
   const bench::CudaArray<int> pivots(n), status(1);
 
   const auto run = [=] {
-    bench::require_success(cusolverDnSgetrf(handle, n, n, factors.get(), n, scratch.get(), pivots.get(), status.get()), "getrf");
     bench::require_success(
-        cusolverDnSgetrs(handle, CUBLAS_OP_N, n, n, factors.get(), n, pivots.get(), inverse.get(), n, status.get()), "getrs");
+        cusolverDnSgetrf(handle, n, n, factors.get(), n, scratch.get(), pivots.get(), status.get()), "getrf");
+    bench::require_success(cusolverDnSgetrs(handle, CUBLAS_OP_N, n, n, factors.get(), n, pivots.get(),
+                                            inverse.get(), n, status.get()),
+                           "getrs");
   };
   const auto restore = [=] {
     cudaMemcpy(factors.get(), a.get(), a.bytes(), cudaMemcpyDeviceToDevice);
     cudaMemcpy(inverse.get(), identity.get(), a.bytes(), cudaMemcpyDeviceToDevice);
   };
-  return {run, bench::cuda_wait, [&matrices, inverse] { return matrices.verify(inverse.download()); }, restore};
+  return {run, bench::cuda_wait, [&matrices, inverse] { return matrices.verify(inverse.download()); },
+          restore};
 }
 
 const bench::Peer<Matrices> peer("cuSOLVER", bench::Runs::on_nvidia, invert);

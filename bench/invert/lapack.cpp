@@ -6,7 +6,8 @@
 
 extern "C" {
 void sgetrf_(const int* m, const int* n, float* a, const int* lda, int* pivots, int* status);
-void sgetri_(const int* n, float* a, const int* lda, const int* pivots, float* scratch, const int* size, int* status);
+void sgetri_(const int* n, float* a, const int* lda, const int* pivots, float* scratch, const int* size,
+             int* status);
 }
 
 namespace {
@@ -37,7 +38,10 @@ bench::Contender invert(const Matrices& matrices, const clkit::Queue& /*queue*/)
     for (std::thread& thread : threads) thread.join();
     openblas_set_num_threads(cores);
   };
-  return {run, {}, [&matrices, work] { return matrices.verify(*work); }, [&matrices, work] { *work = matrices.a; }};
+  return {run,
+          {},
+          [&matrices, work] { return matrices.verify(*work); },
+          [&matrices, work] { *work = matrices.a; }};
 }
 
 const bench::Peer<Matrices> peer("LAPACK (OpenBLAS)", bench::Runs::on_cpu, invert);

@@ -6,7 +6,8 @@ typedef struct {
   ulong of[5];
 } Axes;
 
-#define PARAMETERS global const T* a, Axes a_strides, global const T* b, Axes b_strides, global T* c, Axes shape, ulong n
+#define PARAMETERS \
+  global const T *a, Axes a_strides, global const T *b, Axes b_strides, global T *c, Axes shape, ulong n
 
 // Reads an element's number as five coordinates, and finds its offsets: x in a, y in b.
 ulong2 locate(ulong number, Axes shape, Axes a_strides, Axes b_strides) {

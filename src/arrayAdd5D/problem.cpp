@@ -9,11 +9,12 @@ clkit::Shape generated_shape(const clkit::Sample& sample, const Settings& settin
 }
 
 template <class T>
-clkit::HostArray<T> load_or_generate(clkit::Sample& sample, const std::string& path, const clkit::Shape& shape) {
+clkit::HostArray<T> load_or_generate(clkit::Sample& sample, const std::string& path,
+                                     const clkit::Shape& shape) {
   const clkit::Shape found = path.empty() ? shape : clkit::NpyFile(path).shape();
   if (found.size() > axes) {
-    throw clkit::InputError(clkit::concat(path.empty() ? "--shape" : path, ": ", clkit::describe(found), " has ",
-                                          found.size(), " axes, and this sample adds up to ", axes));
+    throw clkit::InputError(clkit::concat(path.empty() ? "--shape" : path, ": ", clkit::describe(found),
+                                          " has ", found.size(), " axes, and this sample adds up to ", axes));
   }
   if (!path.empty()) return clkit::load_npy<T>(path);
   return {shape, sample.random().uniform<T>(clkit::element_count(shape))};
@@ -44,10 +45,12 @@ bool adds_integers(const Settings& settings) {
 }
 
 template <class T>
-Problem<T>::Problem(clkit::Sample& sample, const Settings& settings) : a_layout(clkit::Shape{}), b_layout(clkit::Shape{}) {
+Problem<T>::Problem(clkit::Sample& sample, const Settings& settings)
+    : a_layout(clkit::Shape{}), b_layout(clkit::Shape{}) {
   const clkit::Shape wanted = generated_shape(sample, settings);
-  const clkit::Shape wanted_b =
-      !settings.shape_b.empty() || !settings.b.empty() ? settings.shape_b : stored_shape(wanted, settings.permute_b);
+  const clkit::Shape wanted_b = !settings.shape_b.empty() || !settings.b.empty()
+                                    ? settings.shape_b
+                                    : stored_shape(wanted, settings.permute_b);
   clkit::HostArray<T> first = load_or_generate<T>(sample, settings.a, wanted);
   clkit::HostArray<T> second = load_or_generate<T>(sample, settings.b, wanted_b);
   a = std::move(first.values);

@@ -19,7 +19,7 @@ struct Problem {
   std::vector<T> sum_on_host() const;
 
   std::vector<T> a, b;
-  clkit::Shape shape;                  // of the result, as NumPy would give it
+  clkit::Shape shape;                // of the result, as NumPy would give it
   clkit::Layout a_layout, b_layout;  // broadcast to it, with axes of length 1 in front to make five
 };
 

@@ -16,7 +16,8 @@ clkit::HostArray<Real> matrices(clkit::Sample& sample, const Settings& settings)
     const clkit::NpyFile file(settings.input);
     const clkit::Shape& shape = file.shape();
     if (shape.size() < 2 || shape.size() > 3 || shape.back() != shape[shape.size() - 2]) {
-      throw clkit::InputError(clkit::concat(file.path(), ": the shape must be n x n or b x n x n, not ", clkit::describe(shape)));
+      throw clkit::InputError(
+          clkit::concat(file.path(), ": the shape must be n x n or b x n x n, not ", clkit::describe(shape)));
     }
     return {shape, file.read<Real>()};
   }
@@ -25,7 +26,8 @@ clkit::HostArray<Real> matrices(clkit::Sample& sample, const Settings& settings)
   const clkit::Shape shape = settings.batch > 1 ? clkit::Shape{settings.batch, n, n} : clkit::Shape{n, n};
   std::vector<Real> values = sample.random().uniform<Real>(clkit::element_count(shape));
   // A large element in each row, off the diagonal: far from singular, but every step has to pivot.
-  for (size_t row = 0; row < settings.batch * n; ++row) values[row * n + (row + n / 2) % n] += 3 * std::sqrt(n);
+  for (size_t row = 0; row < settings.batch * n; ++row)
+    values[row * n + (row + n / 2) % n] += 3 * std::sqrt(n);
   return {shape, values};
 }
 
@@ -60,11 +62,14 @@ void invert(clkit::Sample& sample, const Settings& settings) {
   const auto step_by_step = [&] {
     for (size_t step = 0; step < n; ++step) {
       queue.run(program.kernel("choose_pivot"), a_group_each, n, step, tableaus, factors, pivots);
-      queue.run(program.kernel("scale_row"), clkit::cover(2 * n, count).groups(group), n, step, tableaus, factors, pivots);
+      queue.run(program.kernel("scale_row"), clkit::cover(2 * n, count).groups(group), n, step, tableaus,
+                factors, pivots);
       queue.run(program.kernel("clear_column"), every_element, n, step, tableaus, factors, pivots);
     }
   };
-  const auto in_one_group = [&] { queue.run(program.kernel("eliminate_in_group"), a_group_each, n, tableaus, factors); };
+  const auto in_one_group = [&] {
+    queue.run(program.kernel("eliminate_in_group"), a_group_each, n, tableaus, factors);
+  };
   const auto check = [&](Side side) { return check_inverses(n, host.values, queue.download(inverse), side); };
 
   const double operations = 2.0 * count * n * n * n;
@@ -72,7 +77,9 @@ void invert(clkit::Sample& sample, const Settings& settings) {
   clkit::Ladder ladder(sample);
   ladder.add("three-kernels", on_tableaus(step_by_step)).too_slow_if(large);
   ladder.add("one-group", on_tableaus(in_one_group)).too_slow_if(large || n > 256);
-  ladder.add("library", [&] { clkit::invert(queue, n, a, inverse, status); }).check([&] { return check(Side::inverse_second); });
+  ladder.add("library", [&] { clkit::invert(queue, n, a, inverse, status); }).check([&] {
+    return check(Side::inverse_second);
+  });
 
   ladder.check({inverse}, [&] { return check(Side::inverse_first); });
   if (!settings.output.empty()) {

@@ -9,7 +9,8 @@
 
 /// left * (right * probe), and the largest sum of its terms' magnitudes.
 template <class Real>
-std::pair<std::vector<double>, double> round_trip(const Real* left, const Real* right, const std::vector<double>& probe) {
+std::pair<std::vector<double>, double> round_trip(const Real* left, const Real* right,
+                                                  const std::vector<double>& probe) {
   const size_t n = probe.size();
   std::vector<double> values = probe, magnitudes(n, 1);
   for (const Real* matrix : {right, left}) {
@@ -30,7 +31,8 @@ std::pair<std::vector<double>, double> round_trip(const Real* left, const Real* 
 enum class Side { inverse_first, inverse_second };
 
 template <class Real>
-clkit::Verdict check_inverses(size_t n, const std::vector<Real>& a, const std::vector<Real>& inverses, Side side) {
+clkit::Verdict check_inverses(size_t n, const std::vector<Real>& a, const std::vector<Real>& inverses,
+                              Side side) {
   const std::vector<double> probe = clkit::Random(n).uniform<double>(n);
   clkit::Comparison comparison;
   for (size_t start = 0; start < a.size(); start += n * n) {
@@ -39,7 +41,8 @@ clkit::Verdict check_inverses(size_t n, const std::vector<Real>& a, const std::v
         side == Side::inverse_first ? round_trip(inverse, matrix, probe) : round_trip(matrix, inverse, probe);
     // Each term has been through n roundings, of either sign.
     const double allowed = 4 * std::sqrt(n) * std::numeric_limits<Real>::epsilon() * magnitude;
-    for (size_t i = 0; i < n; ++i) comparison.add(start / n + i, back[i], probe[i], std::isfinite(allowed) ? allowed : 0);
+    for (size_t i = 0; i < n; ++i)
+      comparison.add(start / n + i, back[i], probe[i], std::isfinite(allowed) ? allowed : 0);
   }
   return comparison;
 }

@@ -14,16 +14,19 @@ template <class Real>
 clkit::HostArray<Real> load_matrix(const std::string& path) {
   const clkit::NpyFile file(path);
   if (file.shape().size() != 2) {
-    throw clkit::InputError(clkit::concat(path, ": a matrix has two axes, but this is ", clkit::describe(file.shape())));
+    throw clkit::InputError(
+        clkit::concat(path, ": a matrix has two axes, but this is ", clkit::describe(file.shape())));
   }
   return {file.shape(), file.read<Real>()};
 }
 
 template <class Real>
-std::pair<clkit::HostArray<Real>, clkit::HostArray<Real>> matrices(clkit::Sample& sample, const Settings& settings) {
+std::pair<clkit::HostArray<Real>, clkit::HostArray<Real>> matrices(clkit::Sample& sample,
+                                                                   const Settings& settings) {
   if (!settings.a.empty()) return {load_matrix<Real>(settings.a), load_matrix<Real>(settings.b)};
 
-  const clkit::Shape sides = settings.shape.empty() ? clkit::Shape(3, sample.size({37, 512, 4096})) : settings.shape;
+  const clkit::Shape sides =
+      settings.shape.empty() ? clkit::Shape(3, sample.size({37, 512, 4096})) : settings.shape;
   if (sides.size() != 3) throw clkit::InputError("--shape needs three numbers: m,n,k");
   const auto random_matrix = [&](const clkit::Shape& shape) {
     return clkit::HostArray<Real>{shape, sample.random().uniform<Real>(clkit::element_count(shape))};
@@ -37,8 +40,9 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
   const auto [host_a, host_b] = matrices<Real>(sample, settings);
   const size_t m = host_a.shape[0], k = host_a.shape[1], n = host_b.shape[1];
   if (host_b.shape[0] != k) {
-    throw clkit::InputError(clkit::concat(settings.a, " is ", clkit::describe(host_a.shape), " and ", settings.b, " is ",
-                                          clkit::describe(host_b.shape), ": a needs as many columns as b has rows"));
+    throw clkit::InputError(clkit::concat(settings.a, " is ", clkit::describe(host_a.shape), " and ",
+                                          settings.b, " is ", clkit::describe(host_b.shape),
+                                          ": a needs as many columns as b has rows"));
   }
   const std::string real = clkit::element_type<Real>.name();
   sample.print("Multiplying ", m, "x", k, " by ", k, "x", n, " in ", real, ".");
@@ -47,10 +51,14 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
   const clkit::Buffer<Real> c = sample.output<Real>(clkit::element_count({m, n}));
 
   const size_t side = sample.device().traits().group_size >= 256 ? 16 : 4, block = 4;
-  const clkit::Program program(sample.device(), "multiply.cl", {{"REAL", real}, {"SIDE", side}, {"BLOCK", block}});
+  const clkit::Program program(sample.device(), "multiply.cl",
+                               {{"REAL", real}, {"SIDE", side}, {"BLOCK", block}});
   const auto step = [&](const char* kernel, size_t results_a_side) {
-    const clkit::Range range = clkit::cover(clkit::divide_up(n, results_a_side), clkit::divide_up(m, results_a_side));
-    return [&, kernel = program.kernel(kernel), range] { queue.run(kernel, range.groups(side, side), m, n, k, a, b, c); };
+    const clkit::Range range =
+        clkit::cover(clkit::divide_up(n, results_a_side), clkit::divide_up(m, results_a_side));
+    return [&, kernel = program.kernel(kernel), range] {
+      queue.run(kernel, range.groups(side, side), m, n, k, a, b, c);
+    };
   };
   const double operations = 2.0 * m * n * k;
   const bool large = operations > (sample.device().traits().large ? 2e12 : 1e9);

@@ -3,7 +3,7 @@
 //
 // Example defines: REAL=float SIDE=16 BLOCK=4
 
-#define PARAMETERS uint m, uint n, uint k, global const REAL* a, global const REAL* b, global REAL* c
+#define PARAMETERS uint m, uint n, uint k, global const REAL *a, global const REAL *b, global REAL *c
 
 // One result for each work-item: two reads from global memory for each multiply-add.
 kernel void multiply_naive(PARAMETERS) {
@@ -53,7 +53,8 @@ kernel CLKIT_GROUP(SIDE, SIDE) void multiply_blocked(PARAMETERS) {
     for (uint depth = 0; depth < SIDE; ++depth) {
 #pragma unroll  // an array stays in registers only if every index is a constant
       for (uint i = 0; i < BLOCK * BLOCK; ++i) {
-        sums[i / BLOCK][i % BLOCK] += a_tile[i / BLOCK * SIDE + y][depth] * b_tile[depth][i % BLOCK * SIDE + x];
+        sums[i / BLOCK][i % BLOCK] +=
+            a_tile[i / BLOCK * SIDE + y][depth] * b_tile[depth][i % BLOCK * SIDE + x];
       }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -17,10 +17,11 @@ class Reference {
     for (size_t position : sample.spot_checks({m, n}, 1000 + multiply_adds / (k + 1))) {
       long double sum = 0, magnitude = 0, furthest = 0;
       for (size_t depth = 0; depth < k; ++depth) {
-        const long double term = static_cast<long double>(a.values[position / n * k + depth]) * b.values[depth * n + position % n];
+        const long double term =
+            static_cast<long double>(a.values[position / n * k + depth]) * b.values[depth * n + position % n];
         sum += term;
         magnitude += std::fabs(term);
- furthest = std::fmax(furthest, std::fabs(sum));
+        furthest = std::fmax(furthest, std::fabs(sum));
       }
       // Each product and each of the k additions rounds by up to half a unit. A sum of neighbouring
       // terms is at most twice the furthest that the running sum gets. Tiny products may become 0.

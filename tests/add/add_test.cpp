@@ -39,7 +39,8 @@ Layout random_layout(clkit::Random& random, const Shape& shape, bool may_repeat)
 }
 
 template <class T>
-testing::AssertionResult adds(clkit::Random& random, const Layout& a, const Layout& b, const Layout& c, size_t offset) {
+testing::AssertionResult adds(clkit::Random& random, const Layout& a, const Layout& b, const Layout& c,
+                              size_t offset) {
   const std::vector<T> x = random.uniform<T>(offset + a.extent()), y = random.uniform<T>(b.extent());
   std::vector<T> expected = random.uniform<T>(offset + c.extent() + 1);
   const clkit::Buffer<T> out = queue().upload(expected);
@@ -68,7 +69,8 @@ TEST(AddKernels, AnyShapeOrderAndBroadcast) {
 TEST(AddKernels, MoreAxesThanAKernelTakes) {
   clkit::Random random(4);
   const Shape shape(9, 3);
-  EXPECT_TRUE(adds<float>(random, Layout(shape), Layout(shape).permuted({8, 7, 6, 5, 4, 3, 2, 1, 0}), Layout(shape), 0));
+  EXPECT_TRUE(adds<float>(random, Layout(shape), Layout(shape).permuted({8, 7, 6, 5, 4, 3, 2, 1, 0}),
+                          Layout(shape), 0));
 }
 
 TEST(AddKernels, LongOddAndEmptyArrays) {
@@ -106,7 +108,8 @@ TEST(Add, MoreThanTwoToThe32Elements) {
   clkit::Random random(6);
   const std::vector<uint8_t> x = random.uniform<uint8_t>(rows), y = random.uniform<uint8_t>(columns);
   const auto sums = test::poisoned<uint8_t>(rows * columns);
-  clkit::add(queue(), view(queue().upload(x), {rows, 1}), view(queue().upload(y), {columns}), view(sums, {rows, columns}));
+  clkit::add(queue(), view(queue().upload(x), {rows, 1}), view(queue().upload(y), {columns}),
+             view(sums, {rows, columns}));
   clkit::add(queue(), sums, sums, sums);
   for (size_t row : {size_t{0}, size_t{32767}, size_t{32768}, size_t{65535}, rows - 1}) {
     std::vector<uint8_t> expected(columns);
@@ -117,11 +120,14 @@ TEST(Add, MoreThanTwoToThe32Elements) {
 
 TEST(Add, MistakesAreNamed) {
   const clkit::Buffer<float> a(test::device(), 6), c(test::device(), 6);
-  const auto add = [&](const auto& x, const auto& y, const auto& sum) { return [=] { clkit::add(queue(), x, y, sum); }; };
+  const auto add = [&](const auto& x, const auto& y, const auto& sum) {
+    return [=] { clkit::add(queue(), x, y, sum); };
+  };
   EXPECT_TRUE(test::fails_with(add(view(a, {2, 3}), view(a, {3, 2}), view(c, {2, 3})), {"3x2", "2x3"}));
   EXPECT_TRUE(test::fails_with(add(view(a, {2, 4}), view(a, {1}), view(c, {2, 4})), {"8 elements", "has 6"}));
   EXPECT_TRUE(test::fails_with(add(view(a, {2}), view(a, {2}), view(c, {2}, {0})), {"share a place"}));
-  EXPECT_TRUE(test::fails_with(add(view(a, {2, 2}), view(c, {2, 2}).permuted({1, 0}), view(c, {2, 2})), {"c overlaps b"}));
+  EXPECT_TRUE(test::fails_with(add(view(a, {2, 2}), view(c, {2, 2}).permuted({1, 0}), view(c, {2, 2})),
+                               {"c overlaps b"}));
   EXPECT_TRUE(test::fails_with([&] { view(a, {2, 3}).permuted({0, 0}); }, {"0,0", "each axis"}));
 }
 

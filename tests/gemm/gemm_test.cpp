@@ -24,15 +24,21 @@ testing::AssertionResult multiplies(size_t m, size_t n, size_t k, GemmOptions op
     }
     return values;
   };
-  const std::vector<T> a = matrices(options.transpose_a ? k : m, options.transpose_a ? m : k, options.lda, NAN);
-  const std::vector<T> b = matrices(options.transpose_b ? n : k, options.transpose_b ? k : n, options.ldb, NAN);
+  const std::vector<T> a =
+      matrices(options.transpose_a ? k : m, options.transpose_a ? m : k, options.lda, NAN);
+  const std::vector<T> b =
+      matrices(options.transpose_b ? n : k, options.transpose_b ? k : n, options.ldb, NAN);
   std::vector<T> c = matrices(m, n, options.ldc, 77), expected = c;
 
   for (size_t i = 0; i < options.batch * m * n; ++i) {
     const size_t matrix = i / (m * n), row = i / n % m, column = i % n;
-    const T* x = a.data() + gap + (options.transpose_a ? matrix * k * options.lda + row : (matrix * m + row) * options.lda);
-    const T* y = b.data() + gap + (options.transpose_b ? (matrix * n + column) * options.ldb : matrix * k * options.ldb + column);
-    const size_t x_step = options.transpose_a ? options.lda : 1, y_step = options.transpose_b ? 1 : options.ldb;
+    const T* x = a.data() + gap +
+                 (options.transpose_a ? matrix * k * options.lda + row : (matrix * m + row) * options.lda);
+    const T* y =
+        b.data() + gap +
+        (options.transpose_b ? (matrix * n + column) * options.ldb : matrix * k * options.ldb + column);
+    const size_t x_step = options.transpose_a ? options.lda : 1,
+                 y_step = options.transpose_b ? 1 : options.ldb;
     T sum = 0;
     for (size_t depth = 0; depth < k; ++depth) sum += x[depth * x_step] * y[depth * y_step];
     const size_t at = gap + i / n * options.ldc + column;
@@ -40,9 +46,12 @@ testing::AssertionResult multiplies(size_t m, size_t n, size_t k, GemmOptions op
     if (options.beta == 0) c[at] = NAN;
   }
 
-  const auto past_gap = [&](const clkit::Buffer<T>& buffer) { return buffer.slice(gap, buffer.size() - gap); };
+  const auto past_gap = [&](const clkit::Buffer<T>& buffer) {
+    return buffer.slice(gap, buffer.size() - gap);
+  };
   const clkit::Buffer<T> result = queue().upload(c);
-  clkit::gemm(queue(), m, n, k, past_gap(queue().upload(a)), past_gap(queue().upload(b)), past_gap(result), options);
+  clkit::gemm(queue(), m, n, k, past_gap(queue().upload(a)), past_gap(queue().upload(b)), past_gap(result),
+              options);
   return test::passes(clkit::compare(queue().download(result), expected))
          << " for " << m << " x " << n << " x " << k << ", gap " << gap << ", batch " << options.batch;
 }
@@ -102,7 +111,8 @@ TEST(Gemm, TheNvidiaKernelOnThisDevice) {
 }
 
 TEST(Gemm, ABatchMayShareAnOperand) {
-  const auto a = queue().upload(std::vector<float>{1, 2, 3, 4}), b = queue().upload(std::vector<float>{10, 1});
+  const auto a = queue().upload(std::vector<float>{1, 2, 3, 4}),
+             b = queue().upload(std::vector<float>{10, 1});
   const auto c = test::poisoned<float>(2);
   GemmOptions options;
   options.batch = 2;
@@ -133,7 +143,8 @@ TEST(Gemm, MistakesAreNamed) {
   narrow.lda = 2;
   EXPECT_TRUE(test::fails_with([&] { clkit::gemm(queue(), 3, 2, 3, six, six, other); },
                                {"a is stored as 3 x 3", "6 elements", "9 are needed"}));
-  EXPECT_TRUE(test::fails_with([&] { clkit::gemm(queue(), 2, 2, 3, six, six, other, narrow); }, {"lda is only 2"}));
+  EXPECT_TRUE(
+      test::fails_with([&] { clkit::gemm(queue(), 2, 2, 3, six, six, other, narrow); }, {"lda is only 2"}));
   EXPECT_TRUE(test::fails_with([&] { clkit::gemm(queue(), 2, 2, 3, six, other, six); }, {"c overlaps"}));
 }
 

@@ -67,7 +67,8 @@ uint32_t status_of_spoiled(size_t n, Spoil spoil) {
   const std::vector<uint32_t> words = queue().download(status);
   const std::vector<float> values = queue().download(inverse);
   EXPECT_EQ(words[0] | words[2], 0U);
-  EXPECT_EQ(std::count_if(values.begin(), values.end(), [](float x) { return std::isnan(x); }), words[1] ? n * n : 0);
+  EXPECT_EQ(std::count_if(values.begin(), values.end(), [](float x) { return std::isnan(x); }),
+            words[1] ? n * n : 0);
   return words[1];
 }
 
@@ -117,9 +118,10 @@ TEST(Invert, EveryPanelOfALargeDevice) {
 
 TEST(Invert, TheErrorSaysWhichMatrixAndWhichPivot) {
   const auto a = queue().upload(std::vector<float>{2, 0, 0, 0, 2, 0, 0, 0, 2, 1, 2, 3, 4, 5, 6, 7, 8, 9});
-  EXPECT_TRUE(test::fails_with<clkit::SingularMatrix>([&] { clkit::invert(queue(), 3, a, test::poisoned<float>(18)); },
-                                                      {"matrix 1", "pivot 2"}));
-  EXPECT_TRUE(test::fails_with([&] { clkit::invert(queue(), 4, a, test::poisoned<float>(18)); }, {"18", "4x4"}));
+  EXPECT_TRUE(test::fails_with<clkit::SingularMatrix>(
+      [&] { clkit::invert(queue(), 3, a, test::poisoned<float>(18)); }, {"matrix 1", "pivot 2"}));
+  EXPECT_TRUE(
+      test::fails_with([&] { clkit::invert(queue(), 4, a, test::poisoned<float>(18)); }, {"18", "4x4"}));
   EXPECT_TRUE(test::fails_with([&] { clkit::invert(queue(), 3, a, a); }, {"overlap"}));
   clkit::invert(queue(), 0, clkit::Buffer<float>(), clkit::Buffer<float>());
 }
@@ -135,7 +137,8 @@ TEST(Solve, LeavesAResidualOfRoundingSize) {
   clkit::Random random(9);
   for (size_t n : {3, 30, 120}) {
     const size_t columns = 5, matrices = 2;
-    const std::vector<float> a = random.uniform<float>(matrices * n * n), b = random.uniform<float>(matrices * n * columns);
+    const std::vector<float> a = random.uniform<float>(matrices * n * n),
+                             b = random.uniform<float>(matrices * n * columns);
     const auto solution = test::poisoned<float>(b.size());
     clkit::solve(queue(), n, columns, queue().upload(a), queue().upload(b), solution);
 

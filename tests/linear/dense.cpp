@@ -174,7 +174,7 @@ TEST(ConvolveKernels, FiltersEveryShape) {
     }
   }
   EXPECT_TRUE(convolves(3, 683, {2, 1, 3}, 4));  // one float more than whole blocks
-EXPECT_TRUE(convolves(70001, 1, {1, 1, 1}, 4));
+  EXPECT_TRUE(convolves(70001, 1, {1, 1, 1}, 4));
 }
 
 TEST(ConvolveKernels, NeedsLittleScratch) {

@@ -137,8 +137,9 @@ TEST(MatrixMarket, ReadsEveryRealKind) {
 
 TEST(MatrixMarket, ReadsFilesAsTheyAreSaved) {
   EXPECT_EQ(
-      loaded("\xEF\xBB\xBF\r\n%matrixmarket MATRIX  Coordinate\tREAL General v2\r\n% caf\xE9\r\n\r\n 2 2 2\r\n"
-             "%\r\n+1\t01  1.5D+02 % a note\r\n\r\n2 2\xC2\xA0+2."),
+      loaded(
+          "\xEF\xBB\xBF\r\n%matrixmarket MATRIX  Coordinate\tREAL General v2\r\n% caf\xE9\r\n\r\n 2 2 2\r\n"
+          "%\r\n+1\t01  1.5D+02 % a note\r\n\r\n2 2\xC2\xA0+2."),
       (Dense{{150, 0}, {0, 2}}));
 }
 

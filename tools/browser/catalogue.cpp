@@ -34,13 +34,15 @@ Heading read_heading(const std::string& markdown) {
   std::vector<std::string> lines = clkit::split(markdown, "\n");
   lines.resize(std::min<size_t>(lines.size(), 12));
   for (const std::string& line : lines) {
-    const std::string plain = clkit::trim(line), word = clkit::join(clkit::split(clkit::lowercase(plain), " \t"), "");
+    const std::string plain = clkit::trim(line),
+                      word = clkit::join(clkit::split(clkit::lowercase(plain), " \t"), "");
     if (word.size() == 7 && clkit::starts_with(word, "level:") && word[6] >= '1' && word[6] <= '7') {
       heading.level = word[6] - '0';
     } else if (word == "whitepaper:yes") {
       heading.paper = true;
     } else if (clkit::starts_with(plain, "#")) {
-      if (heading.title.empty()) heading.title = clkit::trim(plain.substr(std::min(plain.find_first_not_of('#'), plain.size())));
+      if (heading.title.empty())
+        heading.title = clkit::trim(plain.substr(std::min(plain.find_first_not_of('#'), plain.size())));
     } else if (heading.summary.empty()) {
       heading.summary = plain;
     }
@@ -62,9 +64,13 @@ std::string kernel_excerpt(const Tree& sdk, const std::vector<std::string>& file
 json describe_sample(const Tree& sdk, const std::string& name) {
   const std::string folder = "src/" + name + "/";
   std::vector<std::string> files = sdk.files(folder);
-  files.erase(std::remove_if(files.begin(), files.end(), [](auto& file) { return !is_source(file); }), files.end());
+  files.erase(std::remove_if(files.begin(), files.end(), [](auto& file) { return !is_source(file); }),
+              files.end());
   const auto rank = [](const std::string& file) {
-    return clkit::starts_with(clkit::file_name_of(file), "main.") ? 0 : clkit::ends_with(file, ".cl") ? 1 : clkit::ends_with(file, "Makefile") ? 3 : 2;
+    return clkit::starts_with(clkit::file_name_of(file), "main.") ? 0
+           : clkit::ends_with(file, ".cl")                        ? 1
+           : clkit::ends_with(file, "Makefile")                   ? 3
+                                                                  : 2;
   };
   std::stable_sort(files.begin(), files.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
 
@@ -105,12 +111,15 @@ json catalogue(const Tree& sdk) {
 
 std::string page_text(const Tree& sdk, const std::string& path) {
   const bool is_markdown = clkit::ends_with(path, ".md");
-  if (!is_markdown && !is_source(path) && path != "LICENSE") throw Refusal(404, "That is neither a document nor source code.");
+  if (!is_markdown && !is_source(path) && path != "LICENSE")
+    throw Refusal(404, "That is neither a document nor source code.");
   std::string text = clkit::plain_text(sdk.read(path, limits::text_file_bytes));
   if (!is_markdown) return text;
 
   std::string html;
-  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* to) { static_cast<std::string*>(to)->append(part, size); };
+  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* to) {
+    static_cast<std::string*>(to)->append(part, size);
+  };
   md_html(text.data(), text.size(), append, &html, MD_DIALECT_GITHUB | MD_FLAG_NOHTML, 0);
   return html;
 }

@@ -58,7 +58,8 @@ bool Job::running() const {
 
 Job::News Job::news(size_t from) const {
   std::unique_lock<std::mutex> lock(mutex_);
-  changed_.wait_for(lock, std::chrono::milliseconds(500), [&] { return output_.size() > from || !outcome_.empty(); });
+  changed_.wait_for(lock, std::chrono::milliseconds(500),
+                    [&] { return output_.size() > from || !outcome_.empty(); });
   return {output_.substr(std::min(from, output_.size())), outcome_};
 }
 
@@ -81,7 +82,8 @@ void Job::print(const std::string& text) {
   output_.append(text, 0, room);
   changed_.notify_all();
   lock.unlock();
-  if (text.size() > room) stop_because("stopped: it printed more than " + clkit::describe_bytes(limits::output_bytes));
+  if (text.size() > room)
+    stop_because("stopped: it printed more than " + clkit::describe_bytes(limits::output_bytes));
 }
 
 void Job::stop_because(const std::string& reason) {
@@ -89,8 +91,10 @@ void Job::stop_because(const std::string& reason) {
   if (stop_reason_.empty()) stop_reason_ = reason;
 }
 
-Jobs::Jobs(size_t seconds_for_each) : folder_(fs::temp_directory_path() / "clkit-browser-XXXXXX"), seconds_(seconds_for_each) {
-  if (!mkdtemp(folder_.data())) throw std::system_error(errno, std::generic_category(), "cannot make " + folder_);
+Jobs::Jobs(size_t seconds_for_each)
+    : folder_(fs::temp_directory_path() / "clkit-browser-XXXXXX"), seconds_(seconds_for_each) {
+  if (!mkdtemp(folder_.data()))
+    throw std::system_error(errno, std::generic_category(), "cannot make " + folder_);
   made(folder_ + "/uploads");
 }
 
@@ -103,10 +107,12 @@ size_t Jobs::start(const Job::Script& script) {
   const std::lock_guard<std::mutex> lock(mutex_);
   const auto is_running = [](const auto& entry) { return entry.second->running(); };
   if (static_cast<size_t>(std::count_if(jobs_.begin(), jobs_.end(), is_running)) >= limits::running_jobs) {
-    throw Refusal(429, clkit::concat(limits::running_jobs, " programs are running already. Stop one, or wait."));
+    throw Refusal(429,
+                  clkit::concat(limits::running_jobs, " programs are running already. Stop one, or wait."));
   }
   const size_t number = jobs_.empty() ? 1 : jobs_.rbegin()->first + 1;
-  if (jobs_.size() >= limits::kept_jobs) jobs_.erase(std::find_if_not(jobs_.begin(), jobs_.end(), is_running));
+  if (jobs_.size() >= limits::kept_jobs)
+    jobs_.erase(std::find_if_not(jobs_.begin(), jobs_.end(), is_running));
   jobs_[number] = std::make_shared<Job>(clkit::concat(folder_, "/", number), seconds_, script);
   return number;
 }
@@ -129,5 +135,6 @@ void Jobs::upload(const std::string& name, const std::string& bytes) {
 }
 
 void Jobs::copy_upload(const std::string& name, const Job& job) const {
-  fs::copy_file(folder_ + "/uploads/" + name, job.scratch().folder() + "/" + name, fs::copy_options::overwrite_existing);
+  fs::copy_file(folder_ + "/uploads/" + name, job.scratch().folder() + "/" + name,
+                fs::copy_options::overwrite_existing);
 }

@@ -23,7 +23,8 @@ int main(int argc, char** argv) try {
       clkit::option("help", help, "print this text")};
   const bool has_other_words = !clkit::parse_options(argc, argv, options).empty();
   if (help || has_other_words) {
-    std::printf("Serves the SDK that is in the current folder; make browse runs it.\n\n%s", describe(options).c_str());
+    std::printf("Serves the SDK that is in the current folder; make browse runs it.\n\n%s",
+                describe(options).c_str());
     return has_other_words ? 2 : 0;
   }
 

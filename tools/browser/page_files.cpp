@@ -41,6 +41,7 @@ void write_site(const Tree& sdk, const std::string& folder) {
   }
 
   std::map<std::string, std::string> files = page_files(sdk);
-  files["site.js"] = "window.staticSite = " + as_text({{"catalogue", catalogue(sdk)}, {"texts", texts}}) + ";\n";
+  files["site.js"] =
+      "window.staticSite = " + as_text({{"catalogue", catalogue(sdk)}, {"texts", texts}}) + ";\n";
   for (const auto& [name, bytes] : files) write(name, bytes);
 }

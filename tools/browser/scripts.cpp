@@ -16,8 +16,11 @@ namespace {
 
 /// A project's or an option's name, which make and getopt both take as just that.
 std::string word(const std::string& text) {
-  const auto is_allowed = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter == '-' || letter == '.' || letter == '+'; };
-  if (text.empty() || text.size() > 100 || !std::all_of(text.begin(), text.end(), is_allowed) || std::strchr(".+-", text[0])) {
+  const auto is_allowed = [](unsigned char letter) {
+    return std::isalnum(letter) || letter == '_' || letter == '-' || letter == '.' || letter == '+';
+  };
+  if (text.empty() || text.size() > 100 || !std::all_of(text.begin(), text.end(), is_allowed) ||
+      std::strchr(".+-", text[0])) {
     throw Refusal(400, concat("\"", text, "\" cannot be a name here: use letters, digits, _ and -."));
   }
   return text;
@@ -61,7 +64,8 @@ Job::Script run_sample(const json& request, const Workshop& workshop) {
   for (const std::string& upload : uploads) require_plain_name(upload);
 
   std::vector<std::string> variables;
-  if (request.contains("device")) variables.push_back(concat("CLKIT_DEVICE=", request["device"].get<unsigned>()));
+  if (request.contains("device"))
+    variables.push_back(concat("CLKIT_DEVICE=", request["device"].get<unsigned>()));
   if (request.value("trace", false)) variables.emplace_back("CLKIT_TRACE=trace.json");
 
   return [=, &jobs = workshop.jobs](Job& job) {
@@ -81,8 +85,10 @@ Job::Script one_program(const Invocation& invocation) {
 
 void require_plain_name(const std::string& text) {
   const auto is_refused = [](unsigned char letter) { return letter == '/' || letter < ' '; };
-  if (text.empty() || text.size() > 200 || clkit::contains(text, "..") || std::any_of(text.begin(), text.end(), is_refused)) {
-    throw Refusal(400, "A value may name a file in the run's own folder, but no path: leave out / and \"..\".");
+  if (text.empty() || text.size() > 200 || clkit::contains(text, "..") ||
+      std::any_of(text.begin(), text.end(), is_refused)) {
+    throw Refusal(400,
+                  "A value may name a file in the run's own folder, but no path: leave out / and \"..\".");
   }
 }
 

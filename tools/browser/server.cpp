@@ -35,7 +35,8 @@ bool equal_secrets(const std::string& given, const std::string& secret) {
 void require_trust(const Request& request, const std::string& token) {
   const std::string host = request.get_header_value("Host");
   static const std::regex loopback(R"((127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?)");
-  if (host.size() > 30 || !std::regex_match(host, loopback)) throw Refusal(403, "This server answers only to localhost.");
+  if (host.size() > 30 || !std::regex_match(host, loopback))
+    throw Refusal(403, "This server answers only to localhost.");
   if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host) {
     throw Refusal(403, "This server answers only its own page.");
   }
@@ -75,12 +76,15 @@ httplib::Server::Handler guarded(Handler handler) {
   };
 }
 
-void send_json(Response& response, const json& value) { response.set_content(as_text(value), "application/json"); }
+void send_json(Response& response, const json& value) {
+  response.set_content(as_text(value), "application/json");
+}
 
 // An SVG can hold a script, which the sandbox stops even if the file is opened by itself.
 void send_file(Response& response, const Tree& tree, const std::string& path) {
   response.set_content(tree.read(path, limits::served_file_bytes), media_type(path));
-  response.set_header("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:");
+  response.set_header("Content-Security-Policy",
+                      "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:");
 }
 
 json parse_shallow(const std::string& body) {
@@ -92,21 +96,27 @@ json parse_shallow(const std::string& body) {
 
 void add_reading_routes(httplib::Server& server, const Tree& sdk) {
   server.Get(R"(/([\w.-]{0,40}))", guarded([&](const Request& request, Response& response) {
-    const std::string name = request.matches[1].length() > 0 ? request.matches[1].str() : "index.html";
-    const std::map<std::string, std::string> files = page_files(sdk);
-    if (files.count(name) == 0) throw Refusal(404, "There is no such file.");
-    const std::string type = clkit::ends_with(name, ".js") ? "text/javascript" : clkit::ends_with(name, ".css") ? "text/css" : is_picture(name) ? media_type(name) : "text/html";
-    response.set_content(files.at(name), type);
-    response.set_header("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'");
-  }));
-  server.Get("/api/catalogue", guarded([&](const Request&, Response& response) { send_json(response, catalogue(sdk)); }));
+               const std::string name =
+                   request.matches[1].length() > 0 ? request.matches[1].str() : "index.html";
+               const std::map<std::string, std::string> files = page_files(sdk);
+               if (files.count(name) == 0) throw Refusal(404, "There is no such file.");
+               const std::string type = clkit::ends_with(name, ".js")    ? "text/javascript"
+                                        : clkit::ends_with(name, ".css") ? "text/css"
+                                        : is_picture(name)               ? media_type(name)
+                                                                         : "text/html";
+               response.set_content(files.at(name), type);
+               response.set_header("Content-Security-Policy",
+                                   "default-src 'self'; base-uri 'none'; frame-ancestors 'none'");
+             }));
+  server.Get("/api/catalogue",
+             guarded([&](const Request&, Response& response) { send_json(response, catalogue(sdk)); }));
   server.Get("/api/text", guarded([&](const Request& request, Response& response) {
-    send_json(response, page_text(sdk, request.get_param_value("path")));
-  }));
+               send_json(response, page_text(sdk, request.get_param_value("path")));
+             }));
   server.Get("/api/picture", guarded([&](const Request& request, Response& response) {
-    if (!is_picture(request.get_param_value("path"))) throw Refusal(404, "That is not a picture.");
-    send_file(response, sdk, request.get_param_value("path"));
-  }));
+               if (!is_picture(request.get_param_value("path"))) throw Refusal(404, "That is not a picture.");
+               send_file(response, sdk, request.get_param_value("path"));
+             }));
 }
 
 void add_running_routes(httplib::Server& server, const Workshop& workshop) {
@@ -117,24 +127,24 @@ void add_running_routes(httplib::Server& server, const Workshop& workshop) {
   const auto job = [&jobs, number](const Request& request) { return jobs.find(number(request, "job")); };
 
   server.Put("/api/upload", guarded([&](const Request& request, Response&) {
-    require_plain_name(request.get_param_value("name"));
-    jobs.upload(request.get_param_value("name"), request.body);
-  }));
+               require_plain_name(request.get_param_value("name"));
+               jobs.upload(request.get_param_value("name"), request.body);
+             }));
   server.Post("/api/start", guarded([&](const Request& request, Response& response) {
-    send_json(response, jobs.start(script_for(parse_shallow(request.body), workshop)));
-  }));
+                send_json(response, jobs.start(script_for(parse_shallow(request.body), workshop)));
+              }));
   server.Post("/api/stop", guarded([=](const Request& request, Response&) { job(request)->stop(); }));
   server.Get("/api/output", guarded([=](const Request& request, Response& response) {
-    const Job::News news = job(request)->news(number(request, "from"));
-    response.set_content(news.output, "application/octet-stream");
-    if (!news.outcome.empty()) response.set_header("Outcome", news.outcome);
-  }));
+               const Job::News news = job(request)->news(number(request, "from"));
+               response.set_content(news.output, "application/octet-stream");
+               if (!news.outcome.empty()) response.set_header("Outcome", news.outcome);
+             }));
   server.Get("/api/results", guarded([=](const Request& request, Response& response) {
-    send_json(response, job(request)->scratch().files());
-  }));
+               send_json(response, job(request)->scratch().files());
+             }));
   server.Get("/api/result", guarded([=](const Request& request, Response& response) {
-    send_file(response, job(request)->scratch(), request.get_param_value("path"));
-  }));
+               send_file(response, job(request)->scratch(), request.get_param_value("path"));
+             }));
 }
 
 int bind_to_loopback(httplib::Server& server, int port) {
@@ -143,8 +153,11 @@ int bind_to_loopback(httplib::Server& server, int port) {
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
   });
-  const int bound = port == 0 ? server.bind_to_any_port("127.0.0.1") : server.bind_to_port("127.0.0.1", port) ? port : -1;
-  if (bound < 0) throw clkit::InputError(concat("cannot listen on port ", port, ": it may be in use. Choose another."));
+  const int bound = port == 0                                ? server.bind_to_any_port("127.0.0.1")
+                    : server.bind_to_port("127.0.0.1", port) ? port
+                                                             : -1;
+  if (bound < 0)
+    throw clkit::InputError(concat("cannot listen on port ", port, ": it may be in use. Choose another."));
   return bound;
 }
 
@@ -161,7 +174,9 @@ void serve(const Workshop& workshop, int port) {
   httplib::Server server;
   server.set_keep_alive_max_count(1);  // or the unread body of a refused request would be taken for the next
   server.set_payload_max_length(limits::upload_bytes);
-  server.set_default_headers({{"Cache-Control", "no-store"}, {"Referrer-Policy", "same-origin"}, {"X-Content-Type-Options", "nosniff"}});
+  server.set_default_headers({{"Cache-Control", "no-store"},
+                              {"Referrer-Policy", "same-origin"},
+                              {"X-Content-Type-Options", "nosniff"}});
   server.set_pre_routing_handler([&](const Request& request, Response& response) {
     try {
       require_trust(request, token);
@@ -177,7 +192,8 @@ void serve(const Workshop& workshop, int port) {
   port = bind_to_loopback(server, port);
   std::thread listener([&] { server.listen_after_bind(); });
   while (!server.is_running()) std::this_thread::yield();
-  std::printf("The clkit browser is at\n\n    http://127.0.0.1:%d/?token=%s\n\nCtrl-C stops it.\n", port, token.c_str());
+  std::printf("The clkit browser is at\n\n    http://127.0.0.1:%d/?token=%s\n\nCtrl-C stops it.\n", port,
+              token.c_str());
   std::fflush(stdout);
 
   int ending = 0;

@@ -18,8 +18,8 @@ bool Tree::has(const std::string& path) const {
   if (path.find('\0') != std::string::npos) return false;
   std::error_code failure;
   const std::string real = fs::canonical(folder_ + "/" + path, failure);
-  return !failure && clkit::starts_with(real, folder_ + "/") && !clkit::contains(real.substr(folder_.size()), "/.") &&
-         fs::is_regular_file(real, failure);
+  return !failure && clkit::starts_with(real, folder_ + "/") &&
+         !clkit::contains(real.substr(folder_.size()), "/.") && fs::is_regular_file(real, failure);
 }
 
 std::string Tree::read(const std::string& path, size_t most_bytes) const {
@@ -33,8 +33,10 @@ std::string Tree::read(const std::string& path, size_t most_bytes) const {
 std::vector<std::string> Tree::files(const std::string& subfolder) const {
   std::vector<std::string> paths;
   std::error_code failure;
-  fs::recursive_directory_iterator entry(fs::path(folder_) / subfolder, fs::directory_options::skip_permission_denied, failure);
-  for (; !failure && entry != fs::end(entry) && paths.size() < limits::listed_files; entry.increment(failure)) {
+  fs::recursive_directory_iterator entry(fs::path(folder_) / subfolder,
+                                         fs::directory_options::skip_permission_denied, failure);
+  for (; !failure && entry != fs::end(entry) && paths.size() < limits::listed_files;
+       entry.increment(failure)) {
     if (entry->path().filename().string()[0] == '.') entry.disable_recursion_pending();
     const std::string path = entry->path().lexically_relative(folder_);
     if (has(path)) paths.push_back(path);
@@ -44,8 +46,11 @@ std::vector<std::string> Tree::files(const std::string& subfolder) const {
 }
 
 std::string media_type(const std::string& path) {
-  static const std::map<std::string, std::string> types = {
-      {".png", "image/png"}, {".jpg", "image/jpeg"}, {".jpeg", "image/jpeg"}, {".gif", "image/gif"}, {".svg", "image/svg+xml"}};
+  static const std::map<std::string, std::string> types = {{".png", "image/png"},
+                                                           {".jpg", "image/jpeg"},
+                                                           {".jpeg", "image/jpeg"},
+                                                           {".gif", "image/gif"},
+                                                           {".svg", "image/svg+xml"}};
   const auto found = types.find(clkit::lowercase(fs::path(path).extension()));
   return found == types.end() ? "application/octet-stream" : found->second;
 }
@@ -53,6 +58,7 @@ std::string media_type(const std::string& path) {
 bool is_picture(const std::string& path) { return clkit::starts_with(media_type(path), "image/"); }
 
 bool is_source(const std::string& path) {
-  static const std::set<std::string> endings = {".cpp", ".hpp", ".c", ".h", ".cl", ".clh", ".cu", ".mk", ".py", ".sh"};
+  static const std::set<std::string> endings = {".cpp", ".hpp", ".c",  ".h",  ".cl",
+                                                ".clh", ".cu",  ".mk", ".py", ".sh"};
   return endings.count(fs::path(path).extension()) > 0 || clkit::file_name_of(path) == "Makefile";
 }

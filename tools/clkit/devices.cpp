@@ -9,7 +9,8 @@ namespace {
 void print_peaks(const clkit::Device& device) {
   if (device.traits().simulator) return;
   const clkit::Peaks peaks = clkit::peaks(device);
-  std::printf("%s\n  memory  %s\n  fp32    %s\n", describe(device).c_str(), clkit::describe_rate(peaks.bandwidth, "B/s").c_str(),
+  std::printf("%s\n  memory  %s\n  fp32    %s\n", describe(device).c_str(),
+              clkit::describe_rate(peaks.bandwidth, "B/s").c_str(),
               clkit::describe_rate(peaks.fp32, "FLOP/s").c_str());
   if (peaks.fp64 > 0) std::printf("  fp64    %s\n", clkit::describe_rate(peaks.fp64, "FLOP/s").c_str());
   std::fflush(stdout);
@@ -20,7 +21,8 @@ int print_devices(int argc, char** argv) {
   const std::vector<clkit::Option> options = {
       clkit::option("peaks", peaks, "with each one's measured bandwidth and FLOP/s"),
       clkit::option("help", help, "print this text")};
-  if (!clkit::parse_options(argc, argv, options).empty()) throw clkit::InputError("clkit devices takes only options");
+  if (!clkit::parse_options(argc, argv, options).empty())
+    throw clkit::InputError("clkit devices takes only options");
   if (help) {
     std::printf("Lists the devices, best first.\n\n%s", clkit::describe(options).c_str());
   } else if (peaks) {

@@ -52,8 +52,8 @@ class Reader {
       fail_file("this is an archive; unpack it, and give the .mtx file inside");
     }
     text_ = read_text_file(path);
-const std::string no_break_space = "\xC2\xA0";  // as text copied from a web page has
-for (size_t at = 0; (at = text_.find(no_break_space, at)) != text_.npos;) text_.replace(at, 2, "  ");
+    const std::string no_break_space = "\xC2\xA0";  // as text copied from a web page has
+    for (size_t at = 0; (at = text_.find(no_break_space, at)) != text_.npos;) text_.replace(at, 2, "  ");
   }
 
   SparseMatrix read() {
@@ -152,7 +152,7 @@ for (size_t at = 0; (at = text_.find(no_break_space, at)) != text_.npos;) text_.
       fail_file("this is not a Matrix Market file, which starts with a line such as " + example);
     }
     words_.resize(std::min<size_t>(words_.size(), 5));  // what follows them is a remark
-require_words(5, ("a header such as " + example).c_str());
+    require_words(5, ("a header such as " + example).c_str());
     keyword(1, {"matrix"});
     dense_ = keyword(2, {"coordinate", "array"}) == "array";
     pattern_ = keyword(3, {"real", "double", "integer", "pattern"}) == "pattern";

@@ -74,14 +74,16 @@ std::optional<TuningRow> saved_row(const Device& device, const TuningTable& tabl
   return std::nullopt;
 }
 
-std::optional<TunedProgram> compile_best_row(const Device& device, const TuningTable& table, const Defines& defines) {
+std::optional<TunedProgram> compile_best_row(const Device& device, const TuningTable& table,
+                                             const Defines& defines) {
   try {
     if (const std::optional<TuningRow> saved = saved_row(device, table)) {
       if (auto program = compile_row(device, table, *saved, defines)) return program;
     }
   } catch (const Error& failure) {
     if (failure.code() != CL_BUILD_PROGRAM_FAILURE) throw;
-    notice(concat("the saved tuning row of ", table.name, " does not compile here, so the built-in one is used"));
+    notice(concat("the saved tuning row of ", table.name,
+                  " does not compile here, so the built-in one is used"));
   }
   for (const TuningRow& row : rows_for(device, table)) {
     if (auto program = compile_row(device, table, row, defines)) return program;
@@ -110,12 +112,14 @@ const TunedProgram& tuned_program(const Device& device, const TuningTable& table
     key.second.append("\n").append(define.name).append(" ").append(define.value);
   if (const auto found = all.programs.find(key); found != all.programs.end()) return found->second;
 
-  const std::optional<TunedProgram> program =
-      is_forced ? compile_row(device, table, forced->second, defines) : compile_best_row(device, table, defines);
+  const std::optional<TunedProgram> program = is_forced ? compile_row(device, table, forced->second, defines)
+                                                        : compile_best_row(device, table, defines);
   if (!program) {
-    throw Error(concat("no tuning row of ", table.name, " fits the limits of ", device.name()), CL_OUT_OF_RESOURCES);
+    throw Error(concat("no tuning row of ", table.name, " fits the limits of ", device.name()),
+                CL_OUT_OF_RESOURCES);
   }
-  if (!is_forced) all.last_compiled[{device.get(), table.name}] = {table.name, program->file(), as_text(program->fields())};
+  if (!is_forced)
+    all.last_compiled[{device.get(), table.name}] = {table.name, program->file(), as_text(program->fields())};
   return all.programs.emplace(key, *program).first->second;
 }
 

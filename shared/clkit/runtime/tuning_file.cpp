@@ -13,8 +13,10 @@ std::string single_spaced(const std::string& text) { return join(split(text, " \
 
 /// The lines that the checksum covers.
 std::string body_of(const TuningFile& file) {
-  std::string text = concat("clkit-tuning 1\ndevice ", file.owner.device, "\ndriver ", file.owner.driver, "\n");
-  for (const TuningRow& row : file.rows) text += single_spaced(concat("row ", row.key, " ", row.file, " ", row.fields)) + "\n";
+  std::string text =
+      concat("clkit-tuning 1\ndevice ", file.owner.device, "\ndriver ", file.owner.driver, "\n");
+  for (const TuningRow& row : file.rows)
+    text += single_spaced(concat("row ", row.key, " ", row.file, " ", row.fields)) + "\n";
   return text;
 }
 
@@ -28,7 +30,8 @@ TunedProgram::Fields parse_fields(const std::string& text) {
   TunedProgram::Fields fields;
   for (const std::string& field : split(text, " ")) {
     const std::vector<std::string> sides = split(field, "=");
-    if (sides.size() != 2 || sides[1].size() > 9 || sides[1].find_first_not_of("0123456789") != std::string::npos) {
+    if (sides.size() != 2 || sides[1].size() > 9 ||
+        sides[1].find_first_not_of("0123456789") != std::string::npos) {
       throw InputError(concat("the tuning field \"", field, "\" is not NAME=number"));
     }
     fields.emplace_back(sides[0], std::stoul(sides[1]));
@@ -39,7 +42,8 @@ TunedProgram::Fields parse_fields(const std::string& text) {
 std::string change_fields(const std::string& fields, const std::string& changes) {
   TunedProgram::Fields all = parse_fields(fields);
   for (const auto& change : parse_fields(changes)) {
-    const auto old = std::find_if(all.begin(), all.end(), [&](const auto& field) { return field.first == change.first; });
+    const auto old =
+        std::find_if(all.begin(), all.end(), [&](const auto& field) { return field.first == change.first; });
     (old == all.end() ? all.emplace_back() : *old) = change;
   }
   return as_text(all);
@@ -57,7 +61,9 @@ TuningFile parse_tuning_file(const std::string& text) {
   for (const std::string& line : split(plain_text(text), "\r\n")) {
     const std::vector<std::string> words = split(line, " \t");
     if (words.empty() || words[0][0] == '#') continue;
-    const auto from_word = [&](size_t first) { return join(std::vector(words.begin() + first, words.end()), " "); };
+    const auto from_word = [&](size_t first) {
+      return join(std::vector(words.begin() + first, words.end()), " ");
+    };
 
     if (version.empty()) {
       if (words[0] != "clkit-tuning" || words.size() != 2) break;
@@ -77,12 +83,14 @@ TuningFile parse_tuning_file(const std::string& text) {
   }
   if (version.empty()) throw InputError("it does not begin with clkit-tuning and a version");
   // A row that was never checked could give wrong answers, so a changed digit counts as damage.
-  if (checksum != checksum_of(file)) throw InputError("it was cut short or changed: the checksum does not match");
+  if (checksum != checksum_of(file))
+    throw InputError("it was cut short or changed: the checksum does not match");
   return file;
 }
 
 std::string as_text(const TuningFile& file) {
-  return concat(body_of(file), "checksum ", checksum_of(file), "\n# Written by clkit tune. Delete it to go back to the built-in rows.\n");
+  return concat(body_of(file), "checksum ", checksum_of(file),
+                "\n# Written by clkit tune. Delete it to go back to the built-in rows.\n");
 }
 
 TuningOwner tuning_owner(const Device& device) {
@@ -94,19 +102,24 @@ std::string tuning_path(const Device& device) {
   if (!chosen.empty()) return chosen == "off" ? "" : chosen;
 
   std::string name = lowercase(device.name());
-  std::replace_if(name.begin(), name.end(), [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, ' ');
-  return concat(starts_with(xdg, "/") ? xdg : environment("HOME") + "/.config", "/clkit/tuning-", join(split(name, " "), "-"), ".txt");
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, ' ');
+  return concat(starts_with(xdg, "/") ? xdg : environment("HOME") + "/.config", "/clkit/tuning-",
+                join(split(name, " "), "-"), ".txt");
 }
 
 std::vector<TuningRow> load_tuning(const Device& device) {
   const std::string path = tuning_path(device);
   if (!is_file(path)) return {};
   try {
-    if (InputFile(path).size() > largest_file) throw InputError("it is larger than " + describe_bytes(largest_file));
+    if (InputFile(path).size() > largest_file)
+      throw InputError("it is larger than " + describe_bytes(largest_file));
     const TuningFile file = parse_tuning_file(read_file(path));
     const TuningOwner owner = tuning_owner(device);
     if (file.owner.device != owner.device) throw InputError("it is for another device, " + file.owner.device);
-    if (file.owner.driver != owner.driver) throw InputError("it is from another driver, " + file.owner.driver);
+    if (file.owner.driver != owner.driver)
+      throw InputError("it is from another driver, " + file.owner.driver);
     return file.rows;
   } catch (const InputError& failure) {
     notice(concat("ignoring ", path, ": ", failure.what(), ". `clkit tune` writes it anew."));

@@ -189,9 +189,8 @@ std::string describe(const std::vector<Option>& options) {
   std::string text;
   for (const Option& entry : options) {
     const std::string value = entry.value();
-    text +=
-        format("  %-22s %s", concat("--", entry.name, placeholder(entry)).c_str(), entry.help.c_str());
-    
+    text += format("  %-22s %s", concat("--", entry.name, placeholder(entry)).c_str(), entry.help.c_str());
+
     text += value.empty() || value == "0" ? "\n" : concat(" (default ", value, ")\n");
   }
   return text;

@@ -6,7 +6,8 @@ namespace {
 Workload sums(const clkit::Queue& queue) {
   const size_t side = suited(queue, 2048, 8192);
   const std::vector<float> values = clkit::Random(1).uniform<float>(side * side);
-  const clkit::Buffer<float> a = queue.upload(values), c(queue.device(), a.size()), d(queue.device(), a.size());
+  const clkit::Buffer<float> a = queue.upload(values), c(queue.device(), a.size()),
+                             d(queue.device(), a.size());
   const auto run = [=](size_t n) {
     const clkit::View<float> square = clkit::view(a, {n, n});
     clkit::add(queue, square, square.permuted({1, 0}), clkit::view(c, {n, n}));
@@ -19,7 +20,8 @@ Workload sums(const clkit::Queue& queue) {
       poison(queue, d);
       run(n);
       const std::vector<float> got = queue.download(d.slice(0, n * n));
-      for (size_t i = 0; i < n * n; ++i) comparison.add(i, got[i], values[i] + (values[i] + values[i % n * n + i / n]));
+      for (size_t i = 0; i < n * n; ++i)
+        comparison.add(i, got[i], values[i] + (values[i] + values[i % n * n + i / n]));
     }
     return comparison;
   };
@@ -28,8 +30,9 @@ Workload sums(const clkit::Queue& queue) {
 
 const Trial trial("add", "add",
                   {{"add_cpu.cl", {"RUN=16384 | RUN=65536 | RUN=262144", "TILE=32 | TILE=64"}},
-                   {"add_gpu.cl", {"GROUP=64 | GROUP=128 | GROUP=256", "RUN=1 | RUN=2 | RUN=4",
-                                   "STAGED=1 TILE=32 | STAGED=1 TILE=64 | STAGED=0 TILE=4"}}},
+                   {"add_gpu.cl",
+                    {"GROUP=64 | GROUP=128 | GROUP=256", "RUN=1 | RUN=2 | RUN=4",
+                     "STAGED=1 TILE=32 | STAGED=1 TILE=64 | STAGED=0 TILE=4"}}},
                   sums);
 
 }  // namespace

@@ -40,9 +40,13 @@ Workload transforms(const clkit::Queue& queue) {
 }
 
 const Trial trial("fft", "fft",
-                  {{"fft_local.cl", {"RADIX=8 | RADIX=16", "SMALL_GROUP=64 | SMALL_GROUP=128 | SMALL_GROUP=256",
-                                     "LONGEST_STRIDED=256 STRIDED_LINES=16 | LONGEST_STRIDED=512 STRIDED_LINES=8 | LONGEST_STRIDED=1024 STRIDED_LINES=4"}},
-                   {"fft_cpu.cl", {"RADIX=4 | RADIX=8", "WIDTH=4 | WIDTH=8 | WIDTH=16", "LONGEST_STRIDED=256 | LONGEST_STRIDED=2048"}},
+                  {{"fft_local.cl",
+                    {"RADIX=8 | RADIX=16", "SMALL_GROUP=64 | SMALL_GROUP=128 | SMALL_GROUP=256",
+                     "LONGEST_STRIDED=256 STRIDED_LINES=16 | LONGEST_STRIDED=512 STRIDED_LINES=8 | "
+                     "LONGEST_STRIDED=1024 STRIDED_LINES=4"}},
+                   {"fft_cpu.cl",
+                    {"RADIX=4 | RADIX=8", "WIDTH=4 | WIDTH=8 | WIDTH=16",
+                     "LONGEST_STRIDED=256 | LONGEST_STRIDED=2048"}},
                    {"fft_portable.cl", {"RADIX=4 | RADIX=8 | RADIX=16", "GROUP=32 | GROUP=64 | GROUP=128"}}},
                   transforms);
 

@@ -28,10 +28,15 @@ Workload inversion(const clkit::Queue& queue, size_t n, size_t count) {
 Workload one_large(const clkit::Queue& queue) { return inversion(queue, suited(queue, 1001, 3001), 1); }
 
 const Trial small("invert", "invert-small",
-                  {{"invert_small_lanes.cl", {"COLUMNS=1 | COLUMNS=2 | COLUMNS=4", "GROUP=64 | GROUP=128 | GROUP=256"}},
+                  {{"invert_small_lanes.cl",
+                    {"COLUMNS=1 | COLUMNS=2 | COLUMNS=4", "GROUP=64 | GROUP=128 | GROUP=256"}},
                    {"invert_small_private.cl", {"RUN=1 | RUN=16 | RUN=64"}}},
                   [](auto& queue) { return inversion(queue, 32, suited(queue, 2001, 30001)); });
-const Trial in_memory("invert", "invert", {{"invert_portable.cl", {"PANEL=4 | PANEL=8 | PANEL=16", "BAND=32 | BAND=48 | BAND=64 | BAND=128"}}}, one_large);
-const Trial in_registers("invert", "invert-registers", {{"invert_nvidia.cl", {"BAND=64 | BAND=128 | BAND=256 | BAND=512"}}}, one_large);
+const Trial in_memory("invert", "invert",
+                      {{"invert_portable.cl",
+                        {"PANEL=4 | PANEL=8 | PANEL=16", "BAND=32 | BAND=48 | BAND=64 | BAND=128"}}},
+                      one_large);
+const Trial in_registers("invert", "invert-registers",
+                         {{"invert_nvidia.cl", {"BAND=64 | BAND=128 | BAND=256 | BAND=512"}}}, one_large);
 
 }  // namespace

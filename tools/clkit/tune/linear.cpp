@@ -43,7 +43,9 @@ Workload matrix_workload(const Queue& queue, Run run, Expected expected) {
   const auto check = [=] {
     clkit::Comparison comparison;
     for (const size_t n : checked_sides) {
-      data->check(comparison, n * n, [&] { run(*data, n); }, [&](size_t i) { return expected(*data, n, i / n, i % n); });
+      data->check(
+          comparison, n * n, [&] { run(*data, n); },
+          [&](size_t i) { return expected(*data, n, i / n, i % n); });
     }
     return comparison;
   };
@@ -52,7 +54,10 @@ Workload matrix_workload(const Queue& queue, Run run, Expected expected) {
 
 Workload transposes(const Queue& queue) {
   return matrix_workload(
-      queue, [](const Data& d, size_t n) { clkit::transpose(d.queue, n, n, d.in.slice(0, n * n), d.out.slice(0, n * n)); },
+      queue,
+      [](const Data& d, size_t n) {
+        clkit::transpose(d.queue, n, n, d.in.slice(0, n * n), d.out.slice(0, n * n));
+      },
       [](const Data& d, size_t n, size_t row, size_t column) { return d.values[column * n + row]; });
 }
 
@@ -84,11 +89,13 @@ Workload dense_products(const Queue& queue) {
   const auto check = [=] {
     clkit::Comparison comparison;
     for (const size_t n : checked_sides) {
-      d->check(comparison, 2 * n, [&] { run(n); }, [&](size_t i) {
-        float sum = 0;
-        for (size_t j = 0; j < n; ++j) sum += d->values[i < n ? i * n + j : j * n + i - n] * d->values[j];
-        return sum;
-      });
+      d->check(
+          comparison, 2 * n, [&] { run(n); },
+          [&](size_t i) {
+            float sum = 0;
+            for (size_t j = 0; j < n; ++j) sum += d->values[i < n ? i * n + j : j * n + i - n] * d->values[j];
+            return sum;
+          });
     }
     return comparison;
   };
@@ -106,7 +113,8 @@ Workload sparse_products(const Queue& queue) {
     for (size_t i = 0; i < length; ++i) columns.push_back((row + 50 * i) % rows);
     starts.push_back(columns.size());
   }
-  const clkit::CsrMatrix a(queue, rows, rows, queue.upload(starts), queue.upload(columns), d->in.slice(0, columns.size()));
+  const clkit::CsrMatrix a(queue, rows, rows, queue.upload(starts), queue.upload(columns),
+                           d->in.slice(0, columns.size()));
   const auto run = [=] { clkit::spmv(queue, a, d->in.slice(0, rows), d->out.slice(0, rows)); };
   const auto check = [=] {
     clkit::Comparison comparison;

@@ -23,20 +23,25 @@ class Search {
     ++outcome_.tried;
     if (!is_right(fields)) {
       ++outcome_.rejected;
-    } else if (beats_best(fields) && beats_best(fields)) {  // twice, since a clock or a neighbour may have changed
+    } else if (beats_best(fields) &&
+               beats_best(fields)) {  // twice, since a clock or a neighbour may have changed
       outcome_.row.fields = fields;
     }
   }
 
   Outcome finish() {
     outcome_.first_seconds = seconds(start_.fields);
-    outcome_.seconds = outcome_.row.fields == start_.fields ? outcome_.first_seconds : seconds(outcome_.row.fields);
-    if (outcome_.seconds >= outcome_.first_seconds) outcome_.row = start_, outcome_.seconds = outcome_.first_seconds;
+    outcome_.seconds =
+        outcome_.row.fields == start_.fields ? outcome_.first_seconds : seconds(outcome_.row.fields);
+    if (outcome_.seconds >= outcome_.first_seconds)
+      outcome_.row = start_, outcome_.seconds = outcome_.first_seconds;
     return outcome_;
   }
 
  private:
-  void use(const std::string& fields) const { clkit::force_row(queue_.device(), start_.key, start_.file, fields); }
+  void use(const std::string& fields) const {
+    clkit::force_row(queue_.device(), start_.key, start_.file, fields);
+  }
 
   // A setting may also fail to compile, or exceed the device's limits.
   bool is_right(const std::string& fields) const try {
@@ -51,7 +56,9 @@ class Search {
     return clkit::measure(queue_, workload_.run, 5).seconds;
   }
 
-  bool beats_best(const std::string& fields) const { return least_gain * seconds(fields) < seconds(outcome_.row.fields); }
+  bool beats_best(const std::string& fields) const {
+    return least_gain * seconds(fields) < seconds(outcome_.row.fields);
+  }
 
   const clkit::Queue& queue_;
   const Workload& workload_;
@@ -65,11 +72,13 @@ std::optional<Outcome> search(const clkit::Queue& queue, const Trial& trial) {
   const Workload workload = trial.make(queue);
   workload.run();
   const std::optional<clkit::TuningRow> start = clkit::row_in_use(queue.device(), trial.table);
-  const auto knobs = std::find_if(trial.knobs.begin(), trial.knobs.end(),
-                                  [&](const Knobs& candidate) { return start && candidate.file == start->file; });
+  const auto knobs = std::find_if(trial.knobs.begin(), trial.knobs.end(), [&](const Knobs& candidate) {
+    return start && candidate.file == start->file;
+  });
   if (knobs == trial.knobs.end()) return std::nullopt;
   if (const clkit::Verdict verdict = workload.check(); !verdict.passed) {
-    throw clkit::Error(clkit::concat("the row in use for ", trial.table, " gives a wrong result: ", verdict.detail));
+    throw clkit::Error(
+        clkit::concat("the row in use for ", trial.table, " gives a wrong result: ", verdict.detail));
   }
 
   const std::vector<std::string> settings = clkit::split(clkit::join(knobs->knobs, "|"), "|");

@@ -25,15 +25,17 @@ std::vector<const Trial*> chosen_trials(const std::vector<std::string>& names) {
     const size_t before = chosen.size();
     std::copy_if(Trial::all().begin(), Trial::all().end(), std::back_inserter(chosen),
                  [&](const Trial* trial) { return trial->algorithm == name; });
-    if (chosen.size() == before) throw clkit::InputError(concat("\"", name, "\" is not one of ", algorithm_names()));
+    if (chosen.size() == before)
+      throw clkit::InputError(concat("\"", name, "\" is not one of ", algorithm_names()));
   }
   return chosen;
 }
 
 void print(const Outcome& outcome) {
   std::printf("%-20s %10s -> %-10s %2zu tried, %zu rejected: %s\n", outcome.row.key.c_str(),
-              clkit::describe_seconds(outcome.first_seconds).c_str(), clkit::describe_seconds(outcome.seconds).c_str(),
-              outcome.tried, outcome.rejected, outcome.row.fields.c_str());
+              clkit::describe_seconds(outcome.first_seconds).c_str(),
+              clkit::describe_seconds(outcome.seconds).c_str(), outcome.tried, outcome.rejected,
+              outcome.row.fields.c_str());
   std::fflush(stdout);
 }
 
@@ -45,9 +47,10 @@ int tune(int argc, char** argv) {
       clkit::option("help", help, "print this text")};
   const std::vector<std::string> names = clkit::parse_options(argc, argv, options);
   if (help) {
-    std::printf("Searches for this device's fastest kernels, and saves them for the library.\n\n"
-                "Usage: clkit tune [options] [ALGORITHM...]\n%s\nAlgorithms: %s\n",
-                clkit::describe(options).c_str(), algorithm_names().c_str());
+    std::printf(
+        "Searches for this device's fastest kernels, and saves them for the library.\n\n"
+        "Usage: clkit tune [options] [ALGORITHM...]\n%s\nAlgorithms: %s\n",
+        clkit::describe(options).c_str(), algorithm_names().c_str());
     return 0;
   }
   const std::vector<const Trial*> trials = chosen_trials(names);
@@ -67,12 +70,14 @@ int tune(int argc, char** argv) {
     clkit::release_scratch(queue);
     if (!outcome) continue;
     print(*outcome);
-    const auto old = std::find_if(file.rows.begin(), file.rows.end(), [&](auto& row) { return row.key == trial->table; });
+    const auto old =
+        std::find_if(file.rows.begin(), file.rows.end(), [&](auto& row) { return row.key == trial->table; });
     (old == file.rows.end() ? file.rows.emplace_back() : *old) = outcome->row;
     clkit::write_file(path, as_text(file));
     saved = true;
   }
-  std::puts(saved ? concat("Saved in ", path).c_str() : "This device's kernels for that have nothing to tune.");
+  std::puts(saved ? concat("Saved in ", path).c_str()
+                  : "This device's kernels for that have nothing to tune.");
   return 0;
 }
 

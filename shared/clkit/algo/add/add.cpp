@@ -61,7 +61,8 @@ Launch prepare(const Device& device, const AddPlan& plan, const Piece& piece) {
   for (const Axis& axis : piece.axes) {
     const size_t elements = grid.rank < 2 ? step[grid.rank] : 1;
     Grid::Digit& digit = grid.digits[grid.rank++] = digit_of_base(divide_up(axis.length, elements));
-    for (size_t operand = 0; operand < 3; ++operand) digit.steps[operand] = uint64_t{axis.strides[operand]} * elements;
+    for (size_t operand = 0; operand < 3; ++operand)
+      digit.steps[operand] = uint64_t{axis.strides[operand]} * elements;
     grid.count *= digit.base;
   }
   const Axis &across = piece.axes[0], &down = piece.axes[plan.tiled ? 1 : 0];
@@ -73,12 +74,20 @@ Launch prepare(const Device& device, const AddPlan& plan, const Piece& piece) {
     grid.row_strides[operand] = down.strides[operand];
   }
 
-  const size_t steps_in_group = !plan.tiled ? tuned["GROUP"] * tuned["RUN"] : tuned["STAGED"] ? 1 : tuned["GROUP"];
-  return {tuned, plan.tiled ? "add_tiles" : "add_rows", width, step[0] * step[1], divide_up(grid.count, steps_in_group), grid};
+  const size_t steps_in_group = !plan.tiled       ? tuned["GROUP"] * tuned["RUN"]
+                                : tuned["STAGED"] ? 1
+                                                  : tuned["GROUP"];
+  return {tuned,
+          plan.tiled ? "add_tiles" : "add_rows",
+          width,
+          step[0] * step[1],
+          divide_up(grid.count, steps_in_group),
+          grid};
 }
 
 bool is_empty(const RawView& a, const RawView& b, const RawView& c) {
-  for (const RawView* input : {&a, &b}) input->layout.broadcast_to(c.layout.shape);  // wrong shapes fail even so
+  for (const RawView* input : {&a, &b})
+    input->layout.broadcast_to(c.layout.shape);  // wrong shapes fail even so
   return element_count(c.layout.shape) == 0;
 }
 
@@ -94,8 +103,9 @@ Event add(const Queue& queue, const RawView& a, const RawView& b, const RawView&
   for (const Piece& piece : cut_for_launch(plan.whole)) {
     const Launch launch = prepare(queue.device(), plan, piece);
     const size_t group = launch.tuned["GROUP"];
-    last = queue.run(launch.tuned.kernel(launch.kernel), Range{launch.groups * group}.groups(group),
-                     plan.buffers[0].as(type), plan.buffers[1].as(type), plan.buffers[2].as(type), launch.grid);
+    last =
+        queue.run(launch.tuned.kernel(launch.kernel), Range{launch.groups * group}.groups(group),
+                  plan.buffers[0].as(type), plan.buffers[1].as(type), plan.buffers[2].as(type), launch.grid);
   }
   return last;
 }
@@ -105,21 +115,26 @@ std::string explain_add(const Device& device, const RawView& a, const RawView& b
   const AddPlan plan = plan_add(a, b, c);
   const std::vector<Piece> pieces = cut_for_launch(plan.whole);
   const Launch launch = prepare(device, plan, pieces[0]);
-  const size_t group = launch.tuned["GROUP"], tile = launch.tuned["TILE"], units = device.info().compute_units;
+  const size_t group = launch.tuned["GROUP"], tile = launch.tuned["TILE"],
+               units = device.info().compute_units;
 
   std::string text = concat("1. Axes. The ", c.layout.shape.size(), " axes of ", describe(c.layout.shape),
                             " merge into ", plan.whole.axes.size(), ", innermost first:\n");
   for (const Axis& axis : plan.whole.axes) {
     text += format("     length %-12zu strides %s\n", axis.length, join(axis.strides).c_str());
   }
-  text += plan.tiled ? concat("2. Kernel. An input runs across the output's rows, so a step is a tile of ", tile, " x ", tile, ".\n")
+  text += plan.tiled ? concat("2. Kernel. An input runs across the output's rows, so a step is a tile of ",
+                              tile, " x ", tile, ".\n")
                      : "2. Kernel. The rows are walked in the output's order, with no tiles.\n";
   text += launch.tuned.file() == "add_cpu.cl" ? "3. Width. The work-item's loop uses the CPU's vectors.\n"
-          : launch.width == 4 ? "3. Width. Lengths, strides and offsets divide by 4, so each access is a vector of 4.\n"
-                              : "3. Width. A length, stride or offset does not divide by 4, so accesses are scalar.\n";
-  text += concat("4. Group. ", group, " of at most ", device.info().max_group_size, " work-items, from the tuning row for this device.\n");
-  text += concat("5. Grid. ", pieces[0].size(), " elements make ", launch.grid.count, " steps of up to ", launch.elements_in_step,
-                 ", in ", launch.groups, " groups: ", format("%.1f", 1.0 * launch.groups / units), " for each of the ", units,
+          : launch.width == 4
+              ? "3. Width. Lengths, strides and offsets divide by 4, so each access is a vector of 4.\n"
+              : "3. Width. A length, stride or offset does not divide by 4, so accesses are scalar.\n";
+  text += concat("4. Group. ", group, " of at most ", device.info().max_group_size,
+                 " work-items, from the tuning row for this device.\n");
+  text += concat("5. Grid. ", pieces[0].size(), " elements make ", launch.grid.count, " steps of up to ",
+                 launch.elements_in_step, ", in ", launch.groups,
+                 " groups: ", format("%.1f", 1.0 * launch.groups / units), " for each of the ", units,
                  " compute units.");
   if (pieces.size() > 1) text += concat("\n   That is the first of ", pieces.size(), " launches.");
   return text;

@@ -21,8 +21,9 @@ CLKIT_INLINE void add_row(Place at, const ulong* strides, size_t count, bool str
     for (; i < count && (size_t)(at.c + i) % sizeof(Vector) != 0; ++i) {
       at.c[i] = at.a[i * strides[A]] + at.b[i * strides[B]];
     }
-#define SUM_AT(i) (load(at.a + (i) * strides[A], strides[A]) + load(at.b + (i) * strides[B], strides[B]))
-    for (; streaming && i + 16 <= count; i += 16) CLKIT_STORE_STREAMING((global Vector*)(at.c + i), SUM_AT(i));
+#define SUM_AT(i) (load(at.a + (i)*strides[A], strides[A]) + load(at.b + (i)*strides[B], strides[B]))
+    for (; streaming && i + 16 <= count; i += 16)
+      CLKIT_STORE_STREAMING((global Vector*)(at.c + i), SUM_AT(i));
     for (; i + 16 <= count; i += 16) *(global Vector*)(at.c + i) = SUM_AT(i);
   }
   for (; i < count; ++i) at.c[i * strides[C]] = at.a[i * strides[A]] + at.b[i * strides[B]];
@@ -70,7 +71,8 @@ kernel CLKIT_GROUP(GROUP, 1) void add_tiles(global const T* a, global const T* b
         CLKIT_UNALIGNED(Vector, global, out + column) = sum;
       }
     }
-    for (; column < columns; ++column) out[AT(C, 0, column)] = tile.a[AT(A, row, column)] + turned[row][column];
+    for (; column < columns; ++column)
+      out[AT(C, 0, column)] = tile.a[AT(A, row, column)] + turned[row][column];
   }
   clkit_finish_streaming();
 }

@@ -61,7 +61,8 @@ kernel CLKIT_GROUP(GROUP, 1) void add_tiles(global const T* a, global const T* b
     from_a[pass] = from_b[pass].vector = 0;
     if (inside_down) from_b[pass].vector = load(tile.b + AT(B, 0, line) + along, 1);
     if (a_runs_down && inside_down) from_a[pass] = load(tile.a + AT(A, 0, line) + along, 1);
-    if (!a_runs_down && inside_across) from_a[pass] = load(tile.a + AT(A, line, along), grid.column_strides[A]);
+    if (!a_runs_down && inside_across)
+      from_a[pass] = load(tile.a + AT(A, line, along), grid.column_strides[A]);
   }
 #pragma unroll
   for (uint pass = 0; pass < PASSES; ++pass) {
@@ -88,7 +89,8 @@ kernel CLKIT_GROUP(GROUP, 1) void add_tiles(global const T* a, global const T* b
 typedef CLKIT_JOIN(T, 4) Four;
 
 CLKIT_INLINE Four load_four(global const T* first, ulong stride) {
-  return stride == 1 ? vload4(0, first) : (Four)(first[0], first[stride], first[2 * stride], first[3 * stride]);
+  return stride == 1 ? vload4(0, first)
+                     : (Four)(first[0], first[stride], first[2 * stride], first[3 * stride]);
 }
 
 // Mali's local memory is no faster than its caches, so a work-item turns a tile of 4 x 4 in registers.
@@ -101,11 +103,12 @@ kernel CLKIT_GROUP(GROUP, 1) void add_tiles(global const T* a, global const T* b
   if (rows == 4 && columns == 4 && grid.column_strides[C] == 1) {
     const Four p = vload4(0, tile.b), q = vload4(0, tile.b + AT(B, 0, 1));
     const Four r = vload4(0, tile.b + AT(B, 0, 2)), s = vload4(0, tile.b + AT(B, 0, 3));
-    const Four across[4] = {(Four)(p.x, q.x, r.x, s.x), (Four)(p.y, q.y, r.y, s.y), (Four)(p.z, q.z, r.z, s.z),
-                            (Four)(p.w, q.w, r.w, s.w)};
+    const Four across[4] = {(Four)(p.x, q.x, r.x, s.x), (Four)(p.y, q.y, r.y, s.y),
+                            (Four)(p.z, q.z, r.z, s.z), (Four)(p.w, q.w, r.w, s.w)};
 #pragma unroll
     for (uint row = 0; row < 4; ++row) {
-      vstore4(load_four(tile.a + AT(A, row, 0), grid.column_strides[A]) + across[row], 0, tile.c + AT(C, row, 0));
+      vstore4(load_four(tile.a + AT(A, row, 0), grid.column_strides[A]) + across[row], 0,
+              tile.c + AT(C, row, 0));
     }
     return;
   }

@@ -42,4 +42,4 @@ CLKIT_INLINE Place locate(global const T* a, global const T* b, global T* c, con
   return place;
 }
 
-#define AT(operand, row, column) ((row) * grid.row_strides[operand] + (column) * grid.column_strides[operand])
+#define AT(operand, row, column) ((row)*grid.row_strides[operand] + (column)*grid.column_strides[operand])

@@ -15,24 +15,27 @@ constexpr size_t shortest_tiled_axis = 8;
 RawBuffer used_part(const char* name, const RawView& view) {
   const size_t extent = view.layout.extent();
   if (extent <= view.buffer.size()) return view.buffer.slice(0, extent);
-  throw Error(concat("add: ", name, " has the shape ", describe(view.layout.shape), " and reaches over ", extent,
-                     " elements, but its buffer has ", view.buffer.size()),
+  throw Error(concat("add: ", name, " has the shape ", describe(view.layout.shape), " and reaches over ",
+                     extent, " elements, but its buffer has ", view.buffer.size()),
               CL_INVALID_VALUE);
 }
 
 void require_no_overlap(const char* name, const RawView& input, Operand operand, const RawView& output,
                         const Piece& whole) {
   const bool same_places = whole.offsets[operand] == whole.offsets[c] &&
-                           std::all_of(whole.axes.begin(), whole.axes.end(),
-                                       [&](const Axis& axis) { return axis.strides[operand] == axis.strides[c]; });
+                           std::all_of(whole.axes.begin(), whole.axes.end(), [&](const Axis& axis) {
+                             return axis.strides[operand] == axis.strides[c];
+                           });
   if (!used_part(name, input).overlaps(used_part("c", output)) || same_places) return;
-  throw Error(concat("add: c overlaps ", name, " in another layout, and would overwrite it. Give c its own buffer."),
-              CL_MEM_COPY_OVERLAP);
+  throw Error(
+      concat("add: c overlaps ", name, " in another layout, and would overwrite it. Give c its own buffer."),
+      CL_MEM_COPY_OVERLAP);
 }
 
 // Two axes are one if a whole run of the inner is one step of the outer, for all three operands.
 std::vector<Axis> sorted_and_merged(std::vector<Axis> axes) {
-  std::sort(axes.begin(), axes.end(), [](const Axis& x, const Axis& y) { return x.strides[c] < y.strides[c]; });
+  std::sort(axes.begin(), axes.end(),
+            [](const Axis& x, const Axis& y) { return x.strides[c] < y.strides[c]; });
   std::vector<Axis> merged;
   for (const Axis& axis : axes) {
     if (axis.length == 1) continue;
@@ -100,15 +103,17 @@ AddPlan plan_add(const RawView& first, const RawView& second, const RawView& sum
     axes.push_back({shape[i], {from_a.strides[i], from_b.strides[i], sum.layout.strides[i]}});
   }
 
-  AddPlan plan{{first.buffer.whole(), second.buffer.whole(), sum.buffer.whole()},
-               {sorted_and_merged(axes), {first.buffer.offset(), second.buffer.offset(), sum.buffer.offset()}},
-               false};
+  AddPlan plan{
+      {first.buffer.whole(), second.buffer.whole(), sum.buffer.whole()},
+      {sorted_and_merged(axes), {first.buffer.offset(), second.buffer.offset(), sum.buffer.offset()}},
+      false};
   Piece& whole = plan.whole;
   require_no_overlap("a", first, a, sum, whole);
   require_no_overlap("b", second, b, sum, whole);
   if (whole.axes[0].strides[c] == 0 || sum.layout.extent() < whole.size()) {
-    throw Error(concat("add: with the strides ", join(sum.layout.strides, ","), ", elements of c share a place"),
-                CL_INVALID_VALUE);
+    throw Error(
+        concat("add: with the strides ", join(sum.layout.strides, ","), ", elements of c share a place"),
+        CL_INVALID_VALUE);
   }
 
   if (crossing_axis(whole.axes, b) == 0 && crossing_axis(whole.axes, a) != 0) {

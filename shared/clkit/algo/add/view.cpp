@@ -8,9 +8,11 @@
 
 namespace clkit {
 
-Layout::Layout(Shape lengths, std::vector<size_t> steps) : shape(std::move(lengths)), strides(std::move(steps)) {
+Layout::Layout(Shape lengths, std::vector<size_t> steps)
+    : shape(std::move(lengths)), strides(std::move(steps)) {
   if (shape.size() != strides.size()) {
-    throw InputError(concat("the shape ", describe(shape), " needs ", shape.size(), " strides, not ", strides.size()));
+    throw InputError(
+        concat("the shape ", describe(shape), " needs ", shape.size(), " strides, not ", strides.size()));
   }
 }
 
@@ -31,7 +33,8 @@ Layout Layout::permuted(const std::vector<size_t>& axes) const {
 
 Layout Layout::broadcast_to(const Shape& wanted) const {
   if (broadcast(shape, wanted) != wanted) {
-    throw InputError(concat("an array of shape ", describe(shape), " cannot be broadcast to ", describe(wanted)));
+    throw InputError(
+        concat("an array of shape ", describe(shape), " cannot be broadcast to ", describe(wanted)));
   }
   Layout result(wanted, std::vector<size_t>(wanted.size(), 0));
   for (size_t axis = 0; axis < shape.size(); ++axis) {
@@ -45,7 +48,8 @@ size_t Layout::extent() const {
   size_t count = 1;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     size_t reach;
-    if (__builtin_mul_overflow(shape[axis] - 1, strides[axis], &reach) || __builtin_add_overflow(count, reach, &count)) {
+    if (__builtin_mul_overflow(shape[axis] - 1, strides[axis], &reach) ||
+        __builtin_add_overflow(count, reach, &count)) {
       throw InputError(concat("the strides ", join(strides, ","), " reach further than this host can count"));
     }
   }

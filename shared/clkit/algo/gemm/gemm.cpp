@@ -84,7 +84,8 @@ Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawBuffer& a,
       checked_operand(c, {"c", m, n}, false, options.ldc, options.stride_c, batch),
       options.alpha,
       options.beta,
-      options.precision, options.sharing_bytes};
+      options.precision,
+      options.sharing_bytes};
   if (m == 0 || n == 0 || batch == 0) return {};
   if (batch > 1 && product.c.stride < n) {
     throw Error(concat("gemm: with a stride_c of ", product.c.stride, ", the batch's results overlap"),

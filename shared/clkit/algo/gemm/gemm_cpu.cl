@@ -12,7 +12,7 @@
 
 #define COLUMNS (VECTORS * LANES)
 #define LINE (CLKIT_CACHE_LINE / (uint)sizeof(T))
-#define A_PITCH (BLOCK_K + LINE)     // not a power of two, so that the rows fall in different cache sets
+#define A_PITCH (BLOCK_K + LINE)  // not a power of two, so that the rows fall in different cache sets
 
 typedef CLKIT_JOIN(T, LANES) Vector;
 #define VECTOR_AT(address) CLKIT_UNALIGNED(Vector, global, address)
@@ -65,8 +65,8 @@ CLKIT_INLINE void multiply_strip(Vector sums[ROWS][VECTORS], global const T* a, 
   }
 }
 
-CLKIT_INLINE void store_strip(global T* c, uint c_leading, Vector sums[ROWS][VECTORS], uint rows, uint columns,
-                              T alpha, T beta) {
+CLKIT_INLINE void store_strip(global T* c, uint c_leading, Vector sums[ROWS][VECTORS], uint rows,
+                              uint columns, T alpha, T beta) {
   if (rows >= ROWS && columns >= COLUMNS) {
 #pragma unroll
     for (uint i = 0; i < ROWS * VECTORS; ++i) {
@@ -92,8 +92,9 @@ CLKIT_INLINE void store_strip(global T* c, uint c_leading, Vector sums[ROWS][VEC
 }
 
 // c = alpha * a * b + beta * c, for one slab whose b has been packed.
-CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, uint a_leading, global T* a_copy,
-                                global const T* b_packed, uint rows, uint columns, uint depths, T alpha, T beta) {
+CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, uint a_leading,
+                                global T* a_copy, global const T* b_packed, uint rows, uint columns,
+                                uint depths, T alpha, T beta) {
   const uint a_lines = TRANSPOSE_A ? depths : ROWS * divide_up(depths, LINE);
   const uint a_lines_for_strip = divide_up(a_lines, divide_up(columns, COLUMNS));
 
@@ -109,7 +110,7 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, 
       }
       for (const uint end = min(line + a_lines_for_strip, a_lines); line < end; ++line) {
         clkit_prefetch(a + (TRANSPOSE_A ? A_INDEX(top + 2 * ROWS - 1, line)
-                                       : A_INDEX(top + ROWS + line % ROWS, line / ROWS * LINE)));
+                                        : A_INDEX(top + ROWS + line % ROWS, line / ROWS * LINE)));
       }
 
       Vector sums[ROWS][VECTORS];
@@ -137,8 +138,8 @@ kernel CLKIT_GROUP(1, 1) void multiply(PRODUCT_PARAMETERS, uint block_m, uint bl
       const uint depths = min(slab_depth, k - start);
       pack_b(b_packed, MATRIX_OF_BATCH(b, matrix) + B_INDEX(start, left), b_leading, depths, columns);
       multiply_slab(MATRIX_OF_BATCH(c, matrix) + (size_t)top * c_leading + left, c_leading,
-                    MATRIX_OF_BATCH(a, matrix) + A_INDEX(top, start), a_leading, a_copy, b_packed, rows, columns,
-                    depths, alpha, start == 0 ? beta : 1);
+                    MATRIX_OF_BATCH(a, matrix) + A_INDEX(top, start), a_leading, a_copy, b_packed, rows,
+                    columns, depths, alpha, start == 0 ? beta : 1);
     }
   }
   // Every work-item draws one ticket too many. The very last leaves the counter ready for the next call.

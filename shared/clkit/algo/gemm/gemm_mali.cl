@@ -14,7 +14,8 @@ typedef CLKIT_JOIN(T, 4) Four;
 CLKIT_INLINE Four load_four(global const T* first, size_t step, uint count) {
   if (step == 1 && count >= 4) return vload4(0, first);
   const uint last = count - 1;
-  return (Four)(first[0], first[min(1u, last) * step], first[min(2u, last) * step], first[min(3u, last) * step]);
+  return (Four)(first[0], first[min(1u, last) * step], first[min(2u, last) * step],
+                first[min(3u, last) * step]);
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS) {
@@ -35,7 +36,8 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS) {
   for (; depth + 4 <= k; depth += 4, a += A_INDEX(0, 4)) {
     Four from_b[4];
 #pragma unroll
-    for (uint step = 0; step < 4; ++step, b += B_INDEX(1, 0)) from_b[step] = load_four(b, B_INDEX(0, 1), columns);
+    for (uint step = 0; step < 4; ++step, b += B_INDEX(1, 0))
+      from_b[step] = load_four(b, B_INDEX(0, 1), columns);
 #pragma unroll
     for (uint i = 0; i < ITEM_M; ++i) {
       const Four from_a = load_four(a + A_INDEX(min(i, last_row), 0), A_INDEX(0, 1), 4);

@@ -15,7 +15,9 @@ typedef CLKIT_JOIN(T, WIDTH) Vector;
 
 #if WIDTH == 4
 CLKIT_INLINE Vector pack(const T* from) { return (Vector)(from[0], from[1], from[2], from[3]); }
-CLKIT_INLINE void unpack(T* to, Vector from) { to[0] = from.x, to[1] = from.y, to[2] = from.z, to[3] = from.w; }
+CLKIT_INLINE void unpack(T* to, Vector from) {
+  to[0] = from.x, to[1] = from.y, to[2] = from.z, to[3] = from.w;
+}
 #else
 CLKIT_INLINE Vector pack(const T* from) { return (Vector)(from[0], from[1]); }
 CLKIT_INLINE void unpack(T* to, Vector from) { to[0] = from.x, to[1] = from.y; }
@@ -51,7 +53,8 @@ CLKIT_INLINE Tile locate_tile(uint number, uint m, uint n) {
   const uint tiles_m = divide_up(m, TILE_M), tiles_n = divide_up(n, TILE_N);
   const uint in_matrix = number % (tiles_m * tiles_n), in_band = in_matrix % (BAND * tiles_n);
   const uint band_top = in_matrix / (BAND * tiles_n) * BAND, band_rows = min((uint)BAND, tiles_m - band_top);
-  return (Tile){number / (tiles_m * tiles_n), (band_top + in_band % band_rows) * TILE_M, in_band / band_rows * TILE_N};
+  return (Tile){number / (tiles_m * tiles_n), (band_top + in_band % band_rows) * TILE_M,
+                in_band / band_rows * TILE_N};
 }
 
 // Lanes go in Z-order: local memory serves a warp's vector read in half the time when pairs of
@@ -107,7 +110,8 @@ CLKIT_INLINE void fill_pipeline(Stream* a, Stream* b, int tiles, uint first_dept
   await_tile();
 }
 
-CLKIT_INLINE void accumulate(T sums[ITEM_M][ITEM_N], Stream* a, Stream* b, local const T* stages, uint depths) {
+CLKIT_INLINE void accumulate(T sums[ITEM_M][ITEM_N], Stream* a, Stream* b, local const T* stages,
+                             uint depths) {
   const int tiles = divide_up(depths, TILE_K);
   fill_pipeline(a, b, tiles, depths - (tiles - 1) * TILE_K);
 
@@ -178,8 +182,8 @@ CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int col
 
 // The first `whole_tiles` groups compute a tile each. The other tiles' steps of TILE_K are counted
 // end to end, `shared_steps` in all, and each later group takes `share` of them.
-kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles, uint shared_steps, uint share,
-                                           global T* parts) {
+kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles, uint shared_steps,
+                                           uint share, global T* parts) {
   local T stages[STAGES * STAGE_SIZE] __attribute__((aligned(16)));
   const uint group = get_group_id(0), steps = divide_up(k, TILE_K);
   const bool whole = group < whole_tiles;
@@ -191,8 +195,10 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles,
     const uint count = min(end - step, steps - step % steps), start = step % steps * TILE_K;
     const Tile tile = locate_tile(whole ? group : whole_tiles + step / steps, m, n);
     Stream from_a, from_b;
-    open_stream(&from_a, A_LAYOUT, MATRIX_OF_BATCH(a, tile.matrix) + A_INDEX(tile.top, start), a_leading, m - tile.top, stages);
-    open_stream(&from_b, B_LAYOUT, MATRIX_OF_BATCH(b, tile.matrix) + B_INDEX(start, tile.left), b_leading, n - tile.left, stages + A_TILE_SIZE);
+    open_stream(&from_a, A_LAYOUT, MATRIX_OF_BATCH(a, tile.matrix) + A_INDEX(tile.top, start), a_leading,
+                m - tile.top, stages);
+    open_stream(&from_b, B_LAYOUT, MATRIX_OF_BATCH(b, tile.matrix) + B_INDEX(start, tile.left), b_leading,
+                n - tile.left, stages + A_TILE_SIZE);
 
     T sums[ITEM_M][ITEM_N];
 #pragma unroll
@@ -213,8 +219,8 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles,
 }
 
 // A work-item for each vector of each shared tile.
-kernel CLKIT_GROUP(GROUP, 1) void add_parts(uint m, uint n, uint k, T alpha, T beta, MATRIX(, c), uint whole_tiles,
-                                            uint share, global const Vector* parts) {
+kernel CLKIT_GROUP(GROUP, 1) void add_parts(uint m, uint n, uint k, T alpha, T beta, MATRIX(, c),
+                                            uint whole_tiles, uint share, global const Vector* parts) {
   const uint vectors = TILE_M * TILE_N / WIDTH, steps = divide_up(k, TILE_K);
   const uint number = get_global_id(0) / vectors, place = get_global_id(0) % vectors;
   const Tile tile = locate_tile(whole_tiles + number, m, n);

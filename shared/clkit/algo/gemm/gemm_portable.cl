@@ -30,8 +30,10 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS) {
       a_tile[depth][row] = top + row < m && start + depth < k ? a[A_INDEX(top + row, start + depth)] : 0;
     }
     for (uint i = id; i < TILE_N * TILE_K; i += GROUP) {
-      const uint column = TRANSPOSE_B ? i / TILE_K : i % TILE_N, depth = TRANSPOSE_B ? i % TILE_K : i / TILE_N;
-      b_tile[depth][column] = left + column < n && start + depth < k ? b[B_INDEX(start + depth, left + column)] : 0;
+      const uint column = TRANSPOSE_B ? i / TILE_K : i % TILE_N,
+                 depth = TRANSPOSE_B ? i % TILE_K : i / TILE_N;
+      b_tile[depth][column] =
+          left + column < n && start + depth < k ? b[B_INDEX(start + depth, left + column)] : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

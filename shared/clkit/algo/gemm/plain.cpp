@@ -16,29 +16,40 @@ TuningTable with_common_rows(const char* name, std::vector<TuningRow> rows) {
   rows.insert(rows.end(),
               {{"avx512", "gemm_cpu.cl", "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
                {"cpu", "gemm_cpu.cl", "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
-               
-               {"mali", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"}, {"portable", "gemm_portable.cl", "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
+
+               {"mali", "gemm_mali.cl", "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
+               {"portable", "gemm_portable.cl", "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
   return {name, folder, rows};
 }
 
 // RESIDENT is how many groups a multiprocessor runs at once.
 const TuningTable& table_for(const Product& product, const Device& device) {
   const char* const file = "gemm_nvidia.cl";
-  static const TuningTable sgemm = with_common_rows("sgemm", {
-      {"hopper", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=16 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=2"},
-      {"ampere", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
-      {"nvidia", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"}});
-  static const TuningTable sgemm_small = with_common_rows("sgemm-small", {
-      {"hopper", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=32 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2"},
-      {"ampere", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2"},
-      {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=2"}});
-  static const TuningTable dgemm = with_common_rows("dgemm", {
-      {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
+  static const TuningTable sgemm = with_common_rows(
+      "sgemm",
+      {{"hopper", file,
+        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=16 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=2"},
+       {"ampere", file,
+        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
+       {"nvidia", file,
+        "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"}});
+  static const TuningTable sgemm_small = with_common_rows(
+      "sgemm-small",
+      {{"hopper", file,
+        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=32 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2"},
+       {"ampere", file,
+        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2"},
+       {"nvidia", file,
+        "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=2"}});
+  static const TuningTable dgemm = with_common_rows(
+      "dgemm", {{"nvidia", file,
+                 "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
   if (product.a.buffer.type() == element_type<double>) return dgemm;
 
   // Large tiles would be half empty, or too few and too short to keep the multiprocessors busy.
   const double large_tiles = 1.0 * divide_up(product.m, 128) * divide_up(product.n, 128) * product.batch;
-  const bool small = std::min(product.m, product.n) <= 64 || large_tiles * product.k < 400.0 * device.info().compute_units;
+  const bool small =
+      std::min(product.m, product.n) <= 64 || large_tiles * product.k < 400.0 * device.info().compute_units;
   return small && device.traits().target == Target::nvidia ? sgemm_small : sgemm;
 }
 
@@ -64,9 +75,9 @@ template <class... More>
 Event multiply(const Queue& queue, const TunedProgram& tuned, const Range& range, const Product& product,
                const More&... more) {
   const Operand &a = product.a, &b = product.b, &c = product.c;
-  return queue.run(tuned.kernel("multiply"), range, product.m, product.n, product.k, product.alpha, product.beta,
-                   a.buffer.whole(), a.buffer.offset(), a.leading, a.stride,  //
-                   b.buffer.whole(), b.buffer.offset(), b.leading, b.stride,  //
+  return queue.run(tuned.kernel("multiply"), range, product.m, product.n, product.k, product.alpha,
+                   product.beta, a.buffer.whole(), a.buffer.offset(), a.leading, a.stride,  //
+                   b.buffer.whole(), b.buffer.offset(), b.leading, b.stride,                //
                    c.buffer.whole(), c.buffer.offset(), c.leading, c.stride, more...);
 }
 
@@ -98,10 +109,10 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
   const size_t items = std::min(cores, blocks()), line = 64 / type.size;
   const size_t scratch_for_item = round_up(block_n() * block_k + rows * (block_k + line), line);
   Workspace workspace(queue);
-  const Buffer<uint32_t> tickets =
-      workspace.keep<uint32_t>("gemm tickets", 1, [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
+  const Buffer<uint32_t> tickets = workspace.keep<uint32_t>(
+      "gemm tickets", 1, [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
   return multiply(queue, tuned, Range{items}.groups(1), product, block_m(), block_n(), blocks(), tickets,
-                  workspace.take( type, items * scratch_for_item), scratch_for_item);
+                  workspace.take(type, items * scratch_for_item), scratch_for_item);
 }
 
 Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product& product) {
@@ -109,8 +120,10 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   // of one multiprocessor. A share of fewer steps of k than `least_share` is not worth a group.
   constexpr size_t sharing_cost = 1600000, least_share = 64;
 
-  const size_t group = tuned["GROUP"], tile_k = tuned["TILE_K"], tile_size = tuned["TILE_M"] * tuned["TILE_N"];
-  const size_t tiles = count_tiles(product, tuned["TILE_M"], tuned["TILE_N"]), steps = divide_up(product.k, tile_k);
+  const size_t group = tuned["GROUP"], tile_k = tuned["TILE_K"],
+               tile_size = tuned["TILE_M"] * tuned["TILE_N"];
+  const size_t tiles = count_tiles(product, tuned["TILE_M"], tuned["TILE_N"]),
+               steps = divide_up(product.k, tile_k);
   const size_t processors = queue.device().info().compute_units, wave = processors * tuned["RESIDENT"];
 
   const size_t shared_tiles = tiles % wave, shared_steps = shared_tiles * steps;
@@ -119,18 +132,20 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   const bool pays = divide_up(sharers, processors) * share + sharing_cost / tile_size / tile_k <
                     divide_up(shared_tiles, processors) * steps;
   const size_t part_elements = (sharers + shared_tiles) * tile_size;
- if (!pays || shared_steps > INT32_MAX || part_elements * product.c.buffer.type().size > product.sharing_bytes) {
+  if (!pays || shared_steps > INT32_MAX ||
+      part_elements * product.c.buffer.type().size > product.sharing_bytes) {
     return multiply(queue, tuned, Range{tiles * group}.groups(group), product, tiles, 0, 0, nullptr);
   }
 
   const Operand& c = product.c;
   const size_t whole_tiles = tiles - shared_tiles;
   Workspace workspace(queue);
-  const RawBuffer parts = workspace.take( c.buffer.type(), part_elements);
-  multiply(queue, tuned, Range{(whole_tiles + sharers) * group}.groups(group), product, whole_tiles, shared_steps,
-           share, parts);
-  return queue.run(tuned.kernel("add_parts"), Range{shared_tiles * tile_size * c.buffer.type().size / 16}.groups(group),
-                   product.m, product.n, product.k, product.alpha, product.beta, c.buffer.whole(), c.buffer.offset(),
+  const RawBuffer parts = workspace.take(c.buffer.type(), part_elements);
+  multiply(queue, tuned, Range{(whole_tiles + sharers) * group}.groups(group), product, whole_tiles,
+           shared_steps, share, parts);
+  return queue.run(tuned.kernel("add_parts"),
+                   Range{shared_tiles * tile_size * c.buffer.type().size / 16}.groups(group), product.m,
+                   product.n, product.k, product.alpha, product.beta, c.buffer.whole(), c.buffer.offset(),
                    c.leading, c.stride, whole_tiles, share, parts);
 }
 

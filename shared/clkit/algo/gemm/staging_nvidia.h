@@ -31,8 +31,8 @@ CLKIT_INLINE uint copy_count(Layout layout) { return layout.side * TILE_K / layo
 
 // One work-item's share of copying an operand, tile after tile.
 typedef struct {
-  global const T* from;                // the tile's first side, at this work-item's first depth
-  local T* to;                         // the place of its first copy
+  global const T* from;          // the tile's first side, at this work-item's first depth
+  local T* to;                   // the place of its first copy
   uint sides[MOST_SIDE_PASSES];  // within the tile
   uint leading, depth;
   T held[MOST_COPIES];
@@ -53,7 +53,9 @@ CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* cor
   }
 }
 
-CLKIT_INLINE uint depth_of(Layout layout, uint copy) { return copy / side_passes(layout) * depth_lanes(layout); }
+CLKIT_INLINE uint depth_of(Layout layout, uint copy) {
+  return copy / side_passes(layout) * depth_lanes(layout);
+}
 
 CLKIT_INLINE global const T* source_of(const Stream* stream, Layout layout, uint copy) {
   const size_t side = stream->sides[copy % side_passes(layout)], depth = depth_of(layout, copy);
@@ -66,9 +68,10 @@ CLKIT_INLINE local T* place_of(const Stream* stream, Layout layout, uint copy) {
 }
 
 // A predicate, not a branch: a branch would split the main loop, and stop instructions mixing.
-#define COPY_IF(cache_and_size)                                                             \
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." cache_and_size "; }" \
-               ::"r"((uint)(size_t)place_of(stream, layout, copy)), "l"(from), "r"((uint)wanted), "n"(sizeof(T)))
+#define COPY_IF(cache_and_size)                                                    \
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." cache_and_size \
+               "; }" ::"r"((uint)(size_t)place_of(stream, layout, copy)),          \
+               "l"(from), "r"((uint)wanted), "n"(sizeof(T)))
 
 CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, bool wanted) {
   global const T* from = source_of(stream, layout, copy);
@@ -100,7 +103,8 @@ CLKIT_INLINE void start_copies(Stream* stream, Layout layout, uint part, uint pa
     // The depths of one side go together, since they share an address.
     const uint depth_passes = copy_count(layout) / side_passes(layout);
     const uint copy = i % depth_passes * side_passes(layout) + i / depth_passes;
-    if (i < copy_count(layout) && i * parts / copy_count(layout) == part) start_copy(stream, layout, copy, wanted);
+    if (i < copy_count(layout) && i * parts / copy_count(layout) == part)
+      start_copy(stream, layout, copy, wanted);
   }
 }
 

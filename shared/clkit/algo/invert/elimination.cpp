@@ -23,12 +23,14 @@ size_t power_of_two_from(size_t least) {
 }
 
 Defines with_type(const Inversion& job, Defines defines = {}) {
-  defines.insert(defines.end(), {{"T", job.a.type().name()}, {"DOUBLE", job.a.type() == element_type<double>}});
+  defines.insert(defines.end(),
+                 {{"T", job.a.type().name()}, {"DOUBLE", job.a.type() == element_type<double>}});
   return defines;
 }
 
 const TunedProgram& finishing_program(const Queue& queue, const Inversion& job) {
-  static const TuningTable table{"invert-finish", folder,
+  static const TuningTable table{"invert-finish",
+                                 folder,
                                  {{"cpu", "invert_finish.cl", "GROUP=1 ROWS=16 RUN=256"},
                                   {"portable", "invert_finish.cl", "GROUP=256 ROWS=8 RUN=32"}}};
   return tuned_program(queue.device(), table, with_type(job));
@@ -37,13 +39,15 @@ const TunedProgram& finishing_program(const Queue& queue, const Inversion& job) 
 Event judge(const Queue& queue, const Inversion& job, const RawBuffer& pivots, const RawBuffer& parts) {
   const TunedProgram& tuned = finishing_program(queue, job);
   const size_t group = tuned["GROUP"];
-  return queue.run(tuned.kernel("judge"), Range{divide_up(job.matrices, tuned["RUN"]) * group}.groups(group), job.n,
-                   job.matrices, job.a.whole(), job.a.offset(), job.inverse.whole(), job.inverse.offset(), pivots, parts,
-                   parts.size() / job.matrices, job.status.whole(), job.status.offset());
+  return queue.run(tuned.kernel("judge"), Range{divide_up(job.matrices, tuned["RUN"]) * group}.groups(group),
+                   job.n, job.matrices, job.a.whole(), job.a.offset(), job.inverse.whole(),
+                   job.inverse.offset(), pivots, parts, parts.size() / job.matrices, job.status.whole(),
+                   job.status.offset());
 }
 
 Event invert_small(const Queue& queue, const Inversion& job) {
-  static const TuningTable floats{"invert-small", folder,
+  static const TuningTable floats{"invert-small",
+                                  folder,
                                   {{"nvidia", "invert_small_lanes.cl", "GROUP=256 COLUMNS=2"},
                                    {"cpu", "invert_small_private.cl", "GROUP=1 RUN=16"},
                                    {"mali", "invert_small_private.cl", "GROUP=16 RUN=1"},
@@ -57,29 +61,33 @@ Event invert_small(const Queue& queue, const Inversion& job) {
 
   const size_t size = power_of_two_from(std::max<size_t>(job.n, 4));
   const bool padded = job.n != size || queue.device().traits().target != Target::nvidia;
-  const TunedProgram& tuned = tuned_program(queue.device(), job.a.type() == element_type<double> ? doubles : floats,
-                                            with_type(job, {{"SIZE", size}, {"PADDED", padded}}));
+  const TunedProgram& tuned =
+      tuned_program(queue.device(), job.a.type() == element_type<double> ? doubles : floats,
+                    with_type(job, {{"SIZE", size}, {"PADDED", padded}}));
   const size_t items = tuned.file() == "invert_small_lanes.cl" ? job.matrices * (size / tuned["COLUMNS"])
                                                                : divide_up(job.matrices, tuned["RUN"]);
   Workspace workspace(queue);
   const RawBuffer pivots = workspace.take(job.a.type(), job.matrices * job.n);
-  queue.run(tuned.kernel("invert_small"), cover(items).groups(tuned["GROUP"]), job.n, job.matrices, job.a.whole(),
-            job.a.offset(), job.inverse.whole(), job.inverse.offset(), job.status.whole(), job.status.offset(), pivots);
+  queue.run(tuned.kernel("invert_small"), cover(items).groups(tuned["GROUP"]), job.n, job.matrices,
+            job.a.whole(), job.a.offset(), job.inverse.whole(), job.inverse.offset(), job.status.whole(),
+            job.status.offset(), pivots);
   return judge(queue, job, pivots, pivots.slice(0, 0));
 }
 
 struct PanelProgram {
- const TunedProgram& tuned;
- size_t group, rows;
+  const TunedProgram& tuned;
+  size_t group, rows;
 };
 
 PanelProgram panel_program(const Device& device, const Inversion& job) {
-  static const TuningTable in_memory{"invert", folder,
-                                     {{"cpu", "invert_portable.cl", "GROUP=1 PANEL=8 BAND=48 UPDATE_GROUP=1 SPAN=512"},
-                                      {"gpu", "invert_portable.cl", "GROUP=1024 PANEL=8 BAND=128 UPDATE_GROUP=64 SPAN=1"},
-                                      {"portable", "invert_portable.cl", "GROUP=256 PANEL=8 BAND=64 UPDATE_GROUP=16 SPAN=1"}}};
-  static const TuningTable in_registers{"invert-registers", folder,
-                                        {{"nvidia", "invert_nvidia.cl", "BAND=256 UPDATE_GROUP=128 SPAN=1"}}};
+  static const TuningTable in_memory{
+      "invert",
+      folder,
+      {{"cpu", "invert_portable.cl", "GROUP=1 PANEL=8 BAND=48 UPDATE_GROUP=1 SPAN=512"},
+       {"gpu", "invert_portable.cl", "GROUP=1024 PANEL=8 BAND=128 UPDATE_GROUP=64 SPAN=1"},
+       {"portable", "invert_portable.cl", "GROUP=256 PANEL=8 BAND=64 UPDATE_GROUP=16 SPAN=1"}}};
+  static const TuningTable in_registers{
+      "invert-registers", folder, {{"nvidia", "invert_nvidia.cl", "BAND=256 UPDATE_GROUP=128 SPAN=1"}}};
 
   // Half of a multiprocessor's registers hold the panel, so the wider the matrix, the fewer its rows.
   constexpr size_t panel_bytes = 128 * 1024, largest_group = 512, most_rows = 16;
@@ -89,7 +97,9 @@ PanelProgram panel_program(const Device& device, const Inversion& job) {
     const TunedProgram& tuned = tuned_program(device, in_memory, with_type(job));
     return {tuned, tuned["GROUP"], tuned["PANEL"]};
   }
-  return {tuned_program(device, in_registers, with_type(job, {{"GROUP", group}, {"COLUMNS", width / group}, {"PANEL", rows}})), group, rows};
+  return {tuned_program(device, in_registers,
+                        with_type(job, {{"GROUP", group}, {"COLUMNS", width / group}, {"PANEL", rows}})),
+          group, rows};
 }
 
 class Elimination {
@@ -117,7 +127,8 @@ class Elimination {
         job_(job),
         tuned_(program.tuned),
         n_(job.n),
-        group_(program.group), panel_(program.rows),
+        group_(program.group),
+        panel_(program.rows),
         band_(std::min(tuned_["BAND"], round_up(n_, panel_))),
         workspace_(queue),
         work_(workspace_.take(job.a.type(), job.a.size())),
@@ -136,12 +147,14 @@ class Elimination {
   }
 
   void eliminate_band(size_t band_top, size_t band_end) {
-    const Kernel eliminate_panel = tuned_.kernel("eliminate_panel"), update_band = tuned_.kernel("update_band");
+    const Kernel eliminate_panel = tuned_.kernel("eliminate_panel"),
+                 update_band = tuned_.kernel("update_band");
     const size_t panels = divide_up(band_end - band_top, panel_);
     for (size_t top = band_top; top < band_end; top += panel_) {
-      queue_.run(eliminate_panel, Range{group_, job_.matrices}.groups(group_), n_, top, band_top, band_end, work_,
-                 step_of_column_, column_of_step_, pivots_, band_factors_);
-      if (panels > 1) queue_.run(update_band, along_rows(n_, panels), n_, top, band_top, band_end, work_, band_factors_);
+      queue_.run(eliminate_panel, Range{group_, job_.matrices}.groups(group_), n_, top, band_top, band_end,
+                 work_, step_of_column_, column_of_step_, pivots_, band_factors_);
+      if (panels > 1)
+        queue_.run(update_band, along_rows(n_, panels), n_, top, band_top, band_end, work_, band_factors_);
     }
   }
 
@@ -149,12 +162,12 @@ class Elimination {
   /// The factors go to the output, which is not needed until the end.
   void update(size_t top, size_t end, size_t first_step, size_t end_step) {
     const size_t rows = end - top, steps = end_step - first_step;
-    queue_.run(tuned_.kernel("take_factors"), along_rows(steps, rows), n_, top, first_step, steps, work_, column_of_step_,
-               job_.inverse.whole(), job_.inverse.offset());
+    queue_.run(tuned_.kernel("take_factors"), along_rows(steps, rows), n_, top, first_step, steps, work_,
+               column_of_step_, job_.inverse.whole(), job_.inverse.offset());
 
     GemmOptions options;
     options.beta = 1;
- options.sharing_bytes = job_.a.bytes() / 8;
+    options.sharing_bytes = job_.a.bytes() / 8;
     options.batch = job_.matrices;
     options.stride_a = options.stride_b = options.stride_c = n_ * n_;
     const auto from_row = [&](size_t row) { return work_.slice(row * n_, work_.size() - row * n_); };

@@ -9,9 +9,10 @@
 
 // A group writes ROWS rows of the inverse, so that what it reads of a column of a shares a cache
 // line. It also adds up their part of the matrix's sensitivity, |inverse[i][k] * a[k][i]|.
-kernel CLKIT_GROUP(GROUP, 1) void put_in_order(uint n, global const T* work, global const uint* step_of_column,
-                                               global const uint* column_of_step, global const T* a, ulong a_offset,
-                                               global T* inverse, ulong inverse_offset, global T* parts) {
+kernel CLKIT_GROUP(GROUP,
+                   1) void put_in_order(uint n, global const T* work, global const uint* step_of_column,
+                                        global const uint* column_of_step, global const T* a, ulong a_offset,
+                                        global T* inverse, ulong inverse_offset, global T* parts) {
   local T scratch[GROUP];
   const size_t matrix = get_global_id(1), top = get_group_id(0) * ROWS, rows = min((size_t)ROWS, n - top);
   a += a_offset + matrix * n * n + top;
@@ -19,7 +20,8 @@ kernel CLKIT_GROUP(GROUP, 1) void put_in_order(uint n, global const T* work, glo
 
   for (size_t row = 0; row < rows; ++row) {
     global const T* source = work + (matrix * n + step_of_column[matrix * n + top + row]) * n;
-    for (size_t k = get_local_id(0); k < n; k += GROUP) inverse[row * n + k] = source[column_of_step[matrix * n + k]];
+    for (size_t k = get_local_id(0); k < n; k += GROUP)
+      inverse[row * n + k] = source[column_of_step[matrix * n + k]];
   }
   T sensitivity = 0;
   for (size_t k = get_local_id(0); k < n; k += GROUP) {
@@ -72,7 +74,8 @@ kernel CLKIT_GROUP(GROUP, 1) void judge(uint n, ulong matrices, global const T* 
 
     T sensitivity = 0;
     for (uint i = id; i < part_count; i += GROUP) sensitivity += parts[matrix * part_count + i];
-    for (uint i = id; part_count == 0 && i < size; i += GROUP) sensitivity += fabs(inverse[i] * a[i % n * n + i / n]);
+    for (uint i = id; part_count == 0 && i < size; i += GROUP)
+      sensitivity += fabs(inverse[i] * a[i % n * n + i / n]);
     if (id == 0) least[0] = least[1] = UINT_MAX;
     const bool singular = !(clkit_group_reduce(sensitivity, scratch) < SINGULAR_SENSITIVITY);
 

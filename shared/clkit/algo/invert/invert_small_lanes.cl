@@ -24,7 +24,8 @@ CLKIT_INLINE void lanes_barrier(void) { clkit_warp_barrier(); }
 CLKIT_INLINE uint lanes_maximum(uint word, local Shared* shared) {
   (void)shared;
 #pragma unroll
-  for (uint distance = 1; distance < LANES; distance *= 2) word = max(word, clkit_shuffle(word, clkit_lane() ^ distance));
+  for (uint distance = 1; distance < LANES; distance *= 2)
+    word = max(word, clkit_shuffle(word, clkit_lane() ^ distance));
   return word;
 }
 
@@ -79,7 +80,8 @@ typedef struct {
 CLKIT_INLINE void eliminate(Column* column, const T* pivot_column, T reciprocal, bool is_pivot) {
   const T multiple = is_pivot ? 0 : -column->rows[0] * reciprocal;
 #pragma unroll
-  for (uint row = 1; row < SIZE; ++row) column->rows[row - 1] = column->rows[row] + pivot_column[row] * multiple;
+  for (uint row = 1; row < SIZE; ++row)
+    column->rows[row - 1] = column->rows[row] + pivot_column[row] * multiple;
   column->rows[SIZE - 1] = is_pivot ? 1 : multiple;
   if (is_pivot) column->scale = reciprocal;
 }

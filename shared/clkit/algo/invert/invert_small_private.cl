@@ -66,14 +66,15 @@ CLKIT_INLINE uint invert_one(uint n, global const T* a, global T* inverse, globa
     for (uint v = 0; v < SIZE / LANES; ++v) sums.vectors[v] += fabs(work[row].vectors[v]);
   }
   T largest_element = 0, sum = 0;
-  for (uint i = 0; i < n; ++i) largest_element = max(largest_element, largest.elements[i]), sum += sums.elements[i];
+  for (uint i = 0; i < n; ++i)
+    largest_element = max(largest_element, largest.elements[i]), sum += sums.elements[i];
   return is_suspect(largest_element, sum);
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
   const ulong first = get_global_id(0) * RUN;
   for (ulong matrix = first; matrix < min(first + RUN, matrices); ++matrix) {
-    status[status_offset + matrix] =
-        invert_one(n, a + a_offset + matrix * n * n, inverse + inverse_offset + matrix * n * n, pivots + matrix * n);
+    status[status_offset + matrix] = invert_one(
+        n, a + a_offset + matrix * n * n, inverse + inverse_offset + matrix * n * n, pivots + matrix * n);
   }
 }

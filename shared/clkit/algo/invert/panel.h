@@ -4,9 +4,9 @@
 #include <clkit/algo/invert/pivoting.h>
 
 // The panel is rows [top, top + PANEL) of the band [band_top, band_end). No step is past band_end.
-#define PANEL_PARAMETERS                                                                                     \
-  uint n, uint top, uint band_top, uint band_end, global T* work, global uint* step_of_column, global uint* column_of_step, \
-      global T* pivots, global T* factors
+#define PANEL_PARAMETERS                                                                       \
+  uint n, uint top, uint band_top, uint band_end, global T *work, global uint *step_of_column, \
+      global uint *column_of_step, global T *pivots, global T *factors
 
 // The band's other rows must now get the panel's column operations. Those are a product: each row's
 // elements in the pivot columns, which are moved to `factors`, times the panel.
@@ -23,15 +23,16 @@ CLKIT_INLINE void take_band_factors(global T* work, uint n, uint top, uint band_
 }
 
 // A work-item updates SPAN neighbouring columns of PANEL rows. Dimension 2 counts those sets of rows.
-kernel CLKIT_GROUP(UPDATE_GROUP, 1) void update_band(uint n, uint top, uint band_top, uint band_end, global T* work,
-                                                     global const T* restrict factors) {
+kernel CLKIT_GROUP(UPDATE_GROUP, 1) void update_band(uint n, uint top, uint band_top, uint band_end,
+                                                     global T* work, global const T* restrict factors) {
   const uint left = get_global_id(0) * SPAN, first = band_top + get_global_id(2) * PANEL;
   if (left >= n || first == top) return;
   work += get_global_id(1) * n * n;
   factors += (get_global_id(1) * (band_end - band_top) + first - band_top) * PANEL;
   global const T* restrict panel = work + (size_t)top * n;
   global T* restrict rows = work + (size_t)first * n;
-  const uint last_step = min(band_end - top, (uint)PANEL) - 1, last_row = min(band_end - first, (uint)PANEL) - 1;
+  const uint last_step = min(band_end - top, (uint)PANEL) - 1,
+             last_row = min(band_end - first, (uint)PANEL) - 1;
 
 #if SPAN == 1
   // Every read goes out before the first write.

@@ -7,9 +7,9 @@
 
 #include <clkit/algo/invert/pivoting.h>
 
-#define SMALL_PARAMETERS                                                                                        \
-  uint n, ulong matrices, global const T* restrict a, ulong a_offset, global T* restrict inverse, ulong inverse_offset, \
-      global uint* status, ulong status_offset, global T* pivots
+#define SMALL_PARAMETERS                                                                          \
+  uint n, ulong matrices, global const T *restrict a, ulong a_offset, global T *restrict inverse, \
+      ulong inverse_offset, global uint *status, ulong status_offset, global T *pivots
 
 CLKIT_INLINE uint is_suspect(T largest_element, T inverse_sum) {
   return !(largest_element * inverse_sum < SINGULAR_SENSITIVITY);
