@@ -68,9 +68,16 @@ def test_the_assembler_accepts_the_ptx(tmp_path: pathlib.Path, path: pathlib.Pat
     ptx = run("clang", "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-nogpulib", "-O1",
               "-S", "-w", "-I", ROOT / "shared", "-include", "clkit/cl/prelude.h",
               *(f"-D{define}" for define in defines), path, "-o", "-")
-    target = "sm_90a" if "CLKIT_NVIDIA_SM=90" in defines else "sm_80"
-    ptx = re.sub(r"\.version .*\n\.target .*", f".version 8.5\n.target {target}", ptx)
-    ptx = ptx.replace("//sm_90a ", "")
     # Only a driver has OpenCL's built-in functions, so they get empty bodies.
-    (tmp_path / "kernel.ptx").write_text(re.sub(r"(\.func[^;{]* _Z[^;{]*);", r"\1 { ret; }", ptx))
-    run(ptxas, "-O0", f"-arch={target}", "kernel.ptx", cwd=tmp_path)
+    ptx = re.sub(r"(\.func[^;{]* _Z[^;{]*);", r"\1 { ret; }", ptx)
+
+    def assemble(text: str, version: str, target: str):
+        text = re.sub(r"\.version .*\n\.target .*", f".version {version}\n.target {target}", text)
+        (tmp_path / "kernel.ptx").write_text(text)
+        run(ptxas, "-O0", f"-arch={target}", "kernel.ptx", cwd=tmp_path)
+
+    # The first build must pass on the generation's oldest drivers, or there is no falling back.
+    if "CLKIT_NVIDIA_SM=90" not in defines:
+        return assemble(ptx, "7.0", "sm_80")
+    assemble(ptx, "8.0", "sm_90a")  # for sm_90, ptxas allows less local memory than the driver does
+    assemble(ptx.replace("//sm_90a ", ""), "8.5", "sm_90a")

@@ -39,6 +39,8 @@ typedef struct {
   ulong row_bytes, matrix_bytes;
 } ClkitTensor;
 
+// Everything about maps is left to the second build. An old driver then refuses that one, which a
+// program can fall back from, and does not fail the first.
 #define CLKIT_TMA_SET(draft, field, operands, ...)                                                          \
   __asm__ volatile(                                                                                         \
       CLKIT_SM90A("tensormap.replace.tile." field " [%0], " operands ";")::"r"(clkit_local_address(draft)), \
@@ -70,7 +72,7 @@ CLKIT_INLINE void clkit_tma_draft(local ClkitTensorMap* draft, ClkitTensor tenso
 
 /// Before a group uses a map that another group or an earlier kernel made.
 CLKIT_INLINE void clkit_tma_acquire(global const ClkitTensorMap* map) {
-  __asm__ volatile("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;" ::"l"(map) : "memory");
+  __asm__ volatile(CLKIT_SM90A("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;")::"l"(map) : "memory");
 }
 
 /// Makes a map, for boxes of up to 256 rows. OpenCL hides addresses from the host, so a kernel does
@@ -80,8 +82,8 @@ CLKIT_INLINE void clkit_tma_describe(global ClkitTensorMap* map, local ClkitTens
   if (clkit_lane() == 0) clkit_tma_draft(draft, tensor, box_rows);
   clkit_warp_barrier();
   __asm__ volatile(
-      "tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], "
-      "128;" ::"l"(map),
+      CLKIT_SM90A("tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned "
+                  "[%0], [%1], 128;")::"l"(map),
       "r"(clkit_local_address(draft))
       : "memory");
   clkit_tma_acquire(map);
