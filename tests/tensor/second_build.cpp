@@ -41,10 +41,11 @@ TEST(Sm90a, TheHeadersCompileOnEveryDevice) {
   EXPECT_EQ(test::queue().download(bits)[0], 0x3eab);
 }
 
-[[noreturn]] void multiply_twice_with_a_refused_kernel() try {
-  clkit::force_row(test::device(), "wgmma-64x64", "../../../refused.cl", "GROUP=32");
+template <class T>
+[[noreturn]] void multiply_twice_with_row(const char* table, const char* file, const char* fields) try {
+  clkit::force_row(test::device(), table, file, fields);
   testing::internal::CaptureStderr();
-  const bool right = test::is_exact<clkit::half>({50, 60, 70}) && test::is_exact<clkit::half>({20, 30, 40});
+  const bool right = test::is_exact<T>({50, 60, 70}) && test::is_exact<T>({20, 30, 40});
   const std::vector<std::string> notices = clkit::split(testing::internal::GetCapturedStderr(), "\n");
   std::fprintf(stderr, "%zu notice: %s", notices.size(), clkit::join(notices).c_str());
   std::exit(right ? 0 : 1);
@@ -57,8 +58,19 @@ TEST(Sm90a, TheHeadersCompileOnEveryDevice) {
 TEST(Sm90a, GemmFallsBackToMmaAndSaysSoOnce) {
   if (test::device().traits().nvidia_sm != 90) GTEST_SKIP() << "only Hopper has a second build";
   testing::FLAGS_gtest_death_test_style = "threadsafe";
-  EXPECT_EXIT(multiply_twice_with_a_refused_kernel(), testing::ExitedWithCode(0),
-              "1 notice: clkit: gemm uses mma.sync.*refuses code for sm_90a");
+  EXPECT_EXIT(multiply_twice_with_row<clkit::half>("wgmma-64x64", "../../../refused.cl", "GROUP=32"),
+              testing::ExitedWithCode(0),
+              "1 notice: clkit: gemm uses Ampere's kernels.*refuses code for sm_90a");
+}
+
+TEST(Sm90a, GemmFallsBackIfTheDriverAllowsTooLittleLocalMemory) {
+  if (test::device().traits().nvidia_sm != 90) GTEST_SKIP() << "only Hopper's kernels ask for much";
+  testing::FLAGS_gtest_death_test_style = "threadsafe";
+  const char* too_large =
+      "GROUP=128 TILE_M=64 TILE_N=64 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=14 BAND=1";
+  EXPECT_EXIT(multiply_twice_with_row<double>("hopper-double-64x64", "gemm_mma.cl", too_large),
+              testing::ExitedWithCode(0),
+              "1 notice: clkit: gemm uses Ampere's kernels.*too little local memory");
 }
 
 }  // namespace

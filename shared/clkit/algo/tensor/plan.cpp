@@ -57,22 +57,21 @@ struct Candidate {
   TuningTable table;
 };
 
-Candidate candidate(const char* family, const char* key, const char* file, TileSize tile,
+Candidate candidate(const char* name, const char* key, const char* file, TileSize tile,
                     const std::string& fields) {
   const std::string all_fields = concat("TILE_M=", tile.m, " TILE_N=", tile.n, " BAND=16 ", fields);
-  return {tile, {concat(family, "-", tile.m, "x", tile.n), tensor_folder, {{key, file, all_fields}}}};
+  return {tile, {concat(name, "-", tile.m, "x", tile.n), tensor_folder, {{key, file, all_fields}}}};
 }
 
 Candidate wgmma(TileSize tile, const char* fields) {
   return candidate("wgmma", "hopper", "gemm_wgmma.cl", tile, fields);
 }
 
-Candidate mma(const char* family, TileSize tile, const char* fields) {
-  return candidate(family, "ampere", "gemm_mma.cl", tile, fields);
+Candidate mma(const char* name, TileSize tile, const char* fields) {
+  return candidate(name, "ampere", "gemm_mma.cl", tile, fields);
 }
 
-const std::vector<Candidate>& candidates_for(const Device& device, Instruction instruction,
-                                             const std::string& input) {
+const std::vector<Candidate>& candidates_for(Family family, const std::string& input) {
   // Hopper's have as many stages as fit in its local memory.
   static const std::vector<Candidate> hopper = {
       wgmma({128, 256}, "GROUP=384 STAGES=4"), wgmma({128, 192}, "GROUP=384 STAGES=4"),
@@ -91,19 +90,19 @@ const std::vector<Candidate>& candidates_for(const Device& device, Instruction i
   static const std::vector<Candidate> ampere_doubles = {
       mma("mma-double", {64, 64}, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=3")};
 
-  if (instruction == Instruction::wgmma) return hopper;
-  if (input == "DOUBLE") return device.traits().nvidia_sm == 90 ? hopper_doubles : ampere_doubles;
-  return input == "SPLIT" ? ampere_split : ampere;
+  if (family == Family::wgmma) return hopper;
+  if (family == Family::hopper_doubles) return hopper_doubles;
+  return input == "DOUBLE" ? ampere_doubles : input == "SPLIT" ? ampere_split : ampere;
 }
 
 }  // namespace
 
-Plan plan_for(const Device& device, Instruction instruction, const std::string& input, const Extent& extent) {
-  const double slowness = instruction == Instruction::wgmma ? 1 : input == "DOUBLE" ? 4 : 2;
+Plan plan_for(const Device& device, Family family, const std::string& input, const Extent& extent) {
+  const double slowness = family == Family::wgmma ? 1 : input == "DOUBLE" ? 4 : 2;
   const Model model{device.info().compute_units, wgmma_sums_per_cycle / slowness, extent};
   Plan best{};
   double least_cycles = HUGE_VAL;
-  for (const Candidate& one : candidates_for(device, instruction, input)) {
+  for (const Candidate& one : candidates_for(family, input)) {
     // Either k stays whole, or it is cut until every multiprocessor has a tile.
     for (const size_t slices : {size_t{1}, std::max<size_t>(model.processors / model.tiles(one.tile), 1)}) {
       const double cycles = model.cycles(one.tile, slices);

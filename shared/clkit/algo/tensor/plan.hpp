@@ -22,6 +22,6 @@ struct Plan {
 };
 
 /// The plan that should finish soonest. `input` is a name from formats.h.
-Plan plan_for(const Device& device, Instruction instruction, const std::string& input, const Extent& extent);
+Plan plan_for(const Device& device, Family family, const std::string& input, const Extent& extent);
 
 }  // namespace clkit::detail

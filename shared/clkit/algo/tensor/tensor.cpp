@@ -44,21 +44,27 @@ std::array<Product, 2> halves_of(const Product& whole) {
   return {first, second};
 }
 
+/// Why the driver will not build one of Hopper's kernels. Empty for any other failure.
+std::string refusal_in(const Error& failure) {
+  if (dynamic_cast<const Unsupported*>(&failure)) return split(failure.what(), "\n")[0];
+  return contains(failure.what(), "too much shared data") ? "the driver allows too little local memory" : "";
+}
+
 Event on_tensor_cores(const Queue& queue, const Product& product) {
-  static std::atomic<bool> wgmma_refused = false;  // by the driver, which all NVIDIA devices share
-  const bool has_wgmma =
-      queue.device().traits().nvidia_sm == 90 && product.a.buffer.type() != element_type<double>;
-  if (has_wgmma && !wgmma_refused) {
+  // By the driver, which all NVIDIA devices share.
+  static std::atomic<bool> wgmma_refused = false, doubles_refused = false;
+  const bool doubles = product.a.buffer.type() == element_type<double>;
+  std::atomic<bool>& refused = doubles ? doubles_refused : wgmma_refused;
+  if (queue.device().traits().nvidia_sm == 90 && !refused) {
     try {
-      return tensor_core_product(queue, product, Instruction::wgmma);
-    } catch (const Unsupported& refusal) {
-      if (!wgmma_refused.exchange(true)) {
-        notice(concat("gemm uses mma.sync, which is slower than wgmma, because ",
-                      split(refusal.what(), "\n")[0]));
-      }
+      return tensor_core_product(queue, product, doubles ? Family::hopper_doubles : Family::wgmma);
+    } catch (const Error& failure) {
+      const std::string reason = refusal_in(failure);
+      if (reason.empty()) throw;
+      if (!refused.exchange(true)) notice("gemm uses Ampere's kernels, which are slower, because " + reason);
     }
   }
-  return tensor_core_product(queue, product, Instruction::mma);
+  return tensor_core_product(queue, product, Family::mma);
 }
 
 }  // namespace

@@ -24,10 +24,12 @@ Event widened_product(const Queue& queue, const Product& product);
 /// matrices of float or double that add up to a * b.
 Event finish_product(const Queue& queue, const Product& product, const RawBuffer& parts, size_t slices);
 
-enum class Instruction { mma, wgmma };
+/// The families of tensor-core kernels. Only `mma` keeps to what the driver promises: the others need
+/// more than 48 KiB of local memory, and `wgmma` the second build too.
+enum class Family { mma, hopper_doubles, wgmma };
 
-/// On NVIDIA's tensor cores. If the driver refuses wgmma, throws Unsupported before it enqueues anything.
-Event tensor_core_product(const Queue& queue, const Product& product, Instruction instruction);
+/// On NVIDIA's tensor cores. If the driver refuses the kernel, throws before it enqueues anything.
+Event tensor_core_product(const Queue& queue, const Product& product, Family family);
 
 /// Cuts a product into several, none of whose a, b or c has more than `most` elements, unless one row has.
 std::vector<Product> pieces_of(const Product& product, uint64_t most);

@@ -25,13 +25,13 @@ Product mirrored(Product product) {
   return product;
 }
 
-Event launch(const Queue& queue, Workspace& workspace, const TunedProgram& tuned, Instruction instruction,
+Event launch(const Queue& queue, Workspace& workspace, const TunedProgram& tuned, Family family,
              const Problem& problem, const RawBuffer& a, const RawBuffer& b, const RawBuffer& c) {
   const size_t group = tuned["GROUP"];
   const size_t tiles = divide_up(problem.m, tuned["TILE_M"]) * divide_up(problem.n, tuned["TILE_N"]) *
                        problem.batch * problem.slices;
   const Kernel multiply = tuned.kernel("multiply");
-  if (instruction == Instruction::mma)
+  if (family != Family::wgmma)
     return queue.run(multiply, Range{tiles * group}.groups(group), problem, a, b, c);
 
   constexpr size_t maps_for_group = 3, map_bytes = 128;
@@ -72,17 +72,17 @@ Problem sizes_of(const Product& product, size_t k, size_t most_slices) {
 
 }  // namespace
 
-Event tensor_core_product(const Queue& queue, const Product& given, Instruction instruction) {
+Event tensor_core_product(const Queue& queue, const Product& given, Family family) {
   // For tf32, wgmma can turn only its first operand on the fly. If the second is the one with a row
   // for each k, they change places.
   const ElementType type = given.a.buffer.type();
-  const bool wgmma = instruction == Instruction::wgmma, turns_only_a = wgmma && type == element_type<float>;
+  const bool wgmma = family == Family::wgmma, turns_only_a = wgmma && type == element_type<float>;
   const bool mirror = turns_only_a && !is_split(given) && !given.a.transposed && !given.b.transposed;
   const Product product = mirror ? mirrored(given) : given;
 
   const Input a(product, Input::Role::a, true), b(product, Input::Role::b, !turns_only_a);
   const uint64_t k_bytes = uint64_t{a.kernel_k()} * type.size;
-  const Plan plan = plan_for(queue.device(), instruction, a.format(),
+  const Plan plan = plan_for(queue.device(), family, a.format(),
                              {product.m, product.n, product.batch, k_bytes, a.straddles(), b.straddles()});
   Problem problem = sizes_of(product, a.kernel_k(), plan.slices);
   const bool sliced = problem.slices > 1;
@@ -101,8 +101,7 @@ Event tensor_core_product(const Queue& queue, const Product& given, Instruction 
   problem.c = c.layout;
   problem.alpha = sliced ? 1 : product.alpha;
   problem.beta = sliced ? 0 : product.beta;
-  Event multiplied =
-      launch(queue, workspace, tuned, instruction, problem, ready_a.bytes, ready_b.bytes, c.bytes);
+  Event multiplied = launch(queue, workspace, tuned, family, problem, ready_a.bytes, ready_b.bytes, c.bytes);
   return sliced ? finish_product(queue, given, output.buffer, problem.slices) : multiplied;
 }
 
