@@ -1,5 +1,6 @@
 """The browser's pages, end to end in headless Chromium."""
 
+import os
 import shutil
 
 import pytest
@@ -38,9 +39,10 @@ def page(tmp_path_factory):
     require("chromedriver", "chromium-driver")
     sdk = copy_sdk(tmp_path_factory.mktemp("browser") / "sdk", ["template", "matrixMul"])
     options = webdriver.ChromeOptions()
-    for flag in ["--headless", "--no-sandbox", "--disable-dev-shm-usage", "--disable-background-networking",
-                 "--window-size=1280,900"]:
+    for flag in ["--headless", "--disable-dev-shm-usage", "--disable-background-networking", "--window-size=1280,900"]:
         options.add_argument(flag)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium has none for root
     with Server(sdk) as server, webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
         yield Page(driver, server)
 

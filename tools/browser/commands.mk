@@ -17,5 +17,6 @@ docs: tools/browser
 test: tools/browser
 
 lint: lint/page
+# A Node.js that is not Debian's must be told where Debian keeps eslint's modules.
 lint/page:
-	@eslint tools/browser/page
+	@NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint tools/browser/page

@@ -113,7 +113,7 @@ function newProjectDialog(sample) {
 
   async function create() {
     const job = await api.runJob({ kind: "new", sample: sample.name, name: name.value.trim() }, new AbortController().signal);
-    if (job.outcome !== "passed") throw new Error(job.output.split("\n")[0]);
+    if (job.outcome !== "passed") throw new Error(/^error: (.*)/m.exec(job.output)?.[1] ?? job.output);
     dialog.close();
     location.hash = route("run", "src/" + name.value.trim());
   }
