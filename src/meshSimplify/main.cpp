@@ -22,7 +22,7 @@ int main(int argc, char** argv) try {
        clkit::output_file("output", output, "write the result here, as OBJ"),
        clkit::output_file("picture", picture,
                           "draw before and after here; otherwise beside the output, as OUTPUT.png")});
-  const size_t size = sample.size({301, 200000, 1000000});
+  const size_t size = sample.size({801, 200000, 1000000});
   if (size > most_triangles) throw clkit::InputError(clkit::concat("--size: the limit is ", most_triangles));
 
   clkit::Mesh mesh = input.empty() ? make_knot(size) : clkit::load_obj(input);

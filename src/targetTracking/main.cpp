@@ -62,7 +62,7 @@ int main(int argc, char** argv) try {
   std::optional<Scene> scene;
   std::optional<FrameFolder> folder;
   if (input.empty()) {
-    scene.emplace(sample.size({97, 1920, 1920}), frames > 0 ? frames : sample.suited({3, 120, 120}),
+    scene.emplace(sample.size({97, 1920, 1920}), frames > 0 ? frames : sample.suited({2, 120, 120}),
                   sample.seed());
   } else {
     folder.emplace(input, frames > 0 ? frames : SIZE_MAX);

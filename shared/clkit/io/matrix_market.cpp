@@ -76,7 +76,7 @@ class Reader {
     throw InputError(concat(path_, ": ", cause));
   }
   [[noreturn]] void fail(const std::string& cause) const {
-    throw InputError(concat(path_, ", line ", line_, ": ", cause));
+    throw InputError(concat(path_, ":", line_, ": ", cause));
   }
 
   static std::string quoted(std::string_view word) { return concat("\"", word.substr(0, 40), "\""); }

@@ -23,7 +23,6 @@ const TuningTable passes_table{"convolve-passes",
                                "clkit/algo/convolve/",
                                {{"avx512", "convolve_passes.cl", "GROUP=16 WIDTH=16 ROWS=4"},
                                 {"cpu", "convolve_passes.cl", "GROUP=16 WIDTH=8 ROWS=4"},
-
                                 {"portable", "convolve_passes.cl", "GROUP=128 WIDTH=1 ROWS=4"}}};
 const TuningTable mali_table{
     "convolve-mali", "clkit/algo/convolve/", {{"mali", "convolve_mali.cl", "GROUP=64 WIDTH=4 ROWS=1"}}};
