@@ -77,6 +77,20 @@ def test_follows_a_plain_square_that_has_only_its_outline(tmp_path):
     np.testing.assert_allclose(read_track(tmp_path)[:, 1:3], path, atol=1)
 
 
+def test_follows_a_target_that_sways_as_a_walker_does(tmp_path):
+    (tmp_path / "film").mkdir()
+    chance = np.random.default_rng(4)
+    background = texture(chance, HEIGHT, WIDTH)
+    body, left, right = (texture(chance, TARGET[1], TARGET[0]) - 128 for _ in range(3))
+    path = [(20 + 6 * number, 70) for number in range(20)]
+    for number, (x, y) in enumerate(path):
+        frame, phase = background.copy(), 0.5 * number
+        frame[y:y + TARGET[1], x:x + TARGET[0]] = 128 + 0.8 * body + 0.6 * (np.cos(phase) * left + np.sin(phase) * right)
+        Image.fromarray(np.clip(frame, 0, 255).astype(np.uint8)).save(tmp_path / f"film/{number}.ppm")
+    assert "lost" not in track(tmp_path, path[0])
+    np.testing.assert_allclose(read_track(tmp_path)[:, 1:3], path, atol=2)
+
+
 def test_does_not_settle_for_the_background(tmp_path):
     film(tmp_path / "film", [(100, 80)] * 9, hidden=range(4, 10))
     assert "Target lost in frame 4\n" in track(tmp_path, (100, 80))

@@ -18,6 +18,10 @@ constexpr double coasting = 0.97;  // of its speed, that a lost target is taken 
 constexpr double share_to_follow = 0.45, share_to_find = 0.65, share_to_learn = 0.75;
 constexpr double lowest_score = 0.2, least_contrast = 0.1;
 
+/// The weight of a running average's newest value. It starts as a plain mean, for the first frames are
+/// more alike than later ones, and would set too high a standard for a target that changes its shape.
+double weight_of_newest(size_t count, double gain) { return std::max(gain, 1.0 / count); }
+
 Box scaled(const Box& box, double factor) {
   return Box::around(box.centre_x(), box.centre_y(), factor * box.width, factor * box.height);
 }
@@ -38,7 +42,7 @@ Tracker::Tracker(const clkit::Queue& queue, const clkit::Picture& frame, const B
 
 Sighting Tracker::follow(const clkit::Picture& frame) {
   // Learning from the last frame has waited until now, to run while the host copies this one.
-  if (std::exchange(was_clear_, false)) filter_.learn(learning_rate);
+  if (std::exchange(was_clear_, false)) filter_.learn(weight_of_newest(++looks_, learning_rate));
 
   const Box guess =
       Box::around(std::clamp<double>(box_.centre_x() + speed_x_, 0, frame.width),
@@ -66,9 +70,9 @@ Sighting Tracker::follow(const clkit::Picture& frame) {
     speed_x_ += speed_gain * (found.centre_x() - guess.centre_x());
     speed_y_ += speed_gain * (found.centre_y() - guess.centre_y());
   }
-  if (usual_score_ == 0) usual_score_ = score;
   was_clear_ = score >= share_to_learn * usual_score_;
-  usual_score_ += (was_clear_ ? score_gain : doubtful_score_gain) * (score - usual_score_);
+  usual_score_ +=
+      weight_of_newest(++scores_, was_clear_ ? score_gain : doubtful_score_gain) * (score - usual_score_);
   box_ = found;
   return {box_, score};
 }

@@ -27,6 +27,7 @@ class Tracker {
   double first_width_;
   double speed_x_ = 0, speed_y_ = 0;  // pixels for each frame
   double usual_score_ = 0;            // until the target is first seen again
+  size_t looks_ = 1, scores_ = 0;     // how many have gone into the model, and into the usual score
   size_t next_tile_ = 0;
   bool is_lost_ = false, was_clear_ = false;
 };
