@@ -13,7 +13,7 @@ namespace {
 const TuningTable small_elements{"transpose",
                                  "clkit/algo/transpose/",
                                  {{"nvidia", "transpose_tiles.cl", "GROUP=512 TILE=64"},
-                                  {"cpu", "transpose_blocks.cl", "GROUP=1 TILE=64"},
+                                  {"cpu", "transpose_blocks.cl", "GROUP=1 TILE=128"},
                                   {"portable", "transpose_tiles.cl", "GROUP=256 TILE=32"}}};
 const TuningTable large_elements{"transpose-wide",
                                  "clkit/algo/transpose/",
