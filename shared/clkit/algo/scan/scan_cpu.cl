@@ -7,21 +7,34 @@
 
 #define READ_AHEAD (32 * LANES)
 
-/// Moves the lanes up by `distance`, and fills the first with the identity.
-CLKIT_INLINE Vector shift_lanes(Vector vector, int distance) {
-  Vector shifted = clkit_identity();
-#pragma unroll
-  for (int lane = 0; lane < LANES; ++lane) {
-    if (lane >= distance) shifted[lane] = vector[lane - distance];
-  }
-  return shifted;
+// SHIFT_n moves the lanes up by n, and takes the first n from the end of another vector.
+#if LANES == 16
+#define LAST_LANE(vector) (vector).sf
+#define SHIFT_1(v, fill) (Vector)(fill.sf, v.lo, v.s89ab, v.scde)
+#define SHIFT_2(v, fill) (Vector)(fill.sef, v.lo, v.s89ab, v.scd)
+#define SHIFT_4(v, fill) (Vector)(fill.scdef, v.lo, v.s89ab)
+#else
+#define LAST_LANE(vector) (vector).s7
+#define SHIFT_1(v, fill) (Vector)(fill.s7, v.lo, v.s456)
+#define SHIFT_2(v, fill) (Vector)(fill.s67, v.lo, v.s45)
+#define SHIFT_4(v, fill) (Vector)(fill.hi, v.lo)
+#endif
+
+/// The identity, hidden from the compiler. It would shift in known zeros with AVX-512's "expand", which
+/// on AMD's cores waits for the last value of the register that it overwrites.
+CLKIT_INLINE Vector hidden_identity(void) {
+  const volatile Vector none = clkit_identity();
+  return none;
 }
 
-CLKIT_INLINE Vector inclusive_lanes(Vector vector) {
-#pragma unroll
-  for (int distance = 1; distance < LANES; distance *= 2)
-    vector = combine_vectors(shift_lanes(vector, distance), vector);
-  return vector;
+CLKIT_INLINE Vector inclusive_lanes(Vector sums, Vector none) {
+  sums = combine_vectors(SHIFT_1(sums, none), sums);
+  sums = combine_vectors(SHIFT_2(sums, none), sums);
+  sums = combine_vectors(SHIFT_4(sums, none), sums);
+#if LANES == 16
+  sums = combine_vectors((Vector)(none.hi, sums.lo), sums);
+#endif
+  return sums;
 }
 
 kernel CLKIT_GROUP(1, 1) void total_pieces(INPUT_PARAMETERS, global T* totals) {
@@ -29,14 +42,15 @@ kernel CLKIT_GROUP(1, 1) void total_pieces(INPUT_PARAMETERS, global T* totals) {
   const uint length = start + ITEMS < n ? ITEMS : 0;  // no piece needs the total of the last
   in += in_offset + start;
 
-  Vector partial = clkit_identity();
+  const Vector none = hidden_identity();
+  Vector partial = none;
   for (size_t i = 0; i < length; i += LANES) {
     // The built-in operators are commutative. A user's must meet the elements in their order.
     const Vector values = LOAD_VECTOR(in + i);
     clkit_prefetch(in + i + READ_AHEAD);
-    partial = combine_vectors(partial, CLKIT_COMBINES_VECTORS ? values : inclusive_lanes(values));
+    partial = combine_vectors(partial, CLKIT_COMBINES_VECTORS ? values : inclusive_lanes(values, none));
   }
-  totals[get_group_id(0)] = CLKIT_COMBINES_VECTORS ? fold_vector(partial) : partial[LANES - 1];
+  totals[get_group_id(0)] = CLKIT_COMBINES_VECTORS ? fold_vector(partial) : LAST_LANE(partial);
 }
 
 kernel CLKIT_GROUP(1, 1) void scan_pieces(INPUT_PARAMETERS, OUTPUT_PARAMETERS, global const T* carries) {
@@ -50,19 +64,20 @@ kernel CLKIT_GROUP(1, 1) void scan_pieces(INPUT_PARAMETERS, OUTPUT_PARAMETERS, g
 
   // Sums start afresh in each piece, which keeps floats accurate.
   const T carry = carry_into(get_group_id(0), carries);
-  Vector running = clkit_identity();
+  const Vector none = hidden_identity();
+  Vector running = none;
   size_t i = 0;
   for (; i + LANES <= length; i += LANES) {
-    const Vector sums = inclusive_lanes(LOAD_VECTOR(in + i));
+    const Vector sums = inclusive_lanes(LOAD_VECTOR(in + i), none);
     const Vector result =
-        combine_vectors(carry, combine_vectors(running, inclusive ? sums : shift_lanes(sums, 1)));
+        combine_vectors(carry, combine_vectors(running, inclusive ? sums : SHIFT_1(sums, none)));
     clkit_prefetch(in + i + READ_AHEAD);
     if (streams) {
       CLKIT_STORE_STREAMING((global Vector*)(out + i), result);
     } else {
       STORE_VECTOR(result, out + i);
     }
-    running = combine_vectors(running, sums[LANES - 1]);
+    running = combine_vectors(running, LAST_LANE(sums));
   }
   T rest = clkit_combine(carry, running.s0);
   for (; i < length; ++i) out[i] = advance(&rest, in[i], inclusive);
