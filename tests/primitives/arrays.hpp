@@ -10,14 +10,19 @@
 
 namespace test {
 
-/// Each type and operator is a kernel to compile, which takes a CPU's driver most of a second. So only
-/// a GPU tries them all.
-inline bool tries_every_variant() { return device().traits().large; }
+/// Each type and operator is a kernel to compile. So a CPU, whose driver is slow at that, tries them all
+/// only in its own shape.
+inline bool tries_every_variant() {
+  return device().traits().large || device().traits().target == clkit::Target::cpu;
+}
 
-/// Awkward sizes up to many pieces, and on a GPU up to more groups than can run at once.
+/// Over two hundred awkward sizes, up to many pieces. The last has more groups than can run at once.
 inline std::vector<size_t> sizes() {
   if (device().traits().simulator) return {0, 1, 2, 33, 1000, 5001};
   std::vector<size_t> all = awkward_sizes(70'000);
+  for (size_t size = 512; size <= 16'384; size += 512) {  // a GPU's piece is one of these
+    all.insert(all.end(), {size - 1, size, size + 1});
+  }
   all.push_back(device().traits().large ? 6'000'011 : 600'011);
   return all;
 }
