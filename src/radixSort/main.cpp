@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr size_t digit_bits = 4, keys_in_run = 32;
+constexpr size_t digit_bits = 4, keys_in_run = 32, keys_each_in_block = 7;
 
 struct Settings {
   std::string input, output, indices;
@@ -16,7 +16,8 @@ struct Settings {
 /// A teaching step: for each digit, lowest first, one kernel counts, a scan places, and another moves.
 struct Passes {
   clkit::Kernel count, move;
-  size_t bits, work_items, places;
+  clkit::Range range;
+  size_t bits, places;
 
   template <class Bits>
   void operator()(const clkit::Queue& queue, clkit::Buffer<Bits> keys) const {
@@ -26,9 +27,9 @@ struct Passes {
     queue.fill(table, 0);
     // The number of passes is even, so the keys end where they began.
     for (size_t shift = 0; shift < 8 * sizeof(Bits); shift += bits) {
-      queue.run(count, clkit::cover(work_items), keys, keys.size(), shift, table);
+      queue.run(count, range, keys, keys.size(), shift, table);
       clkit::exclusive_scan(queue, table, table);
-      queue.run(move, clkit::cover(work_items), keys, keys.size(), shift, table, spare);
+      queue.run(move, range, keys, keys.size(), shift, table, spare);
       std::swap(keys, spare);
     }
   }
@@ -38,7 +39,8 @@ struct Passes {
 template <class Stored, class Key>
 void sort(clkit::Sample& sample, const Settings& settings, const std::vector<Key>& input) {
   const clkit::Queue& queue = sample.queue();
-  const size_t n = input.size(), runs = clkit::divide_up(n, keys_in_run);
+  const size_t n = input.size(), group = sample.device().traits().group_size;
+  const size_t runs = clkit::divide_up(n, keys_in_run), blocks = clkit::divide_up(n, group * keys_each_in_block);
   constexpr clkit::ElementType type = clkit::element_type<Key>;
   sample.print("Sorting ", n, " keys of type ", type.name(), ".");
 
@@ -54,10 +56,10 @@ void sort(clkit::Sample& sample, const Settings& settings, const std::vector<Key
                                 {"SIGNED", type.is_signed_integer()},
                                 {"DESCENDING", settings.descending},
                                 {"DIGIT_BITS", digit_bits},
-                                {"RUN", keys_in_run}});
-  const Passes by_bits{program.kernel("flag_zeros"), program.kernel("split"), 1, n, n + 1};
-  const Passes by_digits{program.kernel("count_runs"), program.kernel("move_runs"), digit_bits, runs,
-                         runs << digit_bits};
+                                {"RUN", keys_in_run}, {"GROUP", group}, {"EACH", keys_each_in_block}});
+  const Passes by_bits{program.kernel("flag_zeros"), program.kernel("split"), clkit::cover(n), 1, n + 1};
+  const Passes by_digits{program.kernel("count_runs"), program.kernel("move_runs"), clkit::cover(runs), digit_bits, runs << digit_bits};
+  const Passes by_blocks{program.kernel("count_blocks"), program.kernel("move_blocks"), clkit::Range{blocks * group}.groups(group), digit_bits, blocks << digit_bits};
   const clkit::SortOptions options{settings.descending ? clkit::SortOrder::descending
                                                        : clkit::SortOrder::ascending};
 
@@ -75,8 +77,9 @@ void sort(clkit::Sample& sample, const Settings& settings, const std::vector<Key
   clkit::Ladder ladder(sample);
   ladder.add("bits", [&] { by_bits(queue, bits); })
       .prepare(restore)
-      .too_slow_if(n > sample.suited({2000, 1 << 21, 1 << 26}));
+      .too_slow_if(n > sample.suited({1 << 12, 1 << 21, 1 << 26}));
   ladder.add("digits", [&] { by_digits(queue, bits); }).prepare(restore);
+  ladder.add("staged", [&] { by_blocks(queue, bits); }).prepare(restore);
   ladder.add("library", [&] { clkit::sort(queue, keys, options); }).prepare(restore);
   ladder.add("pairs", [&] { clkit::sort_by_key(queue, keys, indices, options); })
       .prepare(restore)
@@ -126,7 +129,7 @@ int main(int argc, char** argv) try {
   }
 
   if (settings.input.empty()) {
-    sort<uint32_t>(sample, settings, sample.random().uniform<uint32_t>(sample.size({301, 1 << 21, 1 << 24})));
+    sort<uint32_t>(sample, settings, sample.random().uniform<uint32_t>(sample.size({501, 1 << 21, 1 << 24})));
     return sample.finish();
   }
   const clkit::NpyFile file(settings.input);
