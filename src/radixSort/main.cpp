@@ -40,7 +40,8 @@ template <class Stored, class Key>
 void sort(clkit::Sample& sample, const Settings& settings, const std::vector<Key>& input) {
   const clkit::Queue& queue = sample.queue();
   const size_t n = input.size(), group = sample.device().traits().group_size;
-  const size_t runs = clkit::divide_up(n, keys_in_run), blocks = clkit::divide_up(n, group * keys_each_in_block);
+  const size_t runs = clkit::divide_up(n, keys_in_run),
+               blocks = clkit::divide_up(n, group * keys_each_in_block);
   constexpr clkit::ElementType type = clkit::element_type<Key>;
   sample.print("Sorting ", n, " keys of type ", type.name(), ".");
 
@@ -56,10 +57,14 @@ void sort(clkit::Sample& sample, const Settings& settings, const std::vector<Key
                                 {"SIGNED", type.is_signed_integer()},
                                 {"DESCENDING", settings.descending},
                                 {"DIGIT_BITS", digit_bits},
-                                {"RUN", keys_in_run}, {"GROUP", group}, {"EACH", keys_each_in_block}});
+                                {"RUN", keys_in_run},
+                                {"GROUP", group},
+                                {"EACH", keys_each_in_block}});
   const Passes by_bits{program.kernel("flag_zeros"), program.kernel("split"), clkit::cover(n), 1, n + 1};
-  const Passes by_digits{program.kernel("count_runs"), program.kernel("move_runs"), clkit::cover(runs), digit_bits, runs << digit_bits};
-  const Passes by_blocks{program.kernel("count_blocks"), program.kernel("move_blocks"), clkit::Range{blocks * group}.groups(group), digit_bits, blocks << digit_bits};
+  const Passes by_digits{program.kernel("count_runs"), program.kernel("move_runs"), clkit::cover(runs),
+                         digit_bits, runs << digit_bits};
+  const Passes by_blocks{program.kernel("count_blocks"), program.kernel("move_blocks"),
+                         clkit::Range{blocks * group}.groups(group), digit_bits, blocks << digit_bits};
   const clkit::SortOptions options{settings.descending ? clkit::SortOrder::descending
                                                        : clkit::SortOrder::ascending};
 

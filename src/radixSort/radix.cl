@@ -58,12 +58,14 @@ kernel void move_runs(global const BITS* keys, ulong n, uint shift, global const
 // The same with a column for each group's block, which is put in order before it is written.
 #define BLOCK (GROUP * EACH)
 
-kernel CLKIT_GROUP(GROUP, 1) void count_blocks(global const BITS* keys, ulong n, uint shift, global uint* places) {
+kernel CLKIT_GROUP(GROUP, 1) void count_blocks(global const BITS* keys, ulong n, uint shift,
+                                               global uint* places) {
   local uint counts[DIGITS];
   const size_t id = get_local_id(0), start = get_group_id(0) * BLOCK;
   if (id < DIGITS) counts[id] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (size_t i = start + id; i < start + BLOCK && i < n; i += GROUP) atomic_inc(&counts[digit_of(keys[i], shift)]);
+  for (size_t i = start + id; i < start + BLOCK && i < n; i += GROUP)
+    atomic_inc(&counts[digit_of(keys[i], shift)]);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (id < DIGITS) places[id * get_num_groups(0) + get_group_id(0)] = counts[id];
 }

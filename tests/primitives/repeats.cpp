@@ -11,13 +11,14 @@ extern "C" {
 decltype(clCreateBuffer) __real_clCreateBuffer;
 decltype(clBuildProgram) __real_clBuildProgram;
 
-cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host, cl_int* status) {
+cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host,
+                             cl_int* status) {
   ++allocations;
   return __real_clCreateBuffer(context, flags, bytes, host, status);
 }
 
-cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                             void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
+cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                             const char* options, void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
   ++compilations;
   return __real_clBuildProgram(program, count, devices, options, notify, data);
 }
@@ -28,7 +29,8 @@ namespace {
 
 using test::queue;
 
-/// Whether a second call asks the driver for nothing, and both together hold at most this much scratch memory.
+/// Whether a second call asks the driver for nothing, and both together hold at most this much scratch
+/// memory.
 testing::AssertionResult is_frugal(double most_scratch, const clkit::Action& call) {
   clkit::release_scratch(queue());
   call();
@@ -36,7 +38,8 @@ testing::AssertionResult is_frugal(double most_scratch, const clkit::Action& cal
   const size_t allocated = allocations, compiled = compilations;
   call();
   const size_t scratch = clkit::scratch_bytes(queue());
-  return testing::AssertionResult(allocations == allocated && compilations == compiled && scratch <= most_scratch)
+  return testing::AssertionResult(allocations == allocated && compilations == compiled &&
+                                  scratch <= most_scratch)
          << allocations - allocated << " allocations, " << compilations - compiled << " compilations, and "
          << scratch << " bytes of scratch memory";
 }

@@ -1,7 +1,7 @@
 // A group is one work-item, which scans a long piece, a vector at a time. Only one operation for
 // each vector waits for the vector before it.
-// Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 GROUP=1 BYTES=65536 STREAM_MIB=16
-// Example defines: CLKIT_CPU=1 CLKIT_VALUE=long CLKIT_VALUE_BYTES=8 GROUP=1 BYTES=65536 STREAM_MIB=16
+// Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=1 GROUP=1 BYTES=65536 STREAM_MIB=16
+// Example defines: CLKIT_CPU=1 CLKIT_VALUE=long CLKIT_VALUE_BYTES=8 CLKIT_COMBINES_VECTORS=0 GROUP=1 BYTES=65536 STREAM_MIB=16
 
 #include "scan.h"
 
