@@ -3,7 +3,7 @@
 
 // Rounded to the nearest; the area is odd, so there are no ties. The compiler knows the divisor, and
 // multiplies instead.
-CLKIT_INLINE uint mean_of(uint sum) { return (sum + AREA / 2) / AREA; }
+#define MEAN_OF(sum) (((sum) + AREA / 2) / AREA)
 
 // A work-item for each value adds up its whole box.
 kernel void box_direct(global const uchar* in, global uchar* out, PictureLayout layout) {
@@ -15,7 +15,7 @@ kernel void box_direct(global const uchar* in, global uchar* out, PictureLayout 
     for (int across = -RADIUS; across <= RADIUS; ++across)
       sum += clkit_value_at(in, layout, x + across * CHANNELS, y + down);
   }
-  out[clkit_row_start(layout, y) + x] = mean_of(sum);
+  out[clkit_row_start(layout, y) + x] = MEAN_OF(sum);
 }
 
 CLKIT_INLINE uint16 widen(uint4 span) { return convert_uint16(as_uchar16(span)); }
@@ -34,26 +34,36 @@ kernel void sum_columns(global const uchar* in, global uint* sums, PictureLayout
   }
 }
 
-// A work-item slides along RUN pixels of those sums, with a running sum for each channel.
-kernel void average_rows(global const uint* sums, global uchar* out, PictureLayout layout) {
-  const int width = layout.row_size / CHANNELS, first = get_global_id(0) * RUN, y = get_global_id(1);
-  if (first >= width || y >= layout.height) return;
-  sums += clkit_row_start(layout, y);
-  out += clkit_row_start(layout, y);
-
-  uint sum[CHANNELS] = {0};
-  for (int pixel = first - RADIUS; pixel < first + RADIUS; ++pixel) {
+// The sums of 16 columns from any x on. Past an end of the row lies the nearest pixel's.
+CLKIT_INLINE void load_sums(global const uint* row, PictureLayout layout, int x, uint sums[CLKIT_SPAN]) {
+  if (x >= 0 && x + CLKIT_SPAN <= layout.row_size) {
+    vstore16(vload16(0, row + x), 0, sums);
+  } else {
 #pragma unroll
-    for (int channel = 0; channel < CHANNELS; ++channel)
-      sum[channel] += sums[clamp(pixel, 0, width - 1) * CHANNELS + channel];
+    for (int i = 0; i < CLKIT_SPAN; ++i) sums[i] = row[clkit_nearest_in_row(layout, x + i)];
   }
-  for (int pixel = first; pixel < min(first + RUN, width); ++pixel) {
-    const int entering = min(pixel + RADIUS, width - 1), leaving = max(pixel - RADIUS, 0);
+}
+
+// A work-item slides along RUN pixels of those sums, a span at a time. Each box is the one a pixel to its
+// left, with a column more and a column less.
+kernel void average_rows(global const uint* restrict sums, global uchar* restrict out, PictureLayout layout) {
+  const int first = get_global_id(0) * RUN * CHANNELS, y = get_global_id(1);
+  if (first >= layout.row_size || y >= layout.height) return;
+  sums += clkit_row_start(layout, y);
+
+  uint boxes[CHANNELS + CLKIT_SPAN] = {0};  // of the pixel before a span, and then of the span
+  for (int x = first - CHANNELS - REACH; x < first + REACH; x += CHANNELS) {
 #pragma unroll
-    for (int channel = 0; channel < CHANNELS; ++channel) {
-      sum[channel] += sums[entering * CHANNELS + channel];
-      out[pixel * CHANNELS + channel] = mean_of(sum[channel]);
-      sum[channel] -= sums[leaving * CHANNELS + channel];
-    }
+    for (int i = 0; i < CHANNELS; ++i) boxes[i] += sums[clamp(x, 0, layout.row_size - CHANNELS) + i];
+  }
+  for (int x = first; x < min(first + RUN * CHANNELS, layout.row_size); x += CLKIT_SPAN) {
+    uint entering[CLKIT_SPAN], leaving[CLKIT_SPAN];
+    load_sums(sums, layout, x + REACH, entering);
+    load_sums(sums, layout, x - CHANNELS - REACH, leaving);
+#pragma unroll
+    for (int i = 0; i < CLKIT_SPAN; ++i) boxes[CHANNELS + i] = boxes[i] + entering[i] - leaving[i];
+    clkit_store_span(out, layout, x, y, as_uint4(convert_uchar16(MEAN_OF(vload16(0, boxes + CHANNELS)))));
+#pragma unroll
+    for (int i = 0; i < CHANNELS; ++i) boxes[i] = boxes[CLKIT_SPAN + i];
   }
 }

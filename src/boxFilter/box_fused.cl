@@ -10,8 +10,6 @@
 
 #include "box.h"
 
-#define REACH (RADIUS * CHANNELS)
-
 // A row's column sums. Each quarter of a span lies next to the same quarter of the next span, so that
 // neighbouring work-items use different banks.
 typedef struct {

@@ -26,7 +26,7 @@ int main(int argc, char** argv) try {
   const clkit::Buffer<uint32_t> column_sums(device, in.values.size());
 
   // A sliding sum starts with a whole window, so a run is long enough to pay for that.
-  const size_t run = std::max(32, 4 * radius);
+  const size_t run = clkit::round_up(std::max(32, 4 * radius), clkit::PictureBuffer::span);
   const clkit::Program program(device, "box.cl",
                                {{"CHANNELS", picture.channels}, {"RADIUS", radius}, {"RUN", run}});
   const clkit::Kernel direct = program.kernel("box_direct");

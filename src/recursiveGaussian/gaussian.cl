@@ -49,86 +49,136 @@ kernel void blur_lines(global const float* restrict in, global float* restrict o
   }
 }
 
-// The next three kernels cut each column into segments that run side by side (Nehab et al., 2011).
-// The recurrence is linear, so a segment needs only the two states that enter it.
+// The other kernels cut the planes into square tiles that run side by side (Nehab et al., 2011). The
+// recurrence is linear, so a line's segment within a tile needs only the two states that enter it.
+// A group takes a tile, and a work-item one of its columns or rows.
+typedef struct {
+  Pair forward, backward;
+} States;
 
-// Segments are numbered across each band of SEGMENT rows, and on through the bands and the planes.
-CLKIT_INLINE size_t segment_number(void) {
-  return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+// Which segment of which line a work-item has.
+typedef struct {
+  int line, lines, segment, segments;
+} Place;
+
+CLKIT_INLINE Place column_place(void) {
+  return (Place){get_global_id(0), get_global_size(0), get_group_id(1), get_num_groups(1)};
 }
 
-CLKIT_INLINE void load_segment(global const float* in, float values[SEGMENT]) {
-  const size_t width = get_global_size(0), x = get_global_id(0);
-  in += (segment_number() - x) * SEGMENT + x;
+CLKIT_INLINE Place row_place(void) {
+  return (Place){get_group_id(1) * SEGMENT + get_local_id(0), get_num_groups(1) * SEGMENT, get_group_id(0),
+                 get_num_groups(0)};
+}
+
+CLKIT_INLINE size_t number_of(Place place) {
+  return (get_global_id(2) * place.segments + place.segment) * place.lines + place.line;
+}
+
+CLKIT_INLINE size_t column_start(void) {
+  return (number_of(column_place()) - get_global_id(0)) * SEGMENT + get_global_id(0);
+}
+
+CLKIT_INLINE void load_column(global const float* in, float values[SEGMENT]) {
+  in += column_start();
 #pragma unroll
-  for (int i = 0; i < SEGMENT; ++i) values[i] = in[i * width];
+  for (int i = 0; i < SEGMENT; ++i) values[i] = in[i * get_global_size(0)];
 }
 
-// The states that would leave each segment, if none entered it.
-kernel void summarise(global const float* restrict in, global Pair* restrict downward,
-                      global Pair* restrict upward, Filter filter) {
-  float values[SEGMENT];
-  load_segment(in, values);
-  Pair down = 0, up = 0;
+// Past an end of the line its last value goes on for ever, and the state has settled.
+CLKIT_INLINE States with_edges(States states, Filter filter, Place place, const float values[SEGMENT]) {
+  if (place.segment == 0) states.forward = filter.settled * values[0];
+  if (place.segment == place.segments - 1) states.backward = filter.settled * values[SEGMENT - 1];
+  return states;
+}
+
+// Notes the states that would leave a segment, if none came from the other segments.
+CLKIT_INLINE void summarise(Filter filter, Place place, const float values[SEGMENT], global States* all) {
+  States states = with_edges((States){0, 0}, filter, place, values);
 #pragma unroll
   for (int i = 0; i < SEGMENT; ++i) {
-    down = advance(filter, down, values[i]);
-    up = advance(filter, up, values[SEGMENT - 1 - i]);
+    states.forward = advance(filter, states.forward, values[i]);
+    states.backward = advance(filter, states.backward, values[SEGMENT - 1 - i]);
   }
-  downward[segment_number()] = down;
-  upward[segment_number()] = up;
+  all[number_of(place)] = states;
 }
 
-// Turns those into the states that really enter. A work-item takes one column in one direction.
-kernel void connect(global const float* in, global Pair* downward, global Pair* upward, Filter filter,
-                    int height) {
-  enum { BATCH = 8 };  // loads that are under way together
-  const int width = get_global_size(0), bands = height / SEGMENT, x = get_global_id(0);
-  const size_t plane = get_global_id(2);
-  const bool goes_up = get_global_id(1) == 1;
-  global Pair* states = (goes_up ? upward + (bands - 1) * width : downward) + plane * bands * width + x;
-  const int step = goes_up ? -width : width;
+// The odd length spreads a column over the banks.
+typedef struct {
+  float rows[SEGMENT][SEGMENT + 1];
+} Tile;
 
-  Pair state = filter.settled * in[(plane * height + (goes_up ? height - 1 : 0)) * width + x];
-  for (int band = 0; band < bands; band += BATCH) {
+// Blurs a segment. Then the group transposes its tile, so a work-item that had a column has a row.
+CLKIT_INLINE void blur_and_turn(Filter filter, Place place, global const States* all, float values[SEGMENT],
+                                local Tile* tile) {
+  const int item = get_local_id(0);
+  States states = with_edges(all[number_of(place)], filter, place, values);
+  float sums[SEGMENT];
+#pragma unroll
+  for (int i = 0; i < SEGMENT; ++i) {
+    states.forward = advance(filter, states.forward, values[i]);
+    sums[i] = add_response(filter, states.forward, without_own_share(filter, values[i]));
+  }
+#pragma unroll
+  for (int i = SEGMENT - 1; i >= 0; --i) {
+    states.backward = advance(filter, states.backward, values[i]);
+    tile->rows[item][i] = add_response(filter, states.backward, sums[i]);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int i = 0; i < SEGMENT; ++i) values[i] = tile->rows[i][item];
+}
+
+kernel CLKIT_GROUP(SEGMENT, 1) void summarise_columns(global const float* restrict in,
+                                                      global States* restrict columns, Filter filter) {
+  float values[SEGMENT];
+  load_column(in, values);
+  summarise(filter, column_place(), values, columns);
+}
+
+// Turns the states that leave into those that enter. Two work-items take each line, one in each direction.
+kernel void connect(global Pair* states, Filter filter, int segments) {
+  enum { BATCH = 8 };  // loads that are under way together
+  const int pairs = get_global_size(0);
+  const bool backward = get_global_id(0) % 2 == 1;
+  states += (get_global_id(1) * segments + (backward ? segments - 1 : 0)) * pairs + get_global_id(0);
+  const int step = backward ? -pairs : pairs;
+
+  Pair state = 0;
+  for (int first = 0; first < segments; first += BATCH) {
     Pair leaving[BATCH];
 #pragma unroll
-    for (int i = 0; i < BATCH; ++i) leaving[i] = states[min(band + i, bands - 1) * step];
+    for (int i = 0; i < BATCH; ++i) leaving[i] = states[min(first + i, segments - 1) * step];
 #pragma unroll
     for (int i = 0; i < BATCH; ++i) {
-      if (band + i < bands) states[(band + i) * step] = state;
+      if (first + i < segments) states[(first + i) * step] = state;
       state = multiply_add(filter.leap, state, leaving[i]);
     }
   }
 }
 
-// Sweeps each segment in registers. The result is written transposed, so the same three kernels then
-// blur the rows, and turn the picture back.
-kernel CLKIT_GROUP(SEGMENT, 1) void blur_segments(global const float* restrict in,
-                                                  global const Pair* restrict downward,
-                                                  global const Pair* restrict upward,
-                                                  global float* restrict out, Filter filter) {
-  float values[SEGMENT], sums[SEGMENT];
-  load_segment(in, values);
-  Pair down = downward[segment_number()], up = upward[segment_number()];
-#pragma unroll
-  for (int i = 0; i < SEGMENT; ++i) {
-    down = advance(filter, down, values[i]);
-    sums[i] = add_response(filter, down, without_own_share(filter, values[i]));
-  }
+// The blurred columns are not kept: to compute them again costs less than to write them.
+kernel CLKIT_GROUP(SEGMENT, 1) void summarise_rows(global const float* restrict in,
+                                                   global const States* restrict columns,
+                                                   global States* restrict rows, Filter filter) {
+  local Tile tile;
+  float values[SEGMENT];
+  load_column(in, values);
+  blur_and_turn(filter, column_place(), columns, values, &tile);
+  summarise(filter, row_place(), values, rows);
+}
 
-  local float tile[SEGMENT][SEGMENT + 1];  // the odd length spreads a column over the banks
-  const int item = get_local_id(0);
-#pragma unroll
-  for (int i = SEGMENT - 1; i >= 0; --i) {
-    up = advance(filter, up, values[i]);
-    tile[item][i] = add_response(filter, up, sums[i]);
-  }
+kernel CLKIT_GROUP(SEGMENT, 1) void blur_tiles(global const float* restrict in,
+                                               global const States* restrict columns,
+                                               global const States* restrict rows, global float* restrict out,
+                                               Filter filter) {
+  local Tile tile;
+  float values[SEGMENT];
+  load_column(in, values);
+  blur_and_turn(filter, column_place(), columns, values, &tile);
   barrier(CLK_LOCAL_MEM_FENCE);
+  blur_and_turn(filter, row_place(), rows, values, &tile);
 
-  const size_t height = get_global_size(1) * SEGMENT;
-  out += (get_global_id(2) * get_global_size(0) + get_group_id(0) * SEGMENT) * height +
-         get_global_id(1) * SEGMENT;
+  out += column_start();
 #pragma unroll
-  for (int i = 0; i < SEGMENT; ++i) out[i * height + item] = tile[i][item];
+  for (int i = 0; i < SEGMENT; ++i) out[i * get_global_size(0)] = values[i];
 }

@@ -8,8 +8,6 @@
 
 namespace {
 
-constexpr int segment = 32;
-
 /// The differences between Deriche's weights and the Gaussian's add up to less than this, at any sigma.
 constexpr double fit_error = 0.001;
 
@@ -24,18 +22,20 @@ int main(int argc, char** argv) try {
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
+  // Longer segments have fewer states to keep, but need more registers.
+  const int segment = device.traits().large ? 64 : 32;
+
   // Padding with the nearest pixel changes nothing, since the filter sees that past the edge anyway.
   const clkit::Picture picture = files.read(sample, {61, 1440, 6144});
   const clkit::Planes planes(picture, segment);
   if (planes.size() / planes.count > INT_MAX) throw clkit::InputError("the picture is too long and thin");
   const std::vector<float> values = planes.split<float>(picture);
   const clkit::Buffer<float> in = queue.upload(values), between(device, in.size()), out(device, in.size());
-  const clkit::Buffer<clkit::float4> downward(device, in.size() / segment), upward(device, downward.size());
+  const clkit::Buffer<clkit::float4> columns(device, 2 * in.size() / segment), rows(device, columns.size());
 
   const Filter filter = design_filter(sigma, segment);
   const clkit::Program program(device, "gaussian.cl", {{"SEGMENT", segment}});
-  const clkit::Kernel blur_lines = program.kernel("blur_lines"), summarise = program.kernel("summarise"),
-                      connect = program.kernel("connect"), blur_segments = program.kernel("blur_segments");
+  const clkit::Kernel blur_lines = program.kernel("blur_lines");
 
   clkit::Ladder ladder(sample);
   ladder.add("lines", [&] {
@@ -45,30 +45,30 @@ int main(int argc, char** argv) try {
               planes.width, 1, planes.width);
   });
 
-  const auto blur_and_transpose = [&](const clkit::Buffer<float>& from, const clkit::Buffer<float>& to,
-                                      size_t width, size_t height) {
-    const clkit::Range segments = clkit::Range{width, height / segment, planes.count}.groups(segment);
-    queue.run(summarise, segments, from, downward, upward, filter);
-    queue.run(connect, clkit::Range{width, 2, planes.count}.groups(segment), from, downward, upward, filter,
-              height);
-    queue.run(blur_segments, segments, from, downward, upward, to, filter);
+  const clkit::Range tiles{planes.width, planes.height / segment, planes.count};
+  const auto connect = [&](const clkit::Buffer<clkit::float4>& states, size_t lines, size_t length) {
+    queue.run(program.kernel("connect"), clkit::Range{2 * lines, planes.count}.groups(segment), states, filter,
+              length / segment);
   };
-  ladder.add("segments", [&] {
-    blur_and_transpose(in, between, planes.width, planes.height);
-    blur_and_transpose(between, out, planes.height, planes.width);
+  ladder.add("tiles", [&] {
+    queue.run(program.kernel("summarise_columns"), tiles, in, columns, filter);
+    connect(columns, planes.width, planes.height);
+    queue.run(program.kernel("summarise_rows"), tiles, in, columns, rows, filter);
+    connect(rows, planes.height, planes.width);
+    queue.run(program.kernel("blur_tiles"), tiles, in, columns, rows, out, filter);
   });
 
   // The host convolves with the true Gaussian. On each axis, half of the fit's error can meet 255 and the
   // other half 0; and a state gathers rounding errors over about sigma steps.
   const std::vector<double> weights = clkit::gaussian_weights(sigma, std::ceil(5 * sigma));
   const clkit::Tolerance tolerance{255 * (fit_error + 8 * sigma * FLT_EPSILON)};
-  const clkit::CheckedRows rows(sample, {planes.count, planes.height},
+  const clkit::CheckedRows checked(sample, {planes.count, planes.height},
                                 100'000'000 / weights.size() / planes.width);
   clkit::HostClock host;
   const auto expected =
-      host.time([&] { return planes.convolve_rows(values, weights, rows.numbers); }, rows.share());
+      host.time([&] { return planes.convolve_rows(values, weights, checked.numbers); }, checked.share());
   ladder.check({between, out},
-               [&] { return clkit::compare(rows.of(queue.download(out)), expected, tolerance); });
+               [&] { return clkit::compare(checked.of(queue.download(out)), expected, tolerance); });
   if (!files.output.empty()) files.write(sample, planes.join(queue.download(out)), ladder.last_step());
 
   // Each axis reads the planes once and writes them once, at the least.
