@@ -37,11 +37,11 @@ def encoded(pixels: np.ndarray, kind: str, mode: str = "RGB", **settings: object
     return stream.getvalue()
 
 
-def png(width: int, height: int, depth: int, colour_type: int, rows: bytes) -> bytes:
+def png(width: int, height: int, depth: int, colour_type: int, rows: bytes, interlace: int = 0) -> bytes:
     def chunk(body: bytes) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0)
+    header = struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, interlace)
     chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
 
@@ -63,6 +63,33 @@ def test_jpeg(mode, settings, tmp_path):
     data = encoded(SMOOTH, "JPEG", mode, quality=95, **settings)
     expected = Image.open(io.BytesIO(data)).convert("L" if mode == "L" else "RGB")
     np.testing.assert_allclose(read_by_sample(data, tmp_path), expected, atol=3)
+
+
+def test_interlaced_png(tmp_path):
+    passes = [NOISE[::8, ::8], NOISE[::8, 4::8], NOISE[4::8, ::4], NOISE[::4, 2::4], NOISE[2::4, ::2],
+              NOISE[::2, 1::2], NOISE[1::2]]
+    rows = b"".join(b"\0" + row.tobytes() for part in passes for row in part)
+    np.testing.assert_array_equal(read_by_sample(png(35, 21, 8, 6, rows, interlace=1), tmp_path), NOISE)
+
+
+def jpeg_with_restarts(markers: list) -> bytes:
+    """Ten blocks in a row, if there are nine markers between them."""
+    head, scan = encoded(NOISE[:8, :8], "JPEG", "L")[:-2].split(b"\xff\xda")
+    head = head.replace(struct.pack(">BHH", 8, 8, 8), struct.pack(">BHH", 8, 8, 80))
+    blocks = b"".join(bytes([0xff, 0xd0 + marker % 8]) + scan[8:] for marker in markers)
+    return head + b"\xff\xdd\x00\x04\x00\x01\xff\xda" + scan + blocks + b"\xff\xd9"
+
+
+def test_jpeg_as_cameras_write_it(tmp_path):
+    data = jpeg_with_restarts(range(9)) + b"a film that a phone appended"
+    np.testing.assert_allclose(read_by_sample(data, tmp_path), Image.open(io.BytesIO(data)), atol=3)
+
+
+def test_50_megapixels(tmp_path):
+    photo = tmp_path / "large.jpg"
+    Image.fromarray(NOISE[..., 0]).resize((8661, 5775)).save(photo)
+    report = sample("boxFilter", "--quick", "--radius=0", "--step=sliding", f"--input={photo}")
+    assert f"{8661 * 5775} values, exact" in report
 
 
 @pytest.mark.parametrize("orientation", range(2, 9))
@@ -94,12 +121,20 @@ def flip_a_bit(data: bytes) -> bytes:
     return data[:100] + bytes([data[100] ^ 1]) + data[101:]
 
 
+JPEG, PROGRESSIVE = encoded(NOISE, "JPEG"), encoded(NOISE, "JPEG", progressive=True)
+BMP = encoded(NOISE, "BMP", "P")
 DAMAGED = {
     "empty": (b"", "is empty"),
     "text": (b"hello\n", "not a PNG, JPEG"),
     "gif": (encoded(NOISE, "GIF", "P"), "not a PNG, JPEG"),
     "flipped bit": (flip_a_bit(encoded(NOISE, "PNG")), "wrong checksum"),
     "missing rows": (png(35, 21, 8, 0, bytes(100)), "damaged"),
+    "jpeg with a hole": (JPEG[:-200] + JPEG[-50:], "pixels are missing"),
+    "progressive jpeg with a hole": (PROGRESSIVE[:-20] + PROGRESSIVE[-2:], "pixels are missing"),
+    "jpeg without a scan": (JPEG.split(b"\xff\xda")[0] + JPEG[-2:], "pixels are missing"),
+    "jpeg that skips a restart": (jpeg_with_restarts([0, *range(2, 10)]), "pixels are missing"),
+    "arithmetic jpeg": (JPEG.replace(b"\xff\xc0", b"\xff\xc9"), "arithmetic"),
+    "compressed bmp": (BMP[:30] + b"\x01" + BMP[31:], "RLE"),
     "huge png": (png(30000, 30000, 8, 0, bytes(100)), "not 30000x30000"),
     "huge pgm": (b"P5 100000 100000 255\n", "not 100000x100000"),
     "no pixels": (b"P5 0 0 255\n", "not 0x0"),

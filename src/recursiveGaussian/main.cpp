@@ -47,8 +47,8 @@ int main(int argc, char** argv) try {
 
   const clkit::Range tiles{planes.width, planes.height / segment, planes.count};
   const auto connect = [&](const clkit::Buffer<clkit::float4>& states, size_t lines, size_t length) {
-    queue.run(program.kernel("connect"), clkit::Range{2 * lines, planes.count}.groups(segment), states, filter,
-              length / segment);
+    queue.run(program.kernel("connect"), clkit::Range{2 * lines, planes.count}.groups(segment), states,
+              filter, length / segment);
   };
   ladder.add("tiles", [&] {
     queue.run(program.kernel("summarise_columns"), tiles, in, columns, filter);
@@ -63,7 +63,7 @@ int main(int argc, char** argv) try {
   const std::vector<double> weights = clkit::gaussian_weights(sigma, std::ceil(5 * sigma));
   const clkit::Tolerance tolerance{255 * (fit_error + 8 * sigma * FLT_EPSILON)};
   const clkit::CheckedRows checked(sample, {planes.count, planes.height},
-                                100'000'000 / weights.size() / planes.width);
+                                   100'000'000 / weights.size() / planes.width);
   clkit::HostClock host;
   const auto expected =
       host.time([&] { return planes.convolve_rows(values, weights, checked.numbers); }, checked.share());

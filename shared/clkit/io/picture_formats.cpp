@@ -7,20 +7,9 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <string_view>
 
 namespace clkit::detail {
 namespace {
-
-/// An unsigned number of `size` bytes. Those past the end count as 0.
-uint32_t number_at(std::string_view bytes, uint64_t offset, size_t size, bool big_endian = true) {
-  uint32_t number = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const uint64_t position = offset + (big_endian ? i : size - 1 - i);
-    number = number << 8 | (position < bytes.size() ? static_cast<uint8_t>(bytes[position]) : 0);
-  }
-  return number;
-}
 
 uint32_t crc32(std::string_view bytes) {
   static const std::array<uint32_t, 256> table = [] {

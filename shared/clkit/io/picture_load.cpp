@@ -83,7 +83,10 @@ Picture decode(const std::string& bytes) {
     detail::check_png(bytes);
     return decode_with_stb(bytes);
   }
-  if (starts_with(bytes, "\xff\xd8")) return detail::upright(decode_with_stb(bytes), bytes);
+  if (starts_with(bytes, "\xff\xd8")) {
+    detail::check_jpeg(bytes);
+    return detail::upright(decode_with_stb(bytes), bytes);
+  }
   if (starts_with(bytes, "BM")) return decode_with_stb(bytes);
   if (starts_with(bytes, "P5") || starts_with(bytes, "P6")) return detail::decode_netpbm(bytes);
   const std::string text_start = plain_text(bytes.substr(0, 8));

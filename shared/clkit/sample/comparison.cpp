@@ -40,8 +40,8 @@ Comparison::operator Verdict() const {
 
   std::string detail = concat(count_, count_ == 1 ? " value" : " values");
   detail += largest_error_ == 0 ? ", exact"
-                                : format(", largest error %.2g, at most %.2g%% of the tolerance",
-                                         largest_error_, 100 * largest_share_);
+                                : format(", largest error %.2g, at most %.*g%% of the tolerance",
+                                         largest_error_, largest_share_ < 0.99 ? 2 : 3, 100 * largest_share_);
   if (undefined_ > 0)
     detail += concat("; ", undefined_, " not checked, where the input makes them NaN or infinite");
   return {true, detail};
