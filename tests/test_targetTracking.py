@@ -85,7 +85,8 @@ def test_follows_a_target_that_sways_as_a_walker_does(tmp_path):
     path = [(20 + 6 * number, 70) for number in range(20)]
     for number, (x, y) in enumerate(path):
         frame, phase = background.copy(), 0.5 * number
-        frame[y:y + TARGET[1], x:x + TARGET[0]] = 128 + 0.8 * body + 0.6 * (np.cos(phase) * left + np.sin(phase) * right)
+        limbs = np.cos(phase) * left + np.sin(phase) * right
+        frame[y:y + TARGET[1], x:x + TARGET[0]] = 128 + 0.8 * body + 0.6 * limbs
         Image.fromarray(np.clip(frame, 0, 255).astype(np.uint8)).save(tmp_path / f"film/{number}.ppm")
     assert "lost" not in track(tmp_path, path[0])
     np.testing.assert_allclose(read_track(tmp_path)[:, 1:3], path, atol=2)
