@@ -55,8 +55,8 @@ std::string kernel_excerpt(const Tree& sdk, const std::vector<std::string>& file
   for (const std::string& file : files) {
     if (!clkit::ends_with(file, ".cl")) continue;
     const std::string text = "\n" + text_or_nothing(sdk, file);
-    const size_t start = std::min(text.find("\nkernel "), text.find("\n__kernel "));
-    if (start != std::string::npos) return text.substr(start + 1, 700);
+    const size_t kernel = std::min(text.find("\nkernel "), text.find("kernel void "));
+    if (kernel != std::string::npos) return text.substr(text.rfind('\n', kernel) + 1, 700);
   }
   return "";
 }

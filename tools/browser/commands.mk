@@ -19,4 +19,4 @@ test: tools/browser
 lint: lint/page
 # A Node.js that is not Debian's must be told where Debian keeps eslint's modules.
 lint/page:
-	@NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint tools/browser/page
+	@NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format=unix tools/browser/page

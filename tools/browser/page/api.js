@@ -48,8 +48,10 @@ const api = (() => {
     text,
     runJob,
     catalogue: async () => (site ? site.catalogue : askJson("catalogue")),
-    picture: (path) => (site ? "files/" + path.split("/").map(encodeURIComponent).join("/") : address("picture", { path })),
-    upload: (name, file) => ask("upload", { name }, { method: "PUT", body: file.slice(0, file.size, "application/octet-stream") }),
+    picture: (path) =>
+      (site ? "files/" + path.split("/").map(encodeURIComponent).join("/") : address("picture", { path })),
+    upload: (name, file) =>
+      ask("upload", { name }, { method: "PUT", body: file.slice(0, file.size, "application/octet-stream") }),
     results: (job) => askJson("results", { job }),
     result: (job, path) => address("result", { job, path }),
     resultJson: (job, path) => askJson("result", { job, path }),

@@ -29,7 +29,8 @@ async function navigate() {
     shown.leave.abort();
     shown = { page, leave: new AbortController() };
     const leaving = shown.leave.signal;
-    const content = await build(page, leaving).catch((failure) => [element("p", { className: "problem" }, failure.message)]);
+    const content = await build(page, leaving)
+      .catch((failure) => [element("p", { className: "problem" }, failure.message)]);
     if (leaving.aborted) return;
     main.replaceChildren(...content);
     document.title = [(main.querySelector("h1") || {}).textContent, "clkit"].filter((part) => part).join(" · ");
@@ -47,7 +48,8 @@ async function navigate() {
 }
 
 function applyTheme() {
-  const theme = localStorage.getItem("theme") || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  const theme = localStorage.getItem("theme") ||
+    (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   document.documentElement.className = theme;
 }
 

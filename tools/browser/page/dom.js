@@ -41,7 +41,8 @@ function markOpenClWords(parent) {
       if (!/comment|string/.test(node.className)) markOpenClWords(node);
       continue;
     }
-    const words = (node.data.match(OPENCL_WORDS) || []).map((word) => element("span", { className: "hljs-keyword" }, word));
+    const words = (node.data.match(OPENCL_WORDS) || [])
+      .map((word) => element("span", { className: "hljs-keyword" }, word));
     node.replaceWith(...node.data.split(OPENCL_WORDS).flatMap((between, i) => [between, words[i] || ""]));
   }
 }

@@ -24,9 +24,11 @@ function control(name, placeholder, help, preset) {
   if (placeholder === "FILE") return element("input", { type: "file", name });
   if (placeholder.includes("|")) {
     const choices = ["", ...placeholder.split("|")];
-    return element("select", { name }, choices.map((value) => element("option", { value }, value || `default ${preset}`)));
+    return element("select", { name },
+      choices.map((value) => element("option", { value }, value || `default ${preset}`)));
   }
-  return element("input", { name, placeholder: preset, value: suggestedOutput(name, placeholder, help), spellcheck: false });
+  const value = suggestedOutput(name, placeholder, help);
+  return element("input", { name, placeholder: preset, value, spellcheck: false });
 }
 
 /** The sample's own fields, then the common ones, folded away. A folder cannot be uploaded, so has no field. */
@@ -36,8 +38,8 @@ function optionFields(helpText) {
   const fields = (isCommon) => options.filter((match) => COMMON.includes(match[1]) === isCommon)
     .map(([, name, placeholder, help, preset = ""]) => field(name, control(name, placeholder, help, preset), help));
   const common = fields(true);
-  return [...fields(false),
-    ...(common.length > 0 ? [element("details", {}, element("summary", {}, "Size and timing"), element("div", {}, common))] : [])];
+  const folded = element("details", {}, element("summary", {}, "Size and timing"), element("div", {}, common));
+  return common.length > 0 ? [...fields(false), folded] : fields(false);
 }
 
 /** Uploads the chosen files, and returns the options and uploads of a run's request. */

@@ -10,7 +10,8 @@ function sampleLinks(sample, current) {
   return [
     api.canRun && link(route("run", folder), "Run", current === "run"),
     sample.files.length > 0 && link(route("source", sample.files[0]), "Source", current === "source"),
-    sample.readme && link(route("read", folder + "/README.md"), sample.paper ? "White paper" : "About", current === "read"),
+    sample.readme &&
+      link(route("read", folder + "/README.md"), sample.paper ? "White paper" : "About", current === "read"),
   ].filter((entry) => entry);
 }
 
@@ -37,7 +38,8 @@ function showList({ catalogue }) {
   const cards = new Map(catalogue.samples.map((sample) => [sample, card(sample)]));
   const sections = LEVELS.map((name, level) => element("section", { className: "level" },
     element("h2", {}, level > 0 && element("span", {}, String(level)), name),
-    element("div", { className: "cards" }, catalogue.samples.filter((s) => s.level === level).map((s) => cards.get(s)))));
+    element("div", { className: "cards" },
+      catalogue.samples.filter((s) => s.level === level).map((s) => cards.get(s)))));
   const nothing = element("p", { className: "muted", role: "status" }, "No sample matches that.");
 
   function filter(query) {
@@ -61,7 +63,8 @@ function showList({ catalogue }) {
 }
 
 function sampleHeading(sample, current) {
-  const copy = element("button", { className: "quiet", onclick: () => newProjectDialog(sample) }, "New project from this");
+  const copy = element("button", { className: "quiet", onclick: () => newProjectDialog(sample) },
+    "New project from this");
   return element("div", { className: "heading" },
     element("h1", {}, sample.name), summaryOf(sample),
     element("nav", { className: "tabs", "aria-label": sample.name }, sampleLinks(sample, current), api.canRun && copy));

@@ -52,13 +52,15 @@ function contents(documents, current) {
   const indexFirst = (a, b) => b.path.endsWith("README.md") - a.path.endsWith("README.md");
   return folders.map((folder) => [element("b", {}, folder),
     ...pages.filter((page) => folderOf(page) === folder).sort(indexFirst)
-      .map((page) => link(route("read", page.path), page.title.replace(/`/g, "") || page.path, page.path === current))]);
+      .map((page) => link(route("read", page.path), page.title.replace(/`/g, "") || page.path,
+        page.path === current))]);
 }
 
 async function showDocument({ catalogue, path, sample }) {
   const article = render(await api.text(path), path);
   const beside = (links) =>
-    element("div", { className: "split" }, element("nav", { className: "side", "aria-label": "Contents" }, links), article);
+    element("div", { className: "split" },
+      element("nav", { className: "side", "aria-label": "Contents" }, links), article);
   if (!sample) return [beside(contents(catalogue.documents, path))];
 
   // The sample's heading already shows the title, the summary and the level.

@@ -48,9 +48,18 @@ function figure(job, paths) {
   let playing = !matchMedia("(prefers-reduced-motion)").matches;
   const slider = element("input", { type: "range", max: paths.length - 1, value: 0, "aria-label": "Frame" });
   const button = element("button", { onclick: () => play(!playing) });
-  const show = () => (image.src = api.result(job, (image.alt = paths[slider.value])));
-  const play = (state) => (button.textContent = (playing = state) ? "Pause" : "Play");
-  slider.oninput = () => play(false) && show();
+  function show() {
+    image.alt = paths[slider.value];
+    image.src = api.result(job, image.alt);
+  }
+  function play(state) {
+    playing = state;
+    button.textContent = playing ? "Pause" : "Play";
+  }
+  slider.oninput = () => {
+    play(false);
+    show();
+  };
   const timer = setInterval(() => {
     if (!image.isConnected) clearInterval(timer);
     if (!playing || !image.complete) return;

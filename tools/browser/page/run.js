@@ -83,8 +83,8 @@ class RunPage {
     this.output.replaceChildren();
     this.results.replaceChildren();
     const chosen = await readOptions(this.options);
-    const run = await this.runJob({ kind: "run", ...chosen, debug: this.build.value === "debug", trace: this.trace.checked,
-      device: this.device.value ? Number(this.device.value) : undefined });
+    const run = await this.runJob({ kind: "run", ...chosen, debug: this.build.value === "debug",
+      trace: this.trace.checked, device: this.device.value ? Number(this.device.value) : undefined });
     this.results.replaceChildren(...await showResults(run, chosen.uploads));
     this.say(run.outcome.split(":")[0], run.outcome);
   }
@@ -112,7 +112,8 @@ function newProjectDialog(sample) {
   const problem = element("p", { className: "problem", role: "alert" });
 
   async function create() {
-    const job = await api.runJob({ kind: "new", sample: sample.name, name: name.value.trim() }, new AbortController().signal);
+    const request = { kind: "new", sample: sample.name, name: name.value.trim() };
+    const job = await api.runJob(request, new AbortController().signal);
     if (job.outcome !== "passed") throw new Error(/^error: (.*)/m.exec(job.output)?.[1] ?? job.output);
     dialog.close();
     location.hash = route("run", "src/" + name.value.trim());
@@ -124,7 +125,8 @@ function newProjectDialog(sample) {
   };
   const dialog = element("dialog", { className: "panel", onclose: () => dialog.remove() },
     element("form", { onsubmit },
-      element("h2", {}, "New project"), field("name", name, `Copies src/${sample.name} to a folder of this name.`), problem,
+      element("h2", {}, "New project"),
+      field("name", name, `Copies src/${sample.name} to a folder of this name.`), problem,
       element("div", { className: "buttons" }, element("button", { className: "primary" }, "Create"),
         element("button", { type: "button", onclick: () => dialog.close() }, "Cancel"))));
   document.body.append(dialog);

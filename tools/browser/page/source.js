@@ -15,5 +15,6 @@ async function showSource({ path, sample }) {
   const inFolder = (file) => file.slice(`src/${sample.name}/`.length);
   const files = sample.files.map((file) => link(route("source", file), inFolder(file), file === path));
   return [sampleHeading(sample, "source"),
-    element("div", { className: "split" }, element("nav", { className: "side", "aria-label": "Files" }, files), listing)];
+    element("div", { className: "split" },
+      element("nav", { className: "side", "aria-label": "Files" }, files), listing)];
 }

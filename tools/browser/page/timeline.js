@@ -20,7 +20,8 @@ class Timeline {
     this.start = 0;
 
     this.caption = element("p", { className: "caption muted" });
-    this.canvas = element("canvas", { tabIndex: 0, role: "img", "aria-label": "Timeline. + and - zoom; the arrows move." });
+    this.canvas = element("canvas",
+      { tabIndex: 0, role: "img", "aria-label": "Timeline. + and - zoom; the arrows move." });
     this.canvas.style.height = `${this.tracks.length * TRACK_HEIGHT}px`;
     this.listen();
     new ResizeObserver(() => this.draw()).observe(this.canvas);
@@ -56,7 +57,8 @@ class Timeline {
 
   describe(time, row) {
     const slack = 2 * this.span / this.canvas.clientWidth;
-    const event = this.events.find((e) => this.rows.get(e.tid) === row && e.ts - slack <= time && time <= e.ts + e.dur + slack);
+    const event = this.events.find((e) =>
+      this.rows.get(e.tid) === row && e.ts - slack <= time && time <= e.ts + e.dur + slack);
     this.caption.textContent = event
       ? `${event.name}, ${describeMicroseconds(event.dur)}: ${(event.args || {}).what || event.cat}`
       : `Showing ${describeMicroseconds(this.span)}. Scroll to zoom, drag to move, point for details.`;
@@ -83,7 +85,8 @@ class Timeline {
       pen.fillStyle = COLOURS[event.cat] || "#64748b";
       pen.fillRect(left, top, Math.max(1, right - left - 0.5), BAR_HEIGHT);
       pen.fillStyle = "#fff";
-      if (right - left > 30 && pen.measureText(event.name).width + 8 < right - left) pen.fillText(event.name, left + 4, top + 15);
+      const nameFits = right - left > 30 && pen.measureText(event.name).width + 8 < right - left;
+      if (nameFits) pen.fillText(event.name, left + 4, top + 15);
     }
     this.describe(0, -1);
   }
