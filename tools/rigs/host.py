@@ -11,7 +11,6 @@ from typing import Dict, List, Optional, Sequence
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache") / "clkit/rigs"
-PATIENCE_SECONDS = 1200
 
 # Settings of the make that runs us, or of the user, which would change what a rig tests.
 UNWANTED = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "dbg", "asan", "CLKIT_DEVICE", "CLKIT_TARGET",
@@ -32,15 +31,15 @@ class Outcome:
     output: str
 
 
-def run(command: Sequence[object], settings: Optional[Environment] = None) -> Outcome:
+def run(command: Sequence[object], settings: Optional[Environment] = None, seconds: int = 3600) -> Outcome:
     environment = {name: value for name, value in os.environ.items() if name not in UNWANTED}
     environment.update({name: str(value) for name, value in (settings or {}).items()})
     try:
         done = subprocess.run([str(word) for word in command], env=environment, cwd=ROOT,
-                              timeout=PATIENCE_SECONDS, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              timeout=seconds, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, errors="replace")
     except subprocess.TimeoutExpired:
-        return Outcome(-signal.SIGKILL, f"It had not ended after {PATIENCE_SECONDS} s.")
+        return Outcome(-signal.SIGKILL, f"It had not ended after {seconds} s.")
     return Outcome(done.returncode, done.stdout)
 
 
@@ -71,9 +70,10 @@ class Machine:
 
     settings: Environment
     launcher: List[object] = dataclasses.field(default_factory=list)
+    patience_seconds: int = 300
 
     def run(self, *command: object, **settings: object) -> Outcome:
-        return run([*self.launcher, *command], {**self.settings, **settings})
+        return run([*self.launcher, *command], {**self.settings, **settings}, self.patience_seconds)
 
 
 @dataclasses.dataclass
@@ -90,7 +90,8 @@ class Processor:
         if not self.emulator:
             return Machine({"LIBRARY_PATH": path}, [root / "lib/ld-linux.so.2", "--library-path", path])
         require(self.emulator[0])
-        return Machine({"LIBRARY_PATH": path}, [*self.emulator, "-L", root, "-E", f"LD_LIBRARY_PATH={path}"])
+        launcher = [*self.emulator, "-L", root, "-E", f"LD_LIBRARY_PATH={path}"]
+        return Machine({"LIBRARY_PATH": path}, launcher, patience_seconds=1800)
 
 
 PROCESSORS = {

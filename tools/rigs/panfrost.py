@@ -24,8 +24,8 @@ STAND_IN = host.ROOT / "obj/rigs/libmali.so"
 @functools.lru_cache(maxsize=None)
 def programs_of(sample: pathlib.Path, device_name: str) -> Tuple[Result, List[str]]:
     with tempfile.TemporaryDirectory() as folder:
-        outcome = host.run([sample, "--quick"], {"OCL_ICD_VENDORS": STAND_IN, "STAND_IN_NAME": device_name,
-                                                 "STAND_IN_SOURCES": folder, "CLKIT_CACHE": "off"})
+        machine = host.Machine({"OCL_ICD_VENDORS": STAND_IN, "STAND_IN_NAME": device_name})
+        outcome = machine.run(sample, "--quick", STAND_IN_SOURCES=folder, CLKIT_CACHE="off")
         return judge(outcome), sorted({file.read_text() for file in pathlib.Path(folder).iterdir()})
 
 

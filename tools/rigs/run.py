@@ -78,7 +78,8 @@ def fill(column: Column, samples: List[str]) -> Dict[str, Result]:
         results = dict(zip(samples, pool.map(functools.partial(check, column), samples)))
     counts = collections.Counter(result.mark for result in results.values())
     summary = ", ".join(f"{count} {mark}" for mark, count in counts.items())
-    print(f"{column.title}: {summary} in {time.monotonic() - start:.0f} s", flush=True)
+    failed = [sample for sample, result in results.items() if result.mark == "FAIL"]
+    print(f"{column.title}: {summary} in {time.monotonic() - start:.0f} s.", *failed, flush=True)
     return results
 
 
