@@ -53,7 +53,8 @@ def oclgrind() -> List[Column]:
               "--global-mem-size", 256 << 20, "--compute-units", 4]
     # Optimised, ordinary code uses LLVM operations that Oclgrind lacks.
     checks = ["--check-api", "--data-races", "--build-options", "-cl-opt-disable", "--max-errors", 20]
-    machine = Machine({}, ["oclgrind", *limits, *checks])
+    # MPI's hwloc would ask the device for other vendors' properties, which --check-api reports.
+    machine = Machine({"HWLOC_COMPONENTS": "-opencl"}, ["oclgrind", *limits, *checks])
     return [running(f"oclgrind {target}", machine, "Oclgrind", CLKIT_TARGET=target)
             for target in ("portable", "mali")]
 
