@@ -3,6 +3,7 @@
 #include "fixtures.hpp"
 
 #include <clkit/runtime/debug/mode.hpp>
+#include <clkit/runtime/placeholder.hpp>
 #include <clkit/runtime/saved_program.hpp>
 #include <clkit/runtime/source.hpp>
 
@@ -32,6 +33,31 @@ TEST(Programs, UnknownNamesListTheKnownOnes) {
   EXPECT_TRUE(
       fails_with<InputError>([] { Program::from_file(device(), "lost.cl"); }, {"lost.cl", "No such"}));
   EXPECT_EQ(kernel("add").signature(), "add(global int* values, int amount, ulong count)");
+}
+
+TEST(Programs, OnlyKernelsWithoutParametersGetAPlaceholder) {
+  using clkit::detail::with_placeholders;
+  for (const char* head : {"kernel void a(", "__kernel\nvoid\na (\n", "kernel CLKIT_GROUP(8, 1) void a(",
+                           "kernel void __attribute__((vec_type_hint(int))) a("}) {
+    for (const char* none : {"", "void"})
+      EXPECT_EQ(with_placeholders(concat(head, none, ") {}")), concat(head, "int clkit_placeholder) {}"));
+  }
+  for (const char* other : {"kernel void a(int n) { b(); }", "// The kernel's helper.\nvoid b(void) {}"})
+    EXPECT_EQ(with_placeholders(other), other);
+}
+
+TEST(Programs, KernelsWithoutParametersRunBesideOthers) {
+  const ScratchFolder folder;
+  const std::string source = "#define ANSWER 42\nkernel void idle(void) {}\n" + answer_source;
+  for (const std::string& text : {source, clkit::detail::with_placeholders(source)}) {
+    const Program compiled = Program::from_source(device(), text);
+    compiled.save(folder.path("idle.bin"));
+    for (const Program& program : {compiled, Program::load(device(), folder.path("idle.bin"))}) {
+      EXPECT_EQ(program.kernel("idle").signature(), "idle()");
+      queue().run(program.kernel("idle"), one_item);
+      EXPECT_EQ(answer_of(program), 42);
+    }
+  }
 }
 
 TEST(Programs, DefinesArriveExactly) {

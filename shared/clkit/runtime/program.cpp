@@ -3,6 +3,7 @@
 #include <clkit/base/files.hpp>
 #include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/embedded.hpp>
+#include <clkit/runtime/placeholder.hpp>
 #include <clkit/runtime/program_cache.hpp>
 #include <clkit/runtime/sm90a.hpp>
 #include <clkit/runtime/source.hpp>
@@ -89,16 +90,24 @@ cl_int build(const detail::ProgramState& program, const std::string& options) {
   return clBuildProgram(program.handle.get(), 1, &device, options.c_str(), nullptr, nullptr);
 }
 
-void compile(detail::ProgramState& program, const detail::Source& source, const std::string& options) {
-  const char* text = source.text().c_str();
+cl_int build_text(detail::ProgramState& program, const char* text) {
   cl_int status;
   program.handle =
       detail::ProgramHandle(clCreateProgramWithSource(program.device.context(), 1, &text, nullptr, &status));
   if (status != CL_SUCCESS) throw_status(status, "load " + program.notes.name);
 
-  status = build(program, keep_signatures + options);
-  const std::string& log = program.notes.log = source.locate(detail::query_text(
-      clGetProgramBuildInfo, program.handle.get(), program.device.get(), CL_PROGRAM_BUILD_LOG));
+  status = build(program, program.notes.options);
+  program.notes.log = detail::query_text(clGetProgramBuildInfo, program.handle.get(), program.device.get(),
+                                         CL_PROGRAM_BUILD_LOG);
+  return status;
+}
+
+void compile(detail::ProgramState& program, const detail::Source& source, const std::string& options) {
+  std::string& log = program.notes.log;
+  cl_int status = build_text(program, source.text().c_str());
+  if (status != CL_SUCCESS && detail::needs_placeholders(log))
+    status = build_text(program, detail::with_placeholders(source.text()).c_str());
+  log = source.locate(log);
   if (status == CL_SUCCESS) return;
 
   const std::string action = concat("compile ", program.notes.name, " for ", program.device.name(),
@@ -231,9 +240,10 @@ Kernel Program::kernel(const std::string& name) const {
     throw_status(status, concat("load the kernel ", name, " of ", state_->notes.name));
 
   const auto saved = state_->notes.signatures.find(name);
-  const std::vector<Parameter> parameters = saved != state_->notes.signatures.end()
-                                                ? saved->second
-                                                : detail::read_parameters(handle.get(), state_->code);
+  std::vector<Parameter> parameters = saved != state_->notes.signatures.end()
+                                          ? saved->second
+                                          : detail::read_parameters(handle.get(), state_->code);
+  detail::hide_placeholder(handle.get(), parameters);
   const Kernel made(
       std::make_shared<detail::KernelState>(device(), std::move(handle), parameters, state_->notes.facts));
   return state_->kernels.emplace(name, made).first->second;
