@@ -3,9 +3,12 @@
 
 #include <clkit/algorithms.hpp>
 
+#include <algorithm>
+
 namespace {
 
-/// The product on the device. The teaching kernels know no edges, so m, n and k are padded to whole tiles.
+/// The product on the device. The teaching kernels know no edges, so m, n and k are padded to one or
+/// more whole tiles.
 struct Padded {
   size_t m, n, k;
   clkit::Buffer<clkit::half> a, b;
@@ -14,7 +17,7 @@ struct Padded {
 
 Padded pad(const clkit::Sample& sample, const Matrix& a, const Matrix& b) {
   const auto padded = [&](size_t length, size_t tile) {
-    return clkit::round_up(length, sample.device().traits().nvidia_sm >= 80 ? tile : 4);
+    return clkit::round_up(std::max<size_t>(length, 1), sample.device().traits().nvidia_sm >= 80 ? tile : 4);
   };
   const size_t m = padded(a.shape[0], 128), n = padded(b.shape[1], 256), k = padded(a.shape[1], 64);
   return {m,

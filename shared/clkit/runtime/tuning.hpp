@@ -45,10 +45,16 @@ class TunedProgram {
   Program program_;
 };
 
-/// Compiles the device's row with these further macros, once for each process. A row that
-/// `clkit tune` has saved comes first.
+// Newer GCCs guess that the result lives in `defines`, which is mostly a temporary.
+#pragma GCC diagnostic push
+#if __GNUC__ >= 13
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
+/// Compiles the device's row with these further macros. The result lasts as long as the process. A row
+/// that `clkit tune` has saved comes first.
 const TunedProgram& tuned_program(const Device& device, const TuningTable& table,
                                   const Defines& defines = {});
+#pragma GCC diagnostic pop
 
 /// The row that tuned_program last chose for this table, if it has been asked.
 std::optional<TuningRow> row_in_use(const Device& device, const std::string& table);
