@@ -21,8 +21,8 @@ function read_place(    file, place) {
   sub(/^[^)]*\) of /, "", file)
   sub(/:$/, "", file)
   place = file ":" $3 ":" ($5 + 0)
-  identity = place < identity ? place " " identity : identity " " place  # a race is one, in either order
-  places++
+  # A race is one, in either order.
+  identity = ++places == 1 ? place : place < identity ? place " " identity : identity " " place
   files[places] = file
   numbers[places] = $3
   messages[places] = place (places == 1 ? ": error: " headline ", in " kernel : ": note: the other one is here") who
