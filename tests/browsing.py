@@ -25,10 +25,11 @@ class Server:
         if not (BIN / "clkit-browser").exists():
             pytest.skip("the browser needs the packages that `make setup browse` installs")
         self.sdk = sdk
-        self.process = subprocess.Popen([BIN / "clkit-browser", f"--clkit={BIN / 'clkit'}", *options], cwd=sdk,
-                                        stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen([BIN / "clkit-browser", f"--clkit={BIN / 'clkit'}", *options],
+                                        cwd=sdk, stdout=subprocess.PIPE, text=True)
         greeting = "".join(self.process.stdout.readline() for _ in range(3))
-        self.address, self.port, self.token = re.search(r"(http://127.0.0.1:(\d+)/\?token=(\w+))", greeting).groups()
+        printed = re.search(r"(http://127.0.0.1:(\d+)/\?token=(\w+))", greeting)
+        self.address, self.port, self.token = printed.groups()
 
     def __enter__(self):
         return self
@@ -46,7 +47,8 @@ class Server:
         return response
 
     def ask(self, route, method="GET", body=None, headers={}, **parameters):
-        return self.send(method, f"/api/{route}?{urllib.parse.urlencode({'token': self.token, **parameters})}", body, headers)
+        query = urllib.parse.urlencode({"token": self.token, **parameters})
+        return self.send(method, f"/api/{route}?{query}", body, headers)
 
     def start(self, **request):
         return self.ask("start", "POST", json.dumps({"kind": "run", **request}))

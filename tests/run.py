@@ -65,7 +65,8 @@ def run_pytest(binaries, only, scratch):
     parallel = [f"-n{WORKERS}", "--dist=loadgroup"] if importlib.util.find_spec("xdist") else []
     command = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=15", "-p", "no:cacheprovider",
                f"--junitxml={report}", *parallel, *files]
-    return count(report, subprocess.run(command, env=dict(os.environ, CLKIT_TEST_BIN=str(binaries))).returncode)
+    run = subprocess.run(command, env=dict(os.environ, CLKIT_TEST_BIN=str(binaries)))
+    return count(report, run.returncode)
 
 
 def main():

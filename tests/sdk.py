@@ -17,7 +17,7 @@ MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "only", "
 
 
 def run(*command, status=0, env=None, cwd=None, timeout=600):
-    """Returns stdout and stderr together, once the exit status has been checked. status=None takes any failure."""
+    """Checks the exit status, and returns stdout and stderr together. status=None takes any failure."""
     environment = {name: value for name, value in os.environ.items() if name not in MAKE_VARIABLES}
     done = subprocess.run([str(word) for word in command], env={**environment, **(env or {})}, cwd=cwd,
                           timeout=timeout, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
@@ -42,7 +42,7 @@ def require(tool, package):
 
 
 def copy_sdk(destination, samples=("template",)):
-    """An SDK with only these samples. It has the library's objects, so that they need not be compiled again."""
+    """An SDK with only these samples. It has the library's objects, which need not be compiled again."""
     destination.mkdir(parents=True)
     for part in ROOT.iterdir():
         if part.name not in ("src", "obj", "bin") and not part.name.startswith("."):

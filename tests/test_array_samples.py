@@ -44,7 +44,8 @@ def test_add_explains_and_refuses(tmp_path):
     assert "each axis" in sample("arrayAdd5D", "--quick", "--permute-b=0,1,1,3,4", status=2)
 
 
-@pytest.mark.parametrize("dtype, m, n, k", [("f4", 33, 70, 129), ("f8", 5, 1, 64), ("f4", 3, 4, 0), ("f4", 0, 4, 2)])
+@pytest.mark.parametrize("dtype, m, n, k",
+                         [("f4", 33, 70, 129), ("f8", 5, 1, 64), ("f4", 3, 4, 0), ("f4", 0, 4, 2)])
 def test_product_has_the_precision_of_its_files(tmp_path, dtype, m, n, k):
     a, b = normal(m, k, dtype=dtype), np.asfortranarray(normal(k, n, dtype=dtype))
     result = compute("matrixMul", tmp_path, a=a, b=b)
@@ -61,7 +62,8 @@ HILBERT = 1 / (1 + np.arange(9) + np.arange(9)[:, None])
 BADLY_SCALED = normal(40, 40, dtype="f8") * np.logspace(-20, 20, 40)[:, None]
 
 
-@pytest.mark.parametrize("a", [normal(50, 50), normal(5, 7, 7), HILBERT, BADLY_SCALED, np.eye(7, dtype="f4")[::-1]],
+@pytest.mark.parametrize("a", [normal(50, 50), normal(5, 7, 7), HILBERT, BADLY_SCALED,
+                               np.eye(7, dtype="f4")[::-1]],
                          ids=["random", "batch", "hilbert", "badly scaled", "zero diagonal"])
 def test_inverse(tmp_path, a):
     result, expected = compute("matrixInverse", tmp_path, input=a), np.linalg.inv(a.astype("f8"))

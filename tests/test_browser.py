@@ -27,8 +27,9 @@ class Page:
         return self.driver.find_elements("css selector", selector)
 
     def wait_for(self, selector, text=""):
-        script = "return [...document.querySelectorAll(arguments[0])].find((e) => e.textContent.includes(arguments[1]))"
-        return Wait(self.driver, 120, 0.05).until(lambda driver: driver.execute_script(script, selector, text))
+        script = ("return [...document.querySelectorAll(arguments[0])]"
+                  ".find((e) => e.textContent.includes(arguments[1]))")
+        return Wait(self.driver, 120, 0.05).until(lambda page: page.execute_script(script, selector, text))
 
     def press(self, text):
         self.wait_for("button:enabled, a", text).click()
@@ -39,11 +40,13 @@ def page(tmp_path_factory):
     require("chromedriver", "chromium-driver")
     sdk = copy_sdk(tmp_path_factory.mktemp("browser") / "sdk", ["template", "matrixMul"])
     options = webdriver.ChromeOptions()
-    for flag in ["--headless", "--disable-dev-shm-usage", "--disable-background-networking", "--window-size=1280,900"]:
+    for flag in ["--headless", "--disable-dev-shm-usage", "--disable-background-networking",
+                 "--window-size=1280,900"]:
         options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium has none for root
-    with Server(sdk) as server, webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+    service = Service(shutil.which("chromedriver"))
+    with Server(sdk) as server, webdriver.Chrome(service=service, options=options) as driver:
         yield Page(driver, server)
 
 

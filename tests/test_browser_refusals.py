@@ -59,19 +59,22 @@ def test_everything_but_the_page_needs_the_token(server):
     assert server.send("GET", "/").status == server.send("GET", "/app.js").status == 200
     assert server.ask("catalogue").status == 200
     for name in ["catalogue", "text", "picture", "output", "results", "result"]:
-        assert server.send("GET", f"/api/{name}").status == server.ask(name, token=server.token[:-1]).status == 401
+        assert server.send("GET", f"/api/{name}").status == 401
+        assert server.ask(name, token=server.token[:-1]).status == 401
     for method, name in [("POST", "start"), ("POST", "stop"), ("PUT", "upload")]:
         assert server.ask(name, method, "", token="").status == 401
 
 
 @pytest.mark.parametrize("headers", [{"Host": "example.test"}, {"Host": "localhost.example.test"},
-                                     {"Origin": "http://example.test"}, {"Origin": "null"}, {"Origin": "http://127.0.0.1:1"}])
+                                     {"Origin": "http://example.test"}, {"Origin": "null"},
+                                     {"Origin": "http://127.0.0.1:1"}])
 def test_a_foreign_host_or_origin_is_refused(server, headers):
-    assert server.ask("catalogue", headers=headers).status == server.send("GET", "/", headers=headers).status == 403
+    assert server.ask("catalogue", headers=headers).status == 403
+    assert server.send("GET", "/", headers=headers).status == 403
 
 
-@pytest.mark.parametrize("path", ["../secret.md", "src/../../secret.md", "src/template/link.md", "src/template/.hidden.md",
-                                  "{outside}/secret.md", "README.md\0.png"])
+@pytest.mark.parametrize("path", ["../secret.md", "src/../../secret.md", "src/template/link.md",
+                                  "src/template/.hidden.md", "{outside}/secret.md", "README.md\0.png"])
 def test_no_path_or_link_leads_out_of_the_sdk(server, path):
     for name in ["text", "picture"]:
         assert server.ask(name, path=path.format(outside=server.sdk.parent)).status == 404

@@ -8,8 +8,9 @@ from sdk import sample
 
 
 @pytest.mark.parametrize("option, cause", [
-    ("--size=abc", "abc"), ("--size=-3", "-3"), ("--size=0", "--size"), ("--size=1.5", "1.5"), ("--size", "--size"),
-    ("--size=1e30", "1e30"), ("--quick=1", "--quick"), ("stray", "stray"), ("--step=none", "scalar, float4")])
+    ("--size=abc", "abc"), ("--size=-3", "-3"), ("--size=0", "--size"), ("--size=1.5", "1.5"),
+    ("--size", "--size"), ("--size=1e30", "1e30"), ("--quick=1", "--quick"), ("stray", "stray"),
+    ("--step=none", "scalar, float4")])
 def test_a_bad_option_is_named(option, cause):
     report = sample("vectorAdd", "--quick", option, status=2)
     assert cause in report and report.splitlines()[-1] == "FAILED"

@@ -1,4 +1,4 @@
-"""A project's kernel file takes the place of the library's file of that name, so none may clash by accident."""
+"""A project's kernel file replaces the library's file of that name, so none may clash by accident."""
 
 import collections
 

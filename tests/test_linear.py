@@ -9,7 +9,8 @@ import scipy.sparse.linalg
 from sdk import sample
 
 
-@pytest.mark.parametrize("shape, options", [((2, 3, 64), ["--step=radix2"]), ((64,), ["--inverse", "--step=local"]),
+@pytest.mark.parametrize("shape, options", [((2, 3, 64), ["--step=radix2"]),
+                                            ((64,), ["--inverse", "--step=local"]),
                                             ((5, 97), ["--inverse"]), ((3, 1), []), ((0, 8), [])])
 def test_fft_agrees_with_numpy(tmp_path, shape, options):
     random = numpy.random.default_rng(1)
@@ -37,7 +38,7 @@ def solve(folder, matrix, *options, status=0):
 
 
 def chain(n, diagonal):
-    return scipy.sparse.diags([-1, diagonal, -1], [-1, 0, 1], (n, n))
+    return scipy.sparse.diags([-1.0, diagonal, -1.0], [-1, 0, 1], (n, n))
 
 
 def badly_scaled():
@@ -45,13 +46,15 @@ def badly_scaled():
     return scales @ chain(300, 2.01) @ scales
 
 
-@pytest.mark.parametrize("matrix", [chain(500, 2), -chain(30, 3), badly_scaled(), numpy.eye(1), chain(20, 1.5)],
+@pytest.mark.parametrize("matrix", [chain(500, 2), -chain(30, 3), badly_scaled(), numpy.eye(1),
+                                    chain(20, 1.5)],
                          ids=["definite", "negative", "badly scaled", "one row", "mildly indefinite"])
 def test_conjugate_gradient_agrees_with_scipy(tmp_path, matrix):
     solve(tmp_path, matrix)
     result = numpy.load(tmp_path / "x.npy")
     expected = scipy.sparse.linalg.spsolve(scipy.sparse.csc_matrix(matrix), numpy.ones(matrix.shape[0]))
-    assert numpy.linalg.norm(result - expected) <= 1e5 * numpy.finfo(result.dtype).eps * numpy.linalg.norm(expected)
+    error = numpy.linalg.norm(result - expected)
+    assert error <= 1e5 * numpy.finfo(result.dtype).eps * numpy.linalg.norm(expected)
 
 
 @pytest.mark.parametrize("matrix, options, cause", [
@@ -60,7 +63,8 @@ def test_conjugate_gradient_agrees_with_scipy(tmp_path, matrix):
     ([[1, 0], [0, 0]], [], "row 2 is all zeros"),
     ([[1, -1], [-1, 1]], [], "singular"),
     (numpy.outer([1, 2, 3], [1, 2, 3]), [], "singular"),
-    (scipy.sparse.diags([-1, numpy.random.default_rng(3).normal(size=3000), -1], [-1, 0, 1], (3000, 3000)), [],
+    (scipy.sparse.diags([-1, numpy.random.default_rng(3).normal(size=3000), -1], [-1, 0, 1], (3000, 3000)),
+     [],
      "not positive definite"),
     (chain(500, 2), ["--max-iterations=10"], "after 10 iterations")])
 def test_conjugate_gradient_gives_up_with_a_message(tmp_path, matrix, options, cause):

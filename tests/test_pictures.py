@@ -191,7 +191,8 @@ def test_marching_cubes_without_a_surface(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["marchingCubes", "volumeRender"])
-@pytest.mark.parametrize("volume, cause", [(np.ones((4, 4)), "three axes"), (np.ones((1, 4, 4)), "at least 2"),
+@pytest.mark.parametrize("volume, cause", [(np.ones((4, 4)), "three axes"),
+                                           (np.ones((1, 4, 4)), "at least 2"),
                                            (np.full((2, 2, 2), np.nan), "must be finite")])
 def test_bad_volume(name, volume, cause, tmp_path):
     np.save(tmp_path / "volume.npy", volume)

@@ -16,7 +16,8 @@ def hard_keys(dtype):
 
 def sort(keys, folder, *options):
     np.save(folder / "in.npy", keys)
-    sample("radixSort", "--quick", "--input=in.npy", "--output=out.npy", "--indices=indices.npy", *options, cwd=folder)
+    sample("radixSort", "--quick", "--input=in.npy", "--output=out.npy", "--indices=indices.npy",
+           *options, cwd=folder)
     return np.load(folder / "out.npy"), np.load(folder / "indices.npy")
 
 
@@ -44,10 +45,12 @@ def test_next_to_no_keys(count, tmp_path):
 
 @pytest.mark.parametrize("keys, options, cause", [(np.zeros((2, 3)), [], "one axis"),
                                                   (np.zeros(3, "complex64"), [], "real numbers"),
-                                                  (np.zeros(3), ["--step=library", "--indices=i.npy"], "step pairs")])
+                                                  (np.zeros(3), ["--step=library", "--indices=i.npy"],
+                                                   "step pairs")])
 def test_refuses_what_it_cannot_sort(keys, options, cause, tmp_path):
     np.save(tmp_path / "in.npy", keys)
-    assert cause in sample("radixSort", "--input=in.npy", "--output=out.npy", *options, status=2, cwd=tmp_path)
+    assert cause in sample("radixSort", "--input=in.npy", "--output=out.npy", *options,
+                           status=2, cwd=tmp_path)
     assert not (tmp_path / "out.npy").exists()
 
 

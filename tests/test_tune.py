@@ -35,7 +35,8 @@ def tuned(tmp_path_factory):
 pytestmark = pytest.mark.xdist_group("tune")
 
 
-@pytest.mark.parametrize("resave", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", " \r\n\r\n")])
+@pytest.mark.parametrize("resave", [lambda text: text,
+                                    lambda text: "\ufeff" + text.replace("\n", " \r\n\r\n")])
 def test_a_saved_row_is_used_and_may_lack_newer_fields(tmp_path, tuned, resave):
     heading, kernel_file = tuned
     text = signed([*heading, f"row add {kernel_file} TILE=16 STAGED=1 GROUP=1", "row gone gone.cl A=1"])

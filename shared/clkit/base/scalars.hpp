@@ -41,7 +41,8 @@ template <class To, class From>
 Conversion convert_scalar(From from, To& to) {
   // An integer type holds the reals from its minimum up to, but not including, this one.
   const auto end_of = [](auto integer) {
-    return 2.0 * (std::numeric_limits<decltype(integer)>::max() / 2 + 1);
+    const auto top_bit = std::numeric_limits<decltype(integer)>::max() / 2 + 1;
+    return 2.0 * top_bit;
   };
 
   if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {

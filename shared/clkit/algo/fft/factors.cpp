@@ -26,7 +26,7 @@ bool is_smooth(size_t length) {
 }
 
 std::vector<size_t> even_factors(size_t length, size_t longest) {
-  const std::vector<size_t> primes = small_prime_factors(length);
+  std::vector<size_t> primes = small_prime_factors(length);
   for (size_t count = 1; count < primes.size(); ++count) {
     std::vector<size_t> factors(count, 1);
     for (const size_t prime : primes) *std::min_element(factors.begin(), factors.end()) *= prime;

@@ -27,7 +27,7 @@ Operand checked_operand(const RawBuffer& buffer, Stored stored, bool transposed,
   if (std::max(stored.rows, leading) > longest_side)
     refuse(concat("a side or step may be at most ", longest_side));
 
-  const Operand operand{buffer, transposed, leading, stride.value_or(stored.rows * leading)};
+  Operand operand{buffer, transposed, leading, stride.value_or(stored.rows * leading)};
   if (stored.rows == 0 || stored.columns == 0 || batch == 0) return operand;
   const double needed = (batch - 1.0) * stride.value_or(1.0 * stored.rows * leading) +
                         (stored.rows - 1.0) * leading + stored.columns;

@@ -11,6 +11,7 @@ kernel CLKIT_GROUP(1, 1) void count_kept(INPUT_PARAMETERS, global ulong* counts)
 }
 
 kernel CLKIT_GROUP(1, 1) void copy_kept(INPUT_PARAMETERS, OUTPUT_PARAMETERS, global const ulong* ends) {
+  (void)n;
   const size_t piece = get_group_id(0), end = ends[piece];
   in += in_offset;
   out += out_offset;
