@@ -37,6 +37,6 @@ const Trial in_memory("invert", "invert",
                         {"PANEL=4 | PANEL=8 | PANEL=16", "BAND=32 | BAND=48 | BAND=64 | BAND=128"}}},
                       one_large);
 const Trial in_registers("invert", "invert-registers",
-                         {{"invert_nvidia.cl", {"BAND=64 | BAND=128 | BAND=256 | BAND=512"}}}, one_large);
+                         {{"invert_nvidia.cl", {"BAND=128 | BAND=256 | BAND=512 | BAND=1024"}}}, one_large);
 
 }  // namespace

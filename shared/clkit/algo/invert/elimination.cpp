@@ -87,7 +87,7 @@ PanelProgram panel_program(const Device& device, const Inversion& job) {
        {"gpu", "invert_portable.cl", "GROUP=1024 PANEL=8 BAND=128 UPDATE_GROUP=64 SPAN=1"},
        {"portable", "invert_portable.cl", "GROUP=256 PANEL=8 BAND=64 UPDATE_GROUP=16 SPAN=1"}}};
   static const TuningTable in_registers{
-      "invert-registers", folder, {{"nvidia", "invert_nvidia.cl", "BAND=256 UPDATE_GROUP=128 SPAN=1"}}};
+      "invert-registers", folder, {{"nvidia", "invert_nvidia.cl", "BAND=1024 UPDATE_GROUP=128 SPAN=1"}}};
 
   // Half of a multiprocessor's registers hold the panel, so the wider the matrix, the fewer its rows.
   constexpr size_t panel_bytes = 128 * 1024, largest_group = 512, most_rows = 16;
@@ -138,7 +138,9 @@ class Elimination {
         column_of_step_(workspace_.take<uint32_t>(job.matrices * n_)) {}
 
   void eliminate(size_t top, size_t end) {
-    if (end - top <= band_) return eliminate_band(top, end);
+    if (end - top <= band_)
+      return tuned_.file() == "invert_nvidia.cl" ? eliminate_in_registers(top, end)
+                                                 : eliminate_in_memory(top, end);
     const size_t middle = top + round_up((end - top) / 2, band_);
     eliminate(top, middle);
     update(middle, end, top, middle);
@@ -146,7 +148,16 @@ class Elimination {
     update(top, middle, middle, end);
   }
 
-  void eliminate_band(size_t band_top, size_t band_end) {
+  void eliminate_in_registers(size_t band_top, size_t band_end) {
+    const size_t panels = divide_up(band_end - band_top, panel_);
+    const Range range = Range{panels * group_, job_.matrices}.groups(group_);
+    for (size_t panel = 0; panel <= panels; ++panel) {
+      queue_.run(tuned_.kernel("advance_band"), range, n_, band_top + panel * panel_, band_top, band_end,
+                 work_, step_of_column_, column_of_step_, pivots_);
+    }
+  }
+
+  void eliminate_in_memory(size_t band_top, size_t band_end) {
     const Kernel eliminate_panel = tuned_.kernel("eliminate_panel"),
                  update_band = tuned_.kernel("update_band");
     const size_t panels = divide_up(band_end - band_top, panel_);

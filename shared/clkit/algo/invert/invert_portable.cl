@@ -4,9 +4,26 @@
 // Example defines: T=float DOUBLE=0 GROUP=256 PANEL=8 BAND=64 UPDATE_GROUP=64 SPAN=1
 // Example defines: T=double DOUBLE=1 GROUP=1 PANEL=8 BAND=64 UPDATE_GROUP=1 SPAN=512
 
-#include <clkit/algo/invert/panel.h>
+#include <clkit/algo/invert/factors.h>
 
-kernel CLKIT_GROUP(GROUP, 1) void eliminate_panel(PANEL_PARAMETERS) {
+// As take_factors, for the panel and the other rows of its band.
+CLKIT_INLINE void take_band_factors(global T* work, uint n, uint top, uint band_top, uint band_end,
+                                    local const uint* columns, global T* factors) {
+  factors += get_global_id(1) * (band_end - band_top) * PANEL;
+  for (uint i = get_local_id(0); i < (band_end - band_top) * PANEL; i += GROUP) {
+    const uint row = band_top + i / PANEL, step = i % PANEL;
+    const bool wanted = row - top >= PANEL && top + step < band_end;
+    global T* element = work + (size_t)row * n + (wanted ? columns[step] : 0);
+    factors[i] = wanted ? *element : 0;
+    if (wanted) *element = 0;
+  }
+}
+
+// The panel is rows [top, top + PANEL) of the band [band_top, band_end). No step is past band_end.
+kernel CLKIT_GROUP(GROUP, 1) void eliminate_panel(uint n, uint top, uint band_top, uint band_end,
+                                                  global T* work, global uint* step_of_column,
+                                                  global uint* column_of_step, global T* pivots,
+                                                  global T* factors) {
   local uint best_keys[PANEL], columns[PANEL];
   local T pivot_column[PANEL];
   const uint id = get_local_id(0), steps = min((uint)PANEL, band_end - top);
@@ -50,4 +67,45 @@ kernel CLKIT_GROUP(GROUP, 1) void eliminate_panel(PANEL_PARAMETERS) {
     }
   }
   take_band_factors(work, n, top, band_top, band_end, columns, factors);
+}
+
+// A work-item updates SPAN neighbouring columns of PANEL rows. Dimension 2 counts those sets of rows.
+kernel CLKIT_GROUP(UPDATE_GROUP, 1) void update_band(uint n, uint top, uint band_top, uint band_end,
+                                                     global T* work, global const T* restrict factors) {
+  const uint left = get_global_id(0) * SPAN, first = band_top + get_global_id(2) * PANEL;
+  if (left >= n || first == top) return;
+  work += get_global_id(1) * n * n;
+  factors += (get_global_id(1) * (band_end - band_top) + first - band_top) * PANEL;
+  global const T* restrict panel = work + (size_t)top * n;
+  global T* restrict rows = work + (size_t)first * n;
+  const uint last_step = min(band_end - top, (uint)PANEL) - 1,
+             last_row = min(band_end - first, (uint)PANEL) - 1;
+
+#if SPAN == 1
+  // Every read goes out before the first write.
+  T from_panel[PANEL], sums[PANEL];
+#pragma unroll
+  for (uint i = 0; i < PANEL; ++i) {
+    from_panel[i] = panel[(size_t)min(i, last_step) * n + left];
+    sums[i] = rows[(size_t)min(i, last_row) * n + left];
+  }
+#pragma unroll
+  for (uint row = 0; row < PANEL; ++row) {
+    if (row > last_row) continue;
+#pragma unroll
+    for (uint step = 0; step < PANEL; ++step) sums[row] += factors[row * PANEL + step] * from_panel[step];
+    rows[(size_t)row * n + left] = sums[row];
+  }
+#else
+  for (size_t row = 0; row <= last_row; ++row) {
+    for (size_t column = left; column < min(left + SPAN, n); ++column) {
+      T sum = rows[row * n + column];
+#pragma unroll
+      for (uint step = 0; step < PANEL; ++step) {
+        sum += factors[row * PANEL + step] * panel[(size_t)min(step, last_step) * n + column];
+      }
+      rows[row * n + column] = sum;
+    }
+  }
+#endif
 }
