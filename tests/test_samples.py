@@ -12,6 +12,7 @@ def test_passes_from_any_folder(name, tmp_path):
     output = sample(name, "--quick", "--qatest", "--noprompt", cwd=tmp_path)
     assert "Device: " in output
     assert output.splitlines()[-1] == "PASSED"
+    assert not re.search(r"warnings? generated", output)
     assert not list(tmp_path.iterdir()), "it wrote a file that nobody asked for"
 
 

@@ -15,7 +15,7 @@ bench::Contender multiply(const TensorProduct<T>& product, const clkit::Queue& /
   const auto held = std::make_shared<Matrices>(Matrices{{product.a.begin(), product.a.end()},
                                                         {product.b.begin(), product.b.end()},
                                                         std::vector<Real>(product.m * product.n, NAN)});
-  const auto gemm = std::get<std::is_same_v<Real, double>>(std::pair(cblas_sgemm, cblas_dgemm));
+  const auto gemm = std::get<std::is_same_v<Real, double>>(std::pair(&cblas_sgemm, &cblas_dgemm));
   const auto run = [=] {
     gemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, held->a.data(), k, held->b.data(), n, 0,
          held->c.data(), n);

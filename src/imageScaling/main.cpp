@@ -32,7 +32,7 @@ clkit::Buffer<uint32_t> grade(clkit::Sample& sample, const clkit::Buffer<uint32_
   const clkit::Image<clkit::uchar4> table(sample.device(), table_side, table_side, table_side);
   queue.write(entries, table);
 
-  const clkit::Buffer<uint32_t> graded = sample.output<uint32_t>(pixels.size());
+  clkit::Buffer<uint32_t> graded = sample.output<uint32_t>(pixels.size());
   queue.run(clkit::Program(sample.device(), "grade.cl").kernel("grade"), clkit::cover(pixels.size()), table,
             pixels, graded, pixels.size());
 

@@ -11,6 +11,13 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+// PoCL warns of each wide vector that a function takes or returns, though no other code calls a kernel's.
+#ifdef __has_warning
+#if __has_warning("-Wpsabi")
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+#endif
+
 // Joins two macros' values into one name: CLKIT_JOIN(T, 4) is float4 when T is float.
 #define CLKIT_JOIN(a, b) CLKIT_JOIN_EXPANDED(a, b)
 #define CLKIT_JOIN_EXPANDED(a, b) a##b

@@ -7,7 +7,7 @@
 namespace clkit {
 namespace {
 
-uint8_t nearest_byte(float value) { return value > 0 ? static_cast<int>(std::min(value, 255.0f) + 0.5) : 0; }
+uint8_t nearest_byte(float value) { return value > 0 ? std::lround(std::min(value, 255.0f)) : 0; }
 
 /// The position that a tap reads, when the middle one is at `centre`.
 size_t tap_position(size_t centre, size_t tap, size_t taps, size_t length) {

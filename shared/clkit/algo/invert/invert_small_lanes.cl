@@ -117,8 +117,8 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
     for (uint i = 0; i < COLUMNS; ++i) {
       // A singular matrix must not take a pivot from the padding before its time.
       const uint number = i * LANES + lane;
-      const bool eligible = columns[i].step == UNUSED && (side == SIZE || number < side || step >= side);
-      if (eligible) key = max(key, pivot_key(columns[i].rows[0], number, SIZE));
+      if (side < SIZE && number >= side && step < side) continue;
+      if (columns[i].step == UNUSED) key = max(key, pivot_key(columns[i].rows[0], number, SIZE));
     }
     const uint chosen = lanes_maximum(key, shared) % SIZE;
 
@@ -148,7 +148,8 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
   for (uint i = 0; i < COLUMNS; ++i) {
 #pragma unroll
     for (uint row = 0; row < SIZE; ++row) {
-      if (row >= side || (side < SIZE && columns[i].step >= side)) continue;
+      const bool is_padding = side < SIZE && columns[i].step >= side;
+      if (row >= side || is_padding) continue;
       const T element = columns[i].rows[row] * columns[i].scale;
       sum += fabs((float)element);
       if (exists) inverse[shared->row_starts[row] + columns[i].step] = element;
