@@ -28,8 +28,8 @@ testing::AssertionResult transposes(size_t rows, size_t columns, size_t batch, s
   const std::vector<T> got = out.download();
   for (size_t i = 0; i < count; ++i) {
     const size_t matrix = i / (rows * columns), row = i / columns % rows, column = i % columns;
-    if (std::memcmp(&got[(matrix * columns + column) * rows + row], &bytes[i * sizeof(T)], sizeof(T)) == 0)
-      continue;
+    const void* moved = &got[(matrix * columns + column) * rows + row];
+    if (std::memcmp(moved, &bytes[i * sizeof(T)], sizeof(T)) == 0) continue;
     return testing::AssertionFailure()
            << "element " << i << " of " << batch << " x " << rows << " x " << columns;
   }
