@@ -4,15 +4,16 @@
 
 export LC_ALL=C
 
-# Level, 1 for a white paper, name and summary, with tabs between them.
+# Level, length of the source, name, summary and 1 for a white paper, with tabs between them.
 describe() {
   [ -f "src/$1/README.md" ] || return 0
-  awk -v name="$1" '
+  bytes=$(find "src/$1" -type f ! -name '*.md' ! -name '*.png' ! -name '*.svg' -exec cat {} + | wc -c)
+  awk -v name="$1" -v bytes="$bytes" '
     { gsub(/\t/, " "); sub(/[ \r]+$/, "") }
     NR > 1 && summary == "" { summary = $0 }
     !level && /^Level: [1-7]$/ { level = $2 }
     /^White paper: yes$/ { paper = 1 }
-    END { if (level) printf "%d\t%d\t%s\t%s\n", level, paper, name, summary }' "src/$1/README.md"
+    END { if (level) printf "%d\t%09d\t%s\t%s\t%d\n", level, bytes, name, summary, paper }' "src/$1/README.md"
 }
 
 cat <<'END'
@@ -20,7 +21,8 @@ cat <<'END'
 
 <!-- Written by `make index`, from the first lines of each sample's README. -->
 
-Each level builds on those before it. A white paper also explains its method and why each step is faster.
+Each level builds on those before it, and lists its shortest samples first. A white paper also explains its method
+and why each step is faster.
 END
 
 for name; do describe "$name"; done | sort | awk -F '\t' '
@@ -31,5 +33,5 @@ for name; do describe "$name"; done | sort | awk -F '\t' '
   }
   {
     gsub(/\|/, "\\|", $4)
-    printf "| [%s](../src/%s/README.md) | %s | %s |\n", $3, $3, $4, $2 ? "yes" : ""
+    printf "| [%s](../src/%s/README.md) | %s | %s |\n", $3, $3, $4, $5 ? "yes" : ""
   }'

@@ -1,0 +1,19 @@
+"""`make bench` runs and reports. Its times are not judged here."""
+
+import csv
+
+import pytest
+
+from sdk import ROOT, run
+
+
+def test_the_csv_has_each_case_beside_its_peer(tmp_path):
+    file = tmp_path / "my results.csv"
+    run("make", "bench", "only=add5d", "args=--quick", f"csv={file}", cwd=ROOT)
+    assert file.read_text().startswith("case,device,ms,peer,peer_ms,ratio,share_of_peak\n")
+    rows = list(csv.DictReader(file.read_text().splitlines()))
+    assert {row["case"] for row in rows} == {"add5d", "add5d-permuted", "add5d-broadcast"}
+    for row in rows:
+        if not row["peer"]:
+            pytest.skip("needs OpenMP, from the package libomp-dev")
+        assert float(row["ratio"]) == pytest.approx(float(row["peer_ms"]) / float(row["ms"]), abs=1e-3)
