@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import fft, ndimage
 
-from sdk import sample
+from sdk import copy_sdk, run, sample
 
 Image = pytest.importorskip("PIL.Image")
 
@@ -215,3 +215,16 @@ def test_scenes_move(name, tmp_path):
     sample(name, "--quick", "--frames=2", f"--output={tmp_path}")
     assert (load(tmp_path / "frame-0000.png") != load(tmp_path / "frame-0001.png")).any()
     assert "--output=DIR" in sample(name, "--quick", "--frames=2", status=2)
+
+
+def test_volume_check_allows_a_coarse_sampler_at_sharp_edges_but_no_worse(tmp_path):
+    volume = np.zeros((16, 16, 16), np.int16)
+    volume[12:15, 6:10, 12:15] = 900
+    np.save(tmp_path / "volume.npy", volume)
+    sdk = copy_sdk(tmp_path / "sdk", ["volumeRender"])
+    kernel = sdk / "src/volumeRender/render.cl"
+    exact, source = "position - convert_float3(low)", kernel.read_text()
+    for levels, status in [(256, 0), (16, None)]:
+        kernel.write_text(source.replace(exact, f"floor(({exact}) * {levels}) / {levels}"))
+        run("make", "run", f"args=--quick --step=buffer --width=60 --input={tmp_path / 'volume.npy'}",
+            cwd=kernel.parent, status=status)

@@ -4,10 +4,21 @@
 // Example defines: SOFTENING=0.0025f GROUP=128 BODIES=4
 #include <clkit/cl/lanes.h>
 
+// NVIDIA's rsqrt spends three more instructions on denormal numbers, which the softening rules out.
+CLKIT_INLINE float normal_rsqrt(float x) {
+#if CLKIT_NVIDIA_SM
+  __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return rsqrt(x);
+#endif
+}
+
 // By convention this counts as 20 operations. On NVIDIA it is 12 instructions and a reciprocal root.
 CLKIT_INLINE float3 add_pull(float3 acceleration, float3 position, float4 other) {
   const float3 offset = other.xyz - position;
-  const float inverse = rsqrt(SOFTENING + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z);
+  const float inverse =
+      normal_rsqrt(SOFTENING + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z);
   return acceleration + offset * (other.w * inverse * (inverse * inverse));
 }
 
@@ -37,7 +48,7 @@ kernel CLKIT_GROUP(GROUP, 1) void accelerate_tiled(global const float4* bodies, 
   for (uint start = 0; start < n; start += GROUP) {
     tile[item] = start + item < n ? bodies[start + item] : (float4)0;  // no mass, no pull
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 8
+#pragma unroll 32
     for (int j = 0; j < GROUP; ++j) {
 #pragma unroll
       for (int own = 0; own < BODIES; ++own) sums[own] = add_pull(sums[own], positions[own], tile[j]);

@@ -61,13 +61,11 @@ int main(int argc, char** argv) try {
                                      velocities = queue.upload(start.velocities);
   const clkit::Buffer<clkit::float4> accelerations(sample.device(), n);
 
-  // Without denormals, NVIDIA's rsqrt is one instruction.
   const size_t group = std::min<size_t>(traits.group_size, 128), lanes = traits.vector_bytes / sizeof(float);
   const auto compile = [&](size_t own_bodies) {
     return clkit::Program(
         sample.device(), "gravity.cl",
-        {{"SOFTENING", softening}, {"GROUP", group}, {"BODIES", own_bodies}, {"CLKIT_LANES", lanes}},
-        "-cl-denorms-are-zero");
+        {{"SOFTENING", softening}, {"GROUP", group}, {"BODIES", own_bodies}, {"CLKIT_LANES", lanes}});
   };
   const auto launch = [&](const clkit::Kernel& kernel, const clkit::Range& range) {
     return [&, kernel, range] { queue.run(kernel, range, bodies, accelerations, n); };

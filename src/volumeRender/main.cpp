@@ -16,6 +16,13 @@ bool fits_an_image(const clkit::Device& device, const clkit::Volume& volume) {
          volume.depth <= device.query<size_t>(CL_DEVICE_IMAGE3D_MAX_DEPTH);
 }
 
+/// One level is for the rounding to bytes and of the sums.
+clkit::Verdict compare_pixels(const std::vector<uint8_t>& got, const std::vector<Estimate>& expected) {
+  clkit::Comparison comparison;
+  for (size_t i = 0; i < got.size(); ++i) comparison.add(i, got[i], expected[i].value, 1 + expected[i].error);
+  return comparison;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -75,13 +82,12 @@ int main(int argc, char** argv) try {
       .skip_if(!image, "needs 3-D images as large as the volume");
   ladder.add("skipping", fastest);
 
-  // Half a level is rounding. The rest is for a sampler's 8-bit weights, which the colour map magnifies.
   const clkit::CheckedRows rows(sample, {height}, 10'000'000 / width / volume.width);
   clkit::HostClock host;
   const auto expected =
       host.time([&] { return render_on_host(volume, colour_map, view, rows.numbers); }, rows.share());
   ladder.check({pixels},
-               [&] { return clkit::compare(rows.of(queue.download(pixels.as<uint8_t>())), expected, {3}); });
+               [&] { return compare_pixels(rows.of(queue.download(pixels.as<uint8_t>())), expected); });
 
   const clkit::Work work = clkit::Work().items(pixels.size(), "rays");
   host.report(sample, work);
