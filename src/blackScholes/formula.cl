@@ -5,7 +5,8 @@
 
 #include <clkit/cl/lanes.h>
 
-#if FAST
+// NVIDIA's native_ functions are nearly exact. Another driver's may keep only 12 bits.
+#if FAST && CLKIT_NVIDIA_SM
 #define MATH(function) native_##function
 #define DIVIDE native_divide
 #else
@@ -17,10 +18,10 @@
 CLKIT_INLINE floatn normal_below(floatn x) {
 #if FAST
   // Abramowitz and Stegun's 26.2.17, which is off by at most 7.5e-8, and has no branch.
-  const floatn t = native_recip(1 + 0.2316419f * fabs(x));
+  const floatn t = DIVIDE((floatn)1, 1 + 0.2316419f * fabs(x));
   const floatn series =
       t * (0.319381530f + t * (-0.356563782f + t * (1.781477937f + t * (-1.821255978f + t * 1.330274429f))));
-  const floatn tail = 0.398942280f * native_exp(-0.5f * x * x) * series;
+  const floatn tail = 0.398942280f * MATH(exp)(-0.5f * x * x) * series;
   return x > 0 ? 1 - tail : tail;
 #else
   return 0.5f * erfc(-M_SQRT1_2_F * x);

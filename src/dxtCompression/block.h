@@ -2,7 +2,6 @@
 #pragma once
 
 #define CHANNELS 4  // so a span is one row of a block
-#include <clkit/cl/bytes.h>
 #include <clkit/cl/picture.h>
 
 #define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
@@ -35,7 +34,6 @@ SUM_OF_LANES(sum_bits, uint)
 
 CLKIT_INLINE float16 one_if(int16 condition) { return select((float16)0, (float16)1, condition); }
 CLKIT_INLINE float squared(float3 v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
-CLKIT_INLINE float3 nearest_whole(float3 v) { return v + CLKIT_ROUNDER - CLKIT_ROUNDER; }
 
 CLKIT_INLINE float3 weighted_sum(Block block, float16 weights) {
   return (float3)(sum(block.red * weights), sum(block.green * weights), sum(block.blue * weights));

@@ -29,8 +29,8 @@ CLKIT_INLINE float greatest(float16 lanes) {
 // The line ends where the pixels' shadows on the axis do.
 CLKIT_INLINE Endpoints range_fit(Block block, float3 axis) {
   const float16 along = project(block, axis);
-  return (Endpoints){nearest_whole(to_codes(block.mean - greatest(-along) * axis)),
-                     nearest_whole(to_codes(block.mean + greatest(along) * axis))};
+  return (Endpoints){rint(to_codes(block.mean - greatest(-along) * axis)),
+                     rint(to_codes(block.mean + greatest(along) * axis))};
 }
 
 // The best endpoints, once each pixel has its place on the line: 0, 1/3, 2/3 or 1.

@@ -23,8 +23,11 @@ CLKIT_INLINE float norm(float2 z) { return fma(z.x, z.x, z.y * z.y); }
 
 // Goes on from `count`. The fraction tells how far z overshot, which hides the bands between counts.
 CLKIT_INLINE float escape_time(float2 z, float2 c, int count, int limit) {
-  for (; count < limit && norm(z) <= ESCAPED; ++count) z = iterate(z, c);
-  return count == limit ? limit : count - log2(log2(norm(z)) / log2(ESCAPED));
+  for (; count < limit; ++count) {
+    if (norm(z) > ESCAPED) return count - log2(log2(norm(z)) / log2(ESCAPED));
+    z = iterate(z, c);
+  }
+  return limit;
 }
 
 // A work-item for each pixel. The range has two dimensions, and so has a work-item's id.
