@@ -33,8 +33,8 @@ sources := $(foreach file,$(sort $(wildcard *.cpp $(if $(wildcard $(NVCC)),*.cu)
 
 LDLIBS += $(foreach name,$(basename $(sources)),$(wordlist 2,99,$(peer.$(name))))
 clkit_sources := $(sources) $(sort $(wildcard ../harness/*.cpp))
-clkit_program = $(clkit_bin)/bench/$(notdir $(CURDIR))
-EXECUTABLE := bench-$(notdir $(CURDIR))
+clkit_program = $(clkit_bin)/bench/$(notdir $(clkit_project))
+EXECUTABLE = bench-$(notdir $(clkit_project))
 clkit_command.cu = $(NVCC) -std=c++17 -O3 -arch=$(CUDA_ARCH) -I.. -I../../shared $(clkit_cppflags)
 
 # Loops on the host get the compiler's best effort.

@@ -4,7 +4,7 @@ CPPFLAGS += -I..
 LDLIBS += -lgtest_main -lgtest
 # Optimising the tests' macros takes longer than it saves.
 CXXFLAGS += $(if $(filter 1,$(dbg)),,-O1)
-clkit_program = $(clkit_bin)/tests/$(notdir $(CURDIR))
-EXECUTABLE := test-$(notdir $(CURDIR))
+clkit_program = $(clkit_bin)/tests/$(notdir $(clkit_project))
+EXECUTABLE = test-$(notdir $(clkit_project))
 
 include ../../common.mk

@@ -32,7 +32,7 @@ def count(report, status):
 
 def other_targets(binaries):
     devices = subprocess.run([binaries / "clkit", "devices"], capture_output=True, text=True).stdout
-    return ["portable", "mali"] + (["cpu", "pascal", "ampere"] if "NVIDIA" in devices else [])
+    return ["portable", "gpu", "mali"] + (["cpu", "pascal", "ampere"] if "NVIDIA" in devices else [])
 
 
 def run_gtest(program, target, scratch):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -38,6 +39,8 @@ class Page:
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
     require("chromedriver", "chromium-driver")
+    if subprocess.run(["chromedriver", "--version"], capture_output=True).returncode != 0:
+        pytest.skip("chromedriver does not start; on Ubuntu it needs the snap chromium")
     sdk = copy_sdk(tmp_path_factory.mktemp("browser") / "sdk", ["template", "matrixMul"])
     options = webdriver.ChromeOptions()
     for flag in ["--headless", "--disable-dev-shm-usage", "--disable-background-networking",

@@ -88,7 +88,7 @@ def test_no_platform_or_no_device_says_what_to_install(drivers, program):
 
 
 def test_an_unknown_target_is_refused(many):
-    assert "portable, cpu, mali" in many.run("template", env={"CLKIT_TARGET": "vax"}, status=2)
+    assert "portable, gpu, cpu, mali" in many.run("template", env={"CLKIT_TARGET": "vax"}, status=2)
 
 
 @pytest.mark.parametrize("program", ["template", "plainOpenCL"])

@@ -36,11 +36,11 @@ clkit::Buffer<uint32_t> grade(clkit::Sample& sample, const clkit::Buffer<uint32_
   queue.run(clkit::Program(sample.device(), "grade.cl").kernel("grade"), clkit::cover(pixels.size()), table,
             pixels, graded, pixels.size());
 
-  // Half a level of rounding, and less than that from the weights, since the entries lie close together.
+  // Half a level of rounding, and as much for each axis: a sampler may blend bytes into bytes.
   const auto values_of = [&](const clkit::Buffer<uint32_t>& buffer) {
     return rows.of(queue.download(buffer.as<uint8_t>()));
   };
-  sample.check("grade", clkit::compare(values_of(graded), grade_on_host(values_of(pixels), entries), {1}));
+  sample.check("grade", clkit::compare(values_of(graded), grade_on_host(values_of(pixels), entries), {2}));
   return graded;
 }
 

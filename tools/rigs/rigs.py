@@ -44,7 +44,7 @@ def running(title: str, machine: Machine, device: str, arch: str = "", **setting
 def pocl() -> List[Column]:
     machine = Machine({"POCL_MAX_WORK_GROUP_SIZE": 64, "POCL_MEMORY_LIMIT": 1})
     return [running(f"pocl {target}", machine, "Portable Computing Language", CLKIT_TARGET=target)
-            for target in ("portable", "cpu", "mali", "midgard")]
+            for target in ("portable", "gpu", "cpu", "mali", "midgard")]
 
 
 def oclgrind() -> List[Column]:
@@ -81,10 +81,12 @@ def intel() -> List[Column]:
 def rusticl() -> List[Column]:
     host.require("bwrap")
     architecture = host.run(["dpkg", "--print-architecture"]).output.strip()
-    root = host.sysroot("rusticl", "trixie", architecture, "mesa-opencl-icd")
+    # Debian 13's Mesa 25.0 miscompiles several kernels for llvmpipe.
+    root = host.sysroot("rusticl", "forky", architecture, "mesa-opencl-icd")
     # Mesa looks for its headers and built-in functions under /usr, so the program gets the rig's /usr.
     settings = {"RUSTICL_ENABLE": "llvmpipe", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors/rusticl.icd"}
-    machine = Machine(settings, ["bwrap", "--dev-bind", "/", "/", "--ro-bind", root / "usr", "/usr"])
+    mounts = ["--dev-bind", "/", "/", "--ro-bind", root / "usr", "/usr"]
+    machine = Machine(settings, ["bwrap", "--die-with-parent", *mounts])
     return [running("rusticl", machine, "rusticl")]
 
 

@@ -82,6 +82,7 @@ void use_natural_kernels(Traits& traits, const Device& device, int sm) {
 
 void use_forced_kernels(Traits& traits, const std::string& target, const Device& device, int sm) {
   if (target == "portable") return;
+  if (target == "gpu") return traits.tuning_keys.push_back(target);
   if (target == "cpu") return use_cpu_kernels(traits);
   if (target == "mali" || target == "midgard") return use_mali_kernels(traits, target == "midgard");
 
@@ -93,8 +94,9 @@ void use_forced_kernels(Traits& traits, const std::string& target, const Device&
       notice(concat(device.name(), " is older than CLKIT_TARGET=", target, ", and keeps its own kernels"));
     return use_natural_kernels(traits, device, sm);
   }
-  throw InputError(concat("CLKIT_TARGET=", target,
-                          " is not one of portable, cpu, mali, midgard, pascal, volta, ampere and hopper"));
+  throw InputError(
+      concat("CLKIT_TARGET=", target,
+             " is not one of portable, gpu, cpu, mali, midgard, pascal, volta, ampere and hopper"));
 }
 
 }  // namespace
@@ -105,7 +107,8 @@ Traits decide_traits(const Device& device) {
 
   Traits traits;
   traits.simulator = contains(info.platform, "Oclgrind");
-  traits.cpu = (info.type & CL_DEVICE_TYPE_CPU) && !traits.simulator;
+  // Mesa's llvmpipe runs work-items in the lanes of vectors, as a GPU does, and cuts long loops short.
+  traits.cpu = (info.type & CL_DEVICE_TYPE_CPU) && !traits.simulator && !starts_with(info.name, "llvmpipe");
   traits.large = !(info.type & CL_DEVICE_TYPE_CPU) && !info.unified_memory;
   traits.vector_bytes = traits.cpu ? cpu_vector_bytes() : 16;
   traits.group_size = is_mali(device) || traits.simulator ? 64 : 256;
