@@ -355,4 +355,4 @@ def test_a_project_outside_the_checkout_builds_into_its_own_folder(sdk, tmp_path
 
 @pytest.mark.parametrize("folder, name", [("tests/add", "test-add"), ("bench/launch", "bench-launch")])
 def test_tests_and_benchmarks_are_named_after_their_folder_alone(sdk, folder, name):
-    assert run("make", "-s", "print-executable", cwd=sdk / folder).strip() == name
+    assert run("make", "-s", "print-executable", cwd=sdk.root / folder).strip() == name
