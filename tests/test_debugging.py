@@ -137,7 +137,7 @@ def test_compile_describes_each_kernel_and_dumps_the_binary(tmp_path):
     output = run(BIN / "clkit", "compile", "k.cl", "-DSIDE=(4 + 4)", "-D", "T=int", "-I", "my headers",
                  "--dump", cwd=tmp_path)
     assert "k(global int* x)" in output and re.search(r"group limit +\d+", output)
-    assert 256 <= int(re.search(r"local memory +(\d+)", output)[1]) < 272
+    assert int(re.search(r"local memory +(\d+)", output)[1]) in [0, *range(256, 272)]  # PoCL 5 reports 0
     [dumped] = [*tmp_path.glob("k.bin"), *tmp_path.glob("k.ptx")]
     assert dumped.stat().st_size > 0
 
