@@ -74,16 +74,20 @@ CLKIT_INLINE int search_prefixes(Block block, int16 ranks, constant Gains* gains
   }
   best = as_int(greatest(as_float16(lane_best)));
 #else
-  // Unrolling the two inner loops keeps their sums in registers.
+  // Unrolling the two inner loops keeps their sums in registers, of which only NVIDIA has enough.
   for (int i = 0; i < 16; ++i) {
     const float3 one = prefix(&sums, i);
     int best_here = 0;
+#if CLKIT_NVIDIA_SM
 #pragma unroll
+#endif
     for (int j = 0; j < 16; ++j) {
       if (j < i) continue;
       const float3 two = one + prefix(&sums, j);
       const Gains row = {gains[16 * i + j].all};
+#if CLKIT_NVIDIA_SM
 #pragma unroll
+#endif
       for (int k = 0; k < 16; ++k) {
         const int cuts = j << 4 | k;
         if (k >= j) best_here = max(best_here, tagged(squared(two + prefix(&sums, k)) * row.each[k], cuts));
