@@ -8,7 +8,7 @@ namespace clkit {
 /// Where the elements of an N-dimensional array lie: element (i, j) is at i * strides[0] + j * strides[1].
 struct Layout {
   /// In C order.
-  explicit Layout(const Shape& lengths) : shape(lengths), strides(dense_strides(lengths)) {}
+  explicit Layout(Shape lengths) : shape(std::move(lengths)), strides(dense_strides(shape)) {}
   Layout(Shape lengths, std::vector<size_t> steps);
 
   /// Axis i of the result is axis axes[i] of this, as in NumPy's transpose. Throws InputError.
