@@ -26,7 +26,8 @@ Event scan_with(const TunedProgram& program, const Queue& queue, Scan kind, cons
 
   Workspace workspace(queue);
   if (looks_back(program)) return scan_pieces(lookback_states(queue, workspace, pieces.count));
-  if (pieces.count == 1) return scan_pieces(nullptr);
+  // One piece uses no carries, but llvmpipe would still load from a null pointer.
+  if (pieces.count == 1) return scan_pieces(in.whole());
 
   const RawBuffer totals = workspace.take(in.type(), pieces.count);
   queue.run(program.kernel("total_pieces"), pieces.range, in.whole(), in.offset(), in.size(), totals.whole());
