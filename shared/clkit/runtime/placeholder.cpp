@@ -2,7 +2,7 @@
 
 #include <clkit/base/text.hpp>
 
-#include <regex>
+#include <regex.h>
 
 namespace clkit::detail {
 namespace {
@@ -16,12 +16,20 @@ bool needs_placeholders(const std::string& log) {
 }
 
 std::string with_placeholders(const std::string& text) {
-  // The bounds keep the matcher's recursion shallow.
-  const char* const gap = R"(\s{0,80})";
-  const char* const attributes = R"((?:\s{1,80}\w{1,80} ?\([^;{]{1,200}?\)){0,3}\s{1,80})";
-  const std::regex head(concat(R"((\b(?:__)?kernel)", attributes, "void", attributes, R"(\w{1,200})", gap,
-                               R"(\()", gap, ")(?:void)?(", gap, R"(\)))"));
-  return std::regex_replace(text, head, concat("$1int ", placeholder, "$2"));
+  const char* const space = "[[:space:]]";
+  const char* const name = "[[:alnum:]_]+";
+  const std::string attributes = concat("(", space, "+", name, " ?\\([^;{]*\\))*", space, "+");
+  const std::string pattern =
+      concat("kernel", attributes, "void", attributes, name, space, "*\\(", space, "*(void|)", space, "*\\)");
+  regex_t head;
+  if (regcomp(&head, pattern.c_str(), REG_EXTENDED) != 0) throw std::bad_alloc();
+
+  std::string edited;
+  const char* rest = text.c_str();
+  for (regmatch_t parts[4]; regexec(&head, rest, 4, parts, 0) == 0; rest += parts[3].rm_eo)
+    edited.append(rest, parts[3].rm_so).append("int ").append(placeholder);
+  regfree(&head);
+  return edited + rest;
 }
 
 void hide_placeholder(cl_kernel kernel, std::vector<Parameter>& signature) {
