@@ -19,7 +19,7 @@ CLKIT_INLINE float3 add_pull(float3 acceleration, float3 position, float4 other)
   const float3 offset = other.xyz - position;
   const float inverse =
       normal_rsqrt(SOFTENING + offset.x * offset.x + offset.y * offset.y + offset.z * offset.z);
-  return acceleration + offset * (other.w * inverse * (inverse * inverse));
+  return acceleration + offset * (inverse * inverse * inverse * other.w);
 }
 
 // A work-item for each body reads all the others from global memory.
@@ -32,11 +32,13 @@ kernel void accelerate_direct(global const float4* bodies, global float4* accele
 }
 
 // A group loads a tile of bodies into local memory, where all its work-items read the same one at once.
-// Each has BODIES bodies of its own, which share the cost of that read.
+// Each has BODIES bodies of its own, which share the cost of that read. The range's second dimension deals
+// the tiles out to slices, each of which writes n sums of its own.
 kernel CLKIT_GROUP(GROUP, 1) void accelerate_tiled(global const float4* bodies, global float4* accelerations,
                                                    uint n) {
   local float4 tile[GROUP];
   const uint item = get_local_id(0), first = get_group_id(0) * GROUP * BODIES + item;
+  const uint slice = get_group_id(1), slices = get_num_groups(1);
 
   float3 positions[BODIES], sums[BODIES];
 #pragma unroll
@@ -45,21 +47,31 @@ kernel CLKIT_GROUP(GROUP, 1) void accelerate_tiled(global const float4* bodies, 
     sums[own] = 0;
   }
 
-  for (uint start = 0; start < n; start += GROUP) {
-    tile[item] = start + item < n ? bodies[start + item] : (float4)0;  // no mass, no pull
+  for (uint start = slice * GROUP; start < n; start += slices * GROUP) {
+    // Rotated, so that on NVIDIA `other.x - position.x` reads one register from each of the two banks.
+    tile[item] = start + item < n ? bodies[start + item].wxyz : (float4)0;  // no mass, no pull
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 32
     for (int j = 0; j < GROUP; ++j) {
+      const float4 other = tile[j].yzwx;
 #pragma unroll
-      for (int own = 0; own < BODIES; ++own) sums[own] = add_pull(sums[own], positions[own], tile[j]);
+      for (int own = 0; own < BODIES; ++own) sums[own] = add_pull(sums[own], positions[own], other);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 
 #pragma unroll
   for (int own = 0; own < BODIES; ++own) {
-    if (first + own * GROUP < n) accelerations[first + own * GROUP] = (float4)(sums[own], 0);
+    if (first + own * GROUP < n) accelerations[slice * n + first + own * GROUP] = (float4)(sums[own], 0);
   }
+}
+
+kernel void add_slices(global const float4* parts, global float4* accelerations, uint n, uint slices) {
+  const uint i = get_global_id(0);
+  if (i >= n) return;
+  float4 sum = 0;
+  for (uint slice = 0; slice < slices; ++slice) sum += parts[slice * n + i];
+  accelerations[i] = sum;
 }
 
 // A CPU takes many cycles over a root and a division. Halving the exponent in the float's bits guesses

@@ -71,14 +71,25 @@ int main(int argc, char** argv) try {
     return [&, kernel, range] { queue.run(kernel, range, bodies, accelerations, n); };
   };
   const clkit::Program program = compile(1);
-  const auto blocked = launch(compile(4).kernel("accelerate_tiled"), clkit::cover(clkit::divide_up(n, 4)));
+  const clkit::Kernel blocked = compile(4).kernel("accelerate_tiled"), add = program.kernel("add_slices");
+  const size_t items = clkit::divide_up(n, 4);
+
+  // With dozens of groups for each compute unit, all units stay full until close to the end.
+  const size_t wanted_items = 64 * sample.device().info().compute_units * group;
+  const size_t slices = std::min(clkit::divide_up(wanted_items, items), clkit::divide_up(n, group));
+  const clkit::Buffer<clkit::float4> parts(sample.device(), slices * n);
+  const auto sliced = [&] {
+    queue.run(blocked, clkit::cover(items, slices), bodies, parts, n);
+    queue.run(add, clkit::cover(n), parts, accelerations, n, slices);
+  };
   const auto vectors =
       launch(program.kernel("accelerate_vectors"), clkit::Range{clkit::divide_up(n, lanes)}.groups(1));
 
   clkit::Ladder ladder(sample);
   ladder.add("direct", launch(program.kernel("accelerate_direct"), clkit::cover(n)));
   ladder.add("tiled", launch(program.kernel("accelerate_tiled"), clkit::cover(n)));
-  ladder.add("blocked", blocked);
+  ladder.add("blocked", launch(blocked, clkit::cover(items)));
+  ladder.add("sliced", sliced);
   ladder.add("vectors", vectors).skip_if(traits.target != clkit::Target::cpu, "is for CPUs");
 
   const clkit::CheckedRows checked(sample, {n}, 50'000'000 / n);
@@ -95,7 +106,7 @@ int main(int argc, char** argv) try {
     for (size_t step = 0; step < steps; ++step) {
       queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
       queue.run(advance, clkit::cover(n), bodies, velocities, time_step, n);
-      (traits.target == clkit::Target::cpu ? vectors : blocked)();
+      traits.target == clkit::Target::cpu ? vectors() : sliced();
       queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
     }
   };
