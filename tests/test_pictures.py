@@ -134,7 +134,7 @@ def test_dds_opens_elsewhere(name, least_psnr, tmp_path):
 
 
 def test_mandelbrot_set_has_its_known_area(tmp_path):
-    sample("mandelbrot", "--quick", "--size=300", "--step=vectors", f"--output={tmp_path / 'set.png'}")
+    sample("mandelbrot", "--quick", "--size=300", "--step=batched", f"--output={tmp_path / 'set.png'}")
     black = (load(tmp_path / "set.png") == 0).all(axis=2)
     assert black.sum() * (3.6 / 300)**2 == pytest.approx(1.5066, rel=0.02)
 

@@ -25,11 +25,11 @@ kernel void sum_columns(global const uchar* in, global uint* sums, PictureLayout
   const int x = get_global_id(0) * CLKIT_SPAN, top = get_global_id(1) * RUN;
   if (x >= layout.row_size || top >= layout.height) return;
 
-  uint16 sum = 0;
-  for (int y = top - RADIUS; y < top + RADIUS; ++y) sum += widen(clkit_load_span(in, layout, x, y));
+  uint16 sum = widen(clkit_load_span(in, layout, x, top - RADIUS));
+  for (int y = top - RADIUS + 1; y <= top + RADIUS; ++y) sum += widen(clkit_load_span(in, layout, x, y));
   for (int y = top; y < min(top + RUN, layout.height); ++y) {
-    sum += widen(clkit_load_span(in, layout, x, y + RADIUS));
     *(global uint16*)(sums + clkit_row_start(layout, y) + x) = sum;
+    sum += widen(clkit_load_span(in, layout, x, y + RADIUS + 1));
     sum -= widen(clkit_load_span(in, layout, x, y - RADIUS));
   }
 }

@@ -78,14 +78,16 @@ int main(int argc, char** argv) try {
   const clkit::Buffer<float> times = sample.output<float>(width * height);
 
   const clkit::Program program(sample.device(), "mandelbrot.cl");
-  const clkit::Kernel simple = program.kernel("simple"), batched = program.kernel("batched"),
-                      vectors = program.kernel("vectors");
+  const clkit::Kernel simple = program.kernel("simple"), batched = program.kernel("batched");
 
   clkit::Ladder ladder(sample);
   ladder.add("simple", [&] { queue.run(simple, clkit::cover(width, height), times, view); });
   ladder.add("batched", [&] { queue.run(batched, clkit::cover(width, height), times, view); });
-  ladder.add("vectors",
-             [&] { queue.run(vectors, clkit::cover(clkit::divide_up(width, 16), height), times, view); });
+  if (sample.device().traits().target == clkit::Target::cpu) {
+    ladder.add("vectors", [&, vectors = program.kernel("vectors")] {
+      queue.run(vectors, clkit::cover(clkit::divide_up(width, 16), height), times, view);
+    });
+  }
 
   // The counts must agree exactly. The tolerance is for the logarithms in the fraction, and for its sum.
   const clkit::CheckedRows rows(sample, {height}, 200'000'000 / width / limit);

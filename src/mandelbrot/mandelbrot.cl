@@ -2,6 +2,8 @@
 //
 // The iteration is chaotic: one different rounding can change the count. So each multiply-add is an
 // explicit fma, which every device rounds as the host does.
+//
+// Example defines: CLKIT_CPU=1
 
 #define ESCAPED 256.0f  // the square of the radius beyond which z has escaped
 #define BATCH 16
@@ -55,7 +57,8 @@ kernel void batched(global float* times, View view) {
   times[y * view.width + x] = escape_time(z, c, count, view.limit);
 }
 
-// For CPUs: the same batches, with 16 pixels of a row in the lanes of a vector.
+#if CLKIT_CPU
+// The same batches, with 16 pixels of a row in the lanes of a vector.
 kernel void vectors(global float* times, View view) {
   const int first = get_global_id(0) * 16, y = get_global_id(1);
   if (first >= view.width || y >= view.height) return;
@@ -89,3 +92,4 @@ kernel void vectors(global float* times, View view) {
         escape_time((float2)(last_x[i], last_y[i]), point_at(view, first + i, y), counts[i], view.limit);
   }
 }
+#endif

@@ -6,13 +6,13 @@
 // Neighbouring work-items read neighbouring vectors. Alone in its group, as on a CPU, one reads a stretch.
 CLKIT_INLINE ulong sum_own_words(global const uint4* words, uint n) {
   const size_t first = get_group_id(0) * RUN * get_local_size(0) + get_local_id(0);
-  ulong4 sums = 0;
+  ulong sum = 0;
 #pragma unroll 8
   for (size_t step = 0; step < RUN; ++step) {
     const size_t i = first + step * get_local_size(0);
-    if (i < n) sums += convert_ulong4(words[i]);
+    if (i < n) sum += (ulong)words[i].x + words[i].y + words[i].z + words[i].w;
   }
-  return sums.x + sums.y + sums.z + sums.w;
+  return sum;
 }
 
 #ifdef cl_khr_int64_base_atomics
