@@ -8,6 +8,7 @@ import functools
 import hashlib
 import pathlib
 import re
+import shutil
 import tempfile
 from typing import List, Tuple
 
@@ -19,6 +20,8 @@ GPUS = {"T620": ("620", "Mali-T860"), "T860": ("860", "Mali-T860"),
         "G52": ("7212", "Mali-G52"), "G610": ("a867", "Mali-G52")}
 MALI_SHAPE = re.compile(r"clkit/algo/((add|convolve|gemm|reduce|scan|transpose)/.*|.*mali.*)\.cl")
 STAND_IN = host.ROOT / "obj/rigs/libmali.so"
+# Mesa's cache for each GPU, holding only OpenCL's built-in functions. They take seconds to prepare.
+BUILT_INS = host.CACHE / "panfrost/built-ins"
 
 
 @functools.lru_cache(maxsize=None)
@@ -29,15 +32,23 @@ def programs_of(sample: pathlib.Path, device_name: str) -> Tuple[Result, List[st
         return judge(outcome), sorted({file.read_text() for file in pathlib.Path(folder).iterdir()})
 
 
+def compile_source(machine: host.Machine, gpu: str, source: str, mesa_cache: pathlib.Path) -> host.Outcome:
+    with tempfile.NamedTemporaryFile("w", suffix=".cl") as file:
+        file.write(source)
+        file.flush()
+        return machine.run("bin/linux-aarch64/release/tests/compile-only", file.name, PAN_GPU_ID=gpu,
+                           MESA_SHADER_CACHE_DIR=mesa_cache)
+
+
 def compiler_output(machine: host.Machine, gpu: str, source: str) -> host.Outcome:
     """Successes are remembered, as each takes seconds and many samples share the library's programs."""
     remembered = host.CACHE / "panfrost/outputs" / hashlib.sha256((gpu + source).encode()).hexdigest()
     if remembered.exists():
         return host.Outcome(0, remembered.read_text())
-    with tempfile.NamedTemporaryFile("w", suffix=".cl") as file:
-        file.write(source)
-        file.flush()
-        outcome = machine.run("bin/linux-aarch64/release/tests/compile-only", file.name, PAN_GPU_ID=gpu)
+    with tempfile.TemporaryDirectory() as folder:
+        # A copy, since a kernel that Mesa finds in its cache reports no spills.
+        cache = shutil.copytree(BUILT_INS / gpu, pathlib.Path(folder, "cache"))
+        outcome = compile_source(machine, gpu, source, cache)
     if outcome.status == 0:
         remembered.parent.mkdir(exist_ok=True)
         remembered.write_text(outcome.output)
@@ -79,11 +90,14 @@ def columns() -> List[Column]:
     machine.launcher += ["-E", "LD_PRELOAD=libpanfrost_noop_drm_shim.so"]
     machine.settings.update(RUSTICL_ENABLE="panfrost",
                             OCL_ICD_VENDORS=root / "etc/OpenCL/vendors/rusticl.icd",
-                            MIDGARD_MESA_DEBUG="shaderdb", BIFROST_MESA_DEBUG="shaderdb",
-                            MESA_SHADER_CACHE_DISABLE="true")  # a cached kernel reports no spills
+                            MIDGARD_MESA_DEBUG="shaderdb", BIFROST_MESA_DEBUG="shaderdb")
+    machine.patience_seconds = 300
 
     host.build_stand_in(STAND_IN)
     helper = host.run(["make", "-C", "tools/rigs", "arch=aarch64"])
     if helper.status != 0:
         raise RuntimeError(helper.output)
+    for gpu, _ in GPUS.values():
+        (BUILT_INS / gpu).mkdir(parents=True, exist_ok=True)
+        compile_source(machine, gpu, "//\nkernel void nothing() {}\n", BUILT_INS / gpu)
     return [Column(f"panfrost {name}", functools.partial(check, machine, *gpu)) for name, gpu in GPUS.items()]
