@@ -27,11 +27,12 @@ DEFINE_ON_HALVES(greatest, "max.u16x2")
 
 #else
 
-typedef uchar16 Lanes;
+// The bytes stay packed in words between steps, since some compilers give each byte a register.
+typedef uint4 Lanes;
 
-CLKIT_INLINE Lanes to_lanes(uint4 span) { return as_uchar16(span); }
-CLKIT_INLINE uint4 to_span(Lanes lanes) { return as_uint4(lanes); }
-CLKIT_INLINE Lanes least(Lanes a, Lanes b) { return min(a, b); }
-CLKIT_INLINE Lanes greatest(Lanes a, Lanes b) { return max(a, b); }
+CLKIT_INLINE Lanes to_lanes(uint4 span) { return span; }
+CLKIT_INLINE uint4 to_span(Lanes lanes) { return lanes; }
+CLKIT_INLINE Lanes least(Lanes a, Lanes b) { return as_uint4(min(as_uchar16(a), as_uchar16(b))); }
+CLKIT_INLINE Lanes greatest(Lanes a, Lanes b) { return as_uint4(max(as_uchar16(a), as_uchar16(b))); }
 
 #endif

@@ -88,10 +88,10 @@ def columns() -> List[Column]:
     root = host.sysroot("panfrost", "trixie", "arm64", "mesa-opencl-icd", "mesa-drm-shim")
     machine = host.PROCESSORS["aarch64"].machine(root)
     machine.launcher += ["-E", "LD_PRELOAD=libpanfrost_noop_drm_shim.so"]
-    machine.settings.update(RUSTICL_ENABLE="panfrost",
+    # Without no_variants, Mesa compiles each kernel a second time, for launches with no offset.
+    machine.settings.update(RUSTICL_ENABLE="panfrost", RUSTICL_DEBUG="no_variants",
                             OCL_ICD_VENDORS=root / "etc/OpenCL/vendors/rusticl.icd",
                             MIDGARD_MESA_DEBUG="shaderdb", BIFROST_MESA_DEBUG="shaderdb")
-    machine.patience_seconds = 300
 
     host.build_stand_in(STAND_IN)
     helper = host.run(["make", "-C", "tools/rigs", "arch=aarch64"])
