@@ -88,7 +88,7 @@ def columns() -> List[Column]:
     root = host.sysroot("panfrost", "trixie", "arm64", "mesa-opencl-icd", "mesa-drm-shim")
     machine = host.PROCESSORS["aarch64"].machine(root)
     machine.launcher += ["-E", "LD_PRELOAD=libpanfrost_noop_drm_shim.so"]
-    # Without no_variants, Mesa compiles each kernel a second time, for launches with no offset.
+    # Without no_variants, Mesa compiles each kernel twice.
     machine.settings.update(RUSTICL_ENABLE="panfrost", RUSTICL_DEBUG="no_variants",
                             OCL_ICD_VENDORS=root / "etc/OpenCL/vendors/rusticl.icd",
                             MIDGARD_MESA_DEBUG="shaderdb", BIFROST_MESA_DEBUG="shaderdb")
