@@ -1,15 +1,23 @@
 // The least and the greatest of two spans, value by value.
 #pragma once
 
-#if CLKIT_NVIDIA_SM >= 90
+#if CLKIT_NVIDIA_SM >= 80
 
-// NVIDIA has no minimum of four bytes, but from Hopper on it has one of two 16-bit halves. A half is
-// ordered by its upper byte, whatever the lower holds, so the odd values need no unpacking at all,
-// and the even ones only a shift.
+// NVIDIA has no minimum of four bytes, but it has one of two 16-bit halves.
 typedef uint8 Lanes;
 
+#if CLKIT_NVIDIA_SM >= 90
+// A half is ordered by its upper byte, whatever the lower holds, so the odd values need no unpacking at all,
+// and the even ones only a shift.
+#define HALVES "u16x2"
 CLKIT_INLINE Lanes to_lanes(uint4 span) { return (Lanes)(span << 8, span); }
 CLKIT_INLINE uint4 to_span(Lanes lanes) { return (lanes.lo >> 8 & 0x00ff00ff) | (lanes.hi & 0xff00ff00); }
+#else
+// Before Hopper the halves must be reals. Bytes read as such are tiny ones, in the same order.
+#define HALVES "f16x2"
+CLKIT_INLINE Lanes to_lanes(uint4 span) { return (Lanes)(span, span >> 8) & 0x00ff00ff; }
+CLKIT_INLINE uint4 to_span(Lanes lanes) { return lanes.lo | lanes.hi << 8; }
+#endif
 
 #define DEFINE_ON_HALVES(name, instruction)                                                         \
   CLKIT_INLINE uint name##_halves(uint a, uint b) {                                                 \
@@ -22,8 +30,8 @@ CLKIT_INLINE uint4 to_span(Lanes lanes) { return (lanes.lo >> 8 & 0x00ff00ff) | 
                    name##_halves(a.s3, b.s3), name##_halves(a.s4, b.s4), name##_halves(a.s5, b.s5), \
                    name##_halves(a.s6, b.s6), name##_halves(a.s7, b.s7));                           \
   }
-DEFINE_ON_HALVES(least, "min.u16x2")
-DEFINE_ON_HALVES(greatest, "max.u16x2")
+DEFINE_ON_HALVES(least, "min." HALVES)
+DEFINE_ON_HALVES(greatest, "max." HALVES)
 
 #else
 

@@ -1,5 +1,6 @@
 // Example defines: CHANNELS=3 ROWS=8
 // Example defines: CHANNELS=1 ROWS=8 CLKIT_NVIDIA_SM=90
+// Example defines: CHANNELS=4 ROWS=8 CLKIT_NVIDIA_SM=80
 #include <clkit/cl/picture.h>
 
 #include "lanes.h"
