@@ -98,7 +98,9 @@ TEST(Gemm, LargeTilesOnALargeDevice) {
   GemmOptions accumulating = transposed(true, true);
   accumulating.beta = 1;
   EXPECT_TRUE(multiplies<float>(2200, 2052, 203));
+  EXPECT_TRUE(multiplies<float>(2049, 2177, 203));
   EXPECT_TRUE(multiplies<float>(1001, 1003, 850, accumulating, 1));
+  EXPECT_TRUE(multiplies<float>(1025, 1028, 500, transposed(true, false)));
 }
 
 // Without cp.async the NVIDIA kernel is plain OpenCL C, so its logic can be tested anywhere.

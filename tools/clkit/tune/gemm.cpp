@@ -1,5 +1,8 @@
 #include "trial.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace {
 
 // Small whole numbers, so that every sum is exact.
@@ -65,10 +68,17 @@ const Knobs small_tiles{
     "gemm_nvidia.cl",
     {pipelines, "GROUP=128 ITEM_N=4 | GROUP=64 ITEM_N=8", "RESIDENT=1 | RESIDENT=2 | RESIDENT=4"}};
 
+/// The side of a square that gives each multiprocessor about this many tiles of 128 x 128.
+size_t side_for_tiles_each(const clkit::Queue& queue, double tiles) {
+  return 128 * std::max(1.0, std::floor(std::sqrt(tiles * queue.device().info().compute_units)));
+}
+
 const Trial sgemm("gemm", "sgemm", {large_tiles, cpu, mali, portable},
                   [](auto& queue) { return product<float>(queue, suited(queue, 1024, 4096)); });
+const Trial sgemm_few("gemm", "sgemm-few", {large_tiles},
+                      [](auto& queue) { return product<float>(queue, side_for_tiles_each(queue, 1.5)); });
 const Trial sgemm_small("gemm", "sgemm-small", {small_tiles},
-                        [](auto& queue) { return product<float>(queue, 768); });
+                        [](auto& queue) { return product<float>(queue, side_for_tiles_each(queue, 0.2)); });
 const Trial dgemm("gemm", "dgemm", {small_tiles, cpu, mali, portable}, [](auto& queue) {
   if (!queue.device().info().has_fp64) return Workload{[] {}, {}};
   return product<double>(queue, suited(queue, 768, 2048));

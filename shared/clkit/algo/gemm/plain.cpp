@@ -22,6 +22,10 @@ TuningTable with_common_rows(const char* name, std::vector<TuningRow> rows) {
   return {name, folder, rows};
 }
 
+size_t count_tiles(const Product& product, size_t tile_m, size_t tile_n) {
+  return divide_up(product.m, tile_m) * divide_up(product.n, tile_n) * product.batch;
+}
+
 // RESIDENT is how many groups a multiprocessor runs at once.
 const TuningTable& table_for(const Product& product, const Device& device) {
   const char* const file = "gemm_nvidia.cl";
@@ -33,6 +37,14 @@ const TuningTable& table_for(const Product& product, const Device& device) {
         "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
        {"nvidia", file,
         "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"}});
+  static const TuningTable sgemm_few = with_common_rows(
+      "sgemm-few",
+      {{"hopper", file,
+        "GROUP=256 TILE_M=128 TILE_N=128 TILE_K=16 ITEM_M=8 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=1"},
+       {"ampere", file,
+        "GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=1"},
+       {"nvidia", file,
+        "GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=1"}});
   static const TuningTable sgemm_small = with_common_rows(
       "sgemm-small",
       {{"hopper", file,
@@ -45,12 +57,13 @@ const TuningTable& table_for(const Product& product, const Device& device) {
       "dgemm", {{"nvidia", file,
                  "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
   if (product.a.buffer.type() == element_type<double>) return dgemm;
+  if (device.traits().target != Target::nvidia) return sgemm;
 
   // Large tiles would be half empty, or too few and too short to keep the multiprocessors busy.
-  const double large_tiles = 1.0 * divide_up(product.m, 128) * divide_up(product.n, 128) * product.batch;
-  const bool small =
-      std::min(product.m, product.n) <= 64 || large_tiles * product.k < 400.0 * device.info().compute_units;
-  return small && device.traits().target == Target::nvidia ? sgemm_small : sgemm;
+  const double tiles_each = 1.0 * count_tiles(product, 128, 128) / device.info().compute_units;
+  if (std::min(product.m, product.n) <= 64 || tiles_each * product.k < 200) return sgemm_small;
+  // It takes two of sgemm's groups to fill a multiprocessor, but only one of these.
+  return tiles_each < 1.75 ? sgemm_few : sgemm;
 }
 
 /// Whether every 16-byte piece of a stored row of this length starts at a multiple of 16.
@@ -79,10 +92,6 @@ Event multiply(const Queue& queue, const TunedProgram& tuned, const Range& range
                    product.beta, a.buffer.whole(), a.buffer.offset(), a.leading, a.stride,  //
                    b.buffer.whole(), b.buffer.offset(), b.leading, b.stride,                //
                    c.buffer.whole(), c.buffer.offset(), c.leading, c.stride, more...);
-}
-
-size_t count_tiles(const Product& product, size_t tile_m, size_t tile_n) {
-  return divide_up(product.m, tile_m) * divide_up(product.n, tile_n) * product.batch;
 }
 
 Event launch_tiles(const Queue& queue, const TunedProgram& tuned, const Product& product) {
@@ -129,8 +138,10 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   const size_t shared_tiles = tiles % wave, shared_steps = shared_tiles * steps;
   const size_t share = std::max(divide_up(shared_steps, wave), least_share / tile_k);
   const size_t sharers = divide_up(shared_steps, share);
-  const bool pays = divide_up(sharers, processors) * share + sharing_cost / tile_size / tile_k <
-                    divide_up(shared_tiles, processors) * steps;
+  // Only a first wave is spread evenly. Later groups crowd onto whichever multiprocessor comes free.
+  const auto crowding = [&](size_t groups) { return divide_up(tiles < wave ? groups : wave, processors); };
+  const bool pays = shared_tiles > 0 && crowding(sharers) * share + sharing_cost / tile_size / tile_k <
+                                            crowding(shared_tiles) * steps;
   const size_t part_elements = (sharers + shared_tiles) * tile_size;
   if (!pays || shared_steps > INT32_MAX ||
       part_elements * product.c.buffer.type().size > product.sharing_bytes) {

@@ -35,16 +35,19 @@ typedef struct {
   local T* to;                   // the place of its first copy
   uint sides[MOST_SIDE_PASSES];  // within the tile
   uint leading, depth;
+  bool idle;
   T held[MOST_COPIES];
 } Stream;
 
-// Sides past the matrix's edge repeat the last one, so the main loop needs no guard.
+// Sides past the matrix's edge repeat the last one, so the main loop needs no guard. Their sums are never
+// stored. A warp's cp.async of one address would take turns, so lanes that would do that stay idle.
 CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* corner, uint leading, uint sides,
                               local T* tile) {
   const uint id = get_local_id(0);
   const uint side = layout.along_k ? id / depth_lanes(layout) : id % side_lanes(layout) * layout.piece;
   stream->depth = layout.along_k ? id % depth_lanes(layout) : id / side_lanes(layout);
   stream->leading = leading;
+  stream->idle = !layout.along_k && side >= sides;
   stream->from = corner + (size_t)stream->depth * (layout.along_k ? 1 : leading);
   stream->to = tile + stream->depth * PITCH(layout.side) + side;
 #pragma unroll
@@ -76,6 +79,7 @@ CLKIT_INLINE local T* place_of(const Stream* stream, Layout layout, uint copy) {
 CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, bool wanted) {
   global const T* from = source_of(stream, layout, copy);
 #if COPIES_IN_BACKGROUND
+  wanted &= !stream->idle;
   if (layout.piece == WIDTH) {
     COPY_IF("cg.shared.global.L2::128B [%0], [%1], 16");
   } else {
