@@ -5,7 +5,7 @@ CUDA_HOME ?= /usr/local/cuda
 NVCC ?= $(CUDA_HOME)/bin/nvcc
 CUDA_ARCH ?= $(if $(wildcard /dev/nvidiactl),native,sm_90)
 
-# For each peer: a header that shows it is installed, then its libraries.
+# For each peer: a header that only it installs (any BLAS has a cblas.h), then its libraries.
 cuda := -L$(CUDA_HOME)/lib64 -Wl,-rpath,$(CUDA_HOME)/lib64 -lcudart
 peer.cuda := cuda_runtime.h $(cuda)
 peer.cub := cuda_runtime.h $(cuda)
@@ -17,8 +17,8 @@ peer.npp := npp.h $(cuda) -lnppif -lnppc
 peer.clblast := clblast.h -lclblast
 peer.boost := boost/compute/core.hpp
 peer.vkfft := vkFFT.h
-peer.openblas := cblas.h -lopenblas
-peer.lapack := cblas.h -lopenblas
+peer.openblas := openblas_config.h -lopenblas
+peer.lapack := openblas_config.h -lopenblas
 peer.fftw := fftw3.h -lfftw3f_threads -lfftw3f
 peer.highway := hwy/contrib/sort/vqsort.h -lhwy_contrib -lhwy
 peer.meshoptimizer := meshoptimizer.h -lmeshoptimizer

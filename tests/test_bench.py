@@ -17,3 +17,15 @@ def test_the_csv_has_each_case_beside_its_peer(tmp_path):
         if not row["peer"]:
             pytest.skip("needs OpenMP, from the package libomp-dev")
         assert float(row["ratio"]) == pytest.approx(float(row["peer_ms"]) / float(row["ms"]), abs=1e-3)
+
+
+@pytest.mark.parametrize("folder, peer", [("gemm", "openblas.cpp"), ("invert", "lapack.cpp")])
+def test_another_blas_is_not_taken_for_openblas(tmp_path, folder, peer):
+    def sources():
+        return run("make", "-s", "--eval=show: ; @echo $(sources)", "show",
+                   f"CPPFLAGS=-nostdinc -I{tmp_path}", cwd=ROOT / "bench" / folder).split()
+
+    (tmp_path / "cblas.h").touch()
+    assert peer not in sources()
+    (tmp_path / "openblas_config.h").touch()
+    assert peer in sources()

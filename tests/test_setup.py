@@ -180,3 +180,12 @@ def test_finds_the_python_that_has_the_modules(machine, tmp_path):
     machine.script("python3", "exit 1")
     path = {"PATH": f"{machine.folder}:{tmp_path}/second"}
     assert run("sh", ROOT / "tests/find-python.sh", "numpy", env=path) == f"{tmp_path}/second/python3\n"
+
+
+def test_another_blas_does_not_stand_for_openblas(machine, tmp_path):
+    machine.needs(*(ROOT / "bench/packages.txt").read_text().splitlines())
+    machine.script("compiler", f'exec g++ -nostdinc -I"{tmp_path}" "$@"')
+    (tmp_path / "cblas.h").touch()
+    run("env", f"PATH={machine.folder}", "sh", "tools/setup/setup.sh", "bin/linux/release", "", "bench",
+        cwd=machine.root, env={"CXX": "compiler", "MAKE": "make CXX=g++"})
+    assert "libopenblas-dev" in machine.installed()
