@@ -109,7 +109,7 @@ def test_editors_get_commands_that_work(project):
 
     run("make", "compile_commands.json", cwd=project / "../..")
     files = {entry["file"] for entry in json.loads((project / "../../compile_commands.json").read_text())}
-    assert {"main.cpp", "shared/clkit/runtime/queue.cpp"} <= files
+    assert {"main.cpp", "shared/clkit/runtime/queue/queue.cpp"} <= files
 
 
 def test_any_program_is_traced_by_the_variable(tmp_path):

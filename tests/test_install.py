@@ -78,7 +78,7 @@ def test_flags_that_rule_out_the_ready_library_compile_one_beside_the_project(pr
     run(products / "prefix/bin/clkit", "new", "mine", cwd=tmp_path)
     plan = run("make", "-n", "asan=1", cwd=tmp_path / "mine")
     outputs = re.findall(r"mv -f \S+ (\S+)", plan)
-    assert any(output.endswith("runtime/device.cpp.o") for output in outputs)
+    assert any(output.endswith("runtime/device/device.cpp.o") for output in outputs)
     assert all(output.startswith(("obj/", "bin/")) for output in outputs) and "cd " not in plan
 
 

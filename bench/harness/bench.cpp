@@ -3,8 +3,8 @@
 #include "race.hpp"
 
 #include <clkit/base/files.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/sample/peaks.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 # Prints assembler source that embeds the kernel files named as arguments, and every file that they
-# include. runtime/embedded.cpp reads the table: name, NUL, 32-bit size, bytes; an empty name ends it.
+# include. runtime/program/embedded.cpp reads the table: name, NUL, 32-bit size, bytes; an empty name ends it.
 #
 #   symbol           the table's name
 #   drop             a prefix to leave off each embedded name
@@ -18,7 +18,7 @@ function folder_of(path) {
   return path
 }
 
-# Removes "." and "x/.." as runtime/source.cpp does, so that both arrive at one name.
+# Removes "." and "x/.." as runtime/program/source.cpp does, so that both arrive at one name.
 function normal(path,    parts, count, kept, depth, i, result) {
   count = split(path, parts, "/")
   for (i = 1; i <= count; i++) {

@@ -31,7 +31,7 @@ clkit_preprocessor_flags = -I$(clkit_root)shared $(clkit_cppflags) $(CPPFLAGS)
 clkit_cxx_flags = -std=c++17 $(clkit_preprocessor_flags) $(clkit_cflags) $(CXXFLAGS)
 clkit_c_flags = $(clkit_preprocessor_flags) $(clkit_cflags) $(CFLAGS)
 
-# Each call that can be a program's first goes through runtime/loader_hooks.cpp, which looks for
+# Each call that can be a program's first goes through runtime/device/loader_hooks.cpp, which looks for
 # unregistered drivers before the loader makes its one scan.
 clkit_wrapped_calls := clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clCreateContextFromType \
                        clGetExtensionFunctionAddress

@@ -1,8 +1,8 @@
 #include "support.hpp"
 
 #include <clkit/algo/gemm/gemm.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <cmath>
 

@@ -2,8 +2,8 @@
 
 #include <clkit/algo/fft/factors.hpp>
 #include <clkit/algo/fft/fft.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <complex>
 #include <limits>

@@ -3,9 +3,9 @@
 #include "fixtures.hpp"
 
 #include <clkit/runtime/debug/mode.hpp>
-#include <clkit/runtime/placeholder.hpp>
-#include <clkit/runtime/saved_program.hpp>
-#include <clkit/runtime/source.hpp>
+#include <clkit/runtime/program/placeholder.hpp>
+#include <clkit/runtime/program/saved_program.hpp>
+#include <clkit/runtime/program/source.hpp>
 
 #include <unistd.h>
 #include <utime.h>

@@ -2,8 +2,8 @@
 
 #include "exact.hpp"
 
-#include <clkit/runtime/sm90a.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/runtime/program/sm90a.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include "doctor_report.hpp"
 
 #include <clkit/clkit.hpp>
-#include <clkit/runtime/drivers.hpp>
+#include <clkit/runtime/device/drivers.hpp>
 
 #include <cstdio>
 #include <cstring>

@@ -6,7 +6,7 @@
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/drivers.hpp>
+#include <clkit/runtime/device/drivers.hpp>
 
 #include <dlfcn.h>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/drivers.hpp>
+#include <clkit/runtime/device/drivers.hpp>
 
 #include <glob.h>
 #include <grp.h>

@@ -7,9 +7,9 @@
 #include <clkit/io/matrix_market.hpp>
 #include <clkit/io/npy.hpp>
 #include <clkit/io/npy_header.hpp>
-#include <clkit/runtime/saved_program.hpp>
-#include <clkit/runtime/source.hpp>
-#include <clkit/runtime/tuning_file.hpp>
+#include <clkit/runtime/program/saved_program.hpp>
+#include <clkit/runtime/program/source.hpp>
+#include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
 #include <stdexcept>

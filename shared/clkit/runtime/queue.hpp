@@ -1,8 +1,8 @@
 #pragma once
 
-#include <clkit/runtime/argument.hpp>
 #include <clkit/runtime/event.hpp>
 #include <clkit/runtime/kernel.hpp>
+#include <clkit/runtime/queue/argument.hpp>
 #include <clkit/runtime/range.hpp>
 
 namespace clkit {

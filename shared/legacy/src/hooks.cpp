@@ -3,7 +3,7 @@
 
 #include "support.hpp"
 
-#include <clkit/runtime/drivers.hpp>
+#include <clkit/runtime/device/drivers.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "search.hpp"
 
-#include <clkit/runtime/tuning_file.hpp>
+#include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "trial.hpp"
 
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 struct Outcome {
   clkit::TuningRow row;  // the best; its key is the table's name

@@ -2,8 +2,8 @@
 #include "search.hpp"
 
 #include <clkit/base/files.hpp>
-#include <clkit/runtime/tuning_file.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,5 +1,5 @@
 #include <clkit/algo/add/plan.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include <clkit/algo/convolve/convolve.hpp>
 
 #include <clkit/algo/arrays.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clkit/algo/fft/axis.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 

@@ -1,7 +1,7 @@
 // Checks a call of gemm, and hands it to the kernels for its type.
 
 #include <clkit/algo/gemm/product.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 namespace {

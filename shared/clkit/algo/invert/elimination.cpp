@@ -5,8 +5,8 @@
 
 #include <clkit/algo/gemm/gemm.hpp>
 #include <clkit/base/shape.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <clkit/base/shape.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 

@@ -2,8 +2,8 @@
 
 #include <clkit/algo/arrays.hpp>
 #include <clkit/algo/spmv/shares.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #include <clkit/algo/tensor/input.hpp>
 
 #include <clkit/base/shape.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <clkit/algo/tensor/tensor.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 

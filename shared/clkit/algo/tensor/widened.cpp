@@ -4,8 +4,8 @@
 #include <clkit/algo/tensor/tensor.hpp>
 
 #include <clkit/base/shape.hpp>
-#include <clkit/runtime/tuning.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 namespace clkit::detail {
 namespace {

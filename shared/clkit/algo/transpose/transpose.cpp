@@ -1,7 +1,7 @@
 #include <clkit/algo/transpose/transpose.hpp>
 
 #include <clkit/algo/arrays.hpp>
-#include <clkit/runtime/tuning.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
 

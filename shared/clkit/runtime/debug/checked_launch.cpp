@@ -1,11 +1,11 @@
 #include <clkit/runtime/debug/checked_launch.hpp>
 
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/allocation.hpp>
 #include <clkit/runtime/debug/assertions.hpp>
 #include <clkit/runtime/debug/crash_report.hpp>
-#include <clkit/runtime/kernel_state.hpp>
-#include <clkit/runtime/queue_state.hpp>
+#include <clkit/runtime/memory/allocation.hpp>
+#include <clkit/runtime/program/kernel_state.hpp>
+#include <clkit/runtime/queue/queue_state.hpp>
 
 #include <algorithm>
 #include <list>

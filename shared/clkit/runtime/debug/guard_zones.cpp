@@ -2,8 +2,8 @@
 
 #include <clkit/base/shape.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/allocation.hpp>
 #include <clkit/runtime/debug/mode.hpp>
+#include <clkit/runtime/memory/allocation.hpp>
 
 #include <algorithm>
 #include <atomic>

@@ -1,0 +1,125 @@
+#include <clkit/runtime/buffer.hpp>
+
+#include <clkit/base/text.hpp>
+#include <clkit/runtime/memory/allocation.hpp>
+
+namespace clkit {
+namespace {
+
+constexpr size_t most_kept_sub_buffers = 256;
+
+detail::MemoryHandle create_sub_buffer(const detail::Allocation& allocation, size_t offset, size_t bytes) {
+  const size_t alignment = allocation.device.info().buffer_alignment;
+  if (offset % alignment != 0) {
+    throw Error(
+        concat("a slice that starts at byte ", offset, " cannot be a sub-buffer: ", allocation.device.name(),
+               " needs a multiple of ", alignment, ". Give the kernel slice.whole() and slice.offset()."),
+        CL_MISALIGNED_SUB_BUFFER_OFFSET);
+  }
+  // A sub-buffer cannot have sub-buffers, so all are cut from the block that holds the guard zones.
+  const auto& guards = allocation.guards;
+  const cl_buffer_region region{guards ? guards->size() + offset : offset, bytes};
+  cl_int status;
+  detail::MemoryHandle part(clCreateSubBuffer(guards ? guards->block() : allocation.memory.get(), 0,
+                                              CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+  check(status, "make a sub-buffer");
+  return part;
+}
+
+detail::MemoryHandle sub_buffer(const RawBuffer& slice, size_t most_kept) {
+  detail::Allocation& allocation = slice.allocation();
+  const std::pair place(slice.byte_offset(), slice.bytes());
+  const std::lock_guard<std::mutex> lock(allocation.mutex);
+  auto& kept = allocation.sub_buffers;
+  if (const auto found = kept.find(place); found != kept.end()) return found->second;
+  detail::MemoryHandle part = create_sub_buffer(allocation, place.first, place.second);
+  if (kept.size() < most_kept) kept.emplace(place, part);
+  return part;
+}
+
+}  // namespace
+
+detail::MemoryHandle detail::sub_buffer_for_launch(const RawBuffer& slice) {
+  return sub_buffer(slice, most_kept_sub_buffers);
+}
+
+RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memory memory)
+    : type_(type), count_(count) {
+  const auto action = [&] {
+    return concat("allocate ", count, " elements of ", type.name(), " on ", device.name());
+  };
+  const uint64_t limit = device.info().max_allocation;
+  size_t bytes;
+  if (__builtin_mul_overflow(count, type.size, &bytes)) {
+    throw Error(concat("cannot ", action(), ": the byte count overflows, and the device allows ", limit,
+                       " bytes in one buffer. Was the count negative?"),
+                CL_INVALID_BUFFER_SIZE);
+  }
+  if (bytes > limit) {
+    throw Error(concat("cannot ", action(), ": that is ", bytes, " bytes (", describe_bytes(bytes),
+                       "), and the device allows ", limit, " (", describe_bytes(limit),
+                       ") in one buffer. Use a smaller size, or several buffers."),
+                CL_INVALID_BUFFER_SIZE);
+  }
+
+  allocation_ = std::make_shared<detail::Allocation>(device, bytes);
+  if (bytes == 0) return;
+  const bool on_host = memory == Memory::pinned || detail::prefers_mapping(device);
+  const size_t zone = detail::GuardZones::size_for(device, bytes);
+  cl_int status;
+  detail::MemoryHandle block(clCreateBuffer(device.context(),
+                                            CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0),
+                                            bytes + 2 * zone, nullptr, &status));
+  if (status != CL_SUCCESS) throw_status(status, action());
+  if (zone > 0) allocation_->guards.emplace(device, block, bytes, type);
+  allocation_->memory = zone > 0 ? create_sub_buffer(*allocation_, 0, bytes) : block;
+}
+
+const Device& RawBuffer::device() const {
+  if (!allocation_) throw Error("this buffer has no device yet: make it with Buffer(device, count)");
+  return allocation_->device;
+}
+
+bool RawBuffer::overlaps(const RawBuffer& other) const {
+  return allocation_ == other.allocation_ && !empty() && !other.empty() &&
+         byte_offset_ < other.byte_offset_ + other.bytes() && other.byte_offset_ < byte_offset_ + bytes();
+}
+
+cl_mem RawBuffer::parent() const { return allocation_ ? allocation_->memory.get() : nullptr; }
+
+cl_mem RawBuffer::get() const {
+  if (empty()) return nullptr;
+  return bytes() == allocation_->bytes ? parent() : sub_buffer(*this, SIZE_MAX).get();
+}
+
+RawBuffer RawBuffer::slice(size_t offset, size_t count) const {
+  if (offset > count_ || count > count_ - offset) {
+    throw Error(concat("cannot slice ", count, " elements at offset ", offset, " from a buffer of ", count_),
+                CL_INVALID_VALUE);
+  }
+  RawBuffer part = *this;
+  part.byte_offset_ += offset * type_.size;
+  part.count_ = count;
+  return part;
+}
+
+RawBuffer RawBuffer::whole() const {
+  RawBuffer all = *this;
+  all.byte_offset_ = 0;
+  all.count_ = allocation_ ? allocation_->bytes / type_.size : 0;
+  return all;
+}
+
+RawBuffer RawBuffer::as(ElementType type) const {
+  if (bytes() % type.size != 0 || byte_offset_ % type.size != 0) {
+    throw Error(concat("cannot see ", bytes(), " bytes at offset ", byte_offset_, " as ", type.name(),
+                       ": both must be multiples of ", type.size),
+                CL_INVALID_VALUE);
+  }
+  RawBuffer other = *this;
+  other.type_ = type;
+  other.count_ = bytes() / type.size;
+  return other;
+}
+
+}  // namespace clkit

@@ -1,0 +1,44 @@
+#include <clkit/runtime/workspace.hpp>
+
+#include <clkit/runtime/queue/queue_state.hpp>
+
+namespace clkit {
+
+Workspace::Workspace(const Queue& queue) : queue_(queue) {
+  queue.state().scratch_mutex.lock();
+  first_slot_ = queue.state().scratch_in_use;
+}
+
+Workspace::~Workspace() {
+  queue_.state().scratch_in_use = first_slot_;
+  queue_.state().scratch_mutex.unlock();
+}
+
+RawBuffer Workspace::take(ElementType type, size_t count) {
+  detail::QueueState& state = queue_.state();
+  if (state.scratch_in_use >= state.scratch.size()) state.scratch.resize(state.scratch_in_use + 1);
+  Buffer<uint8_t>& slot = state.scratch[state.scratch_in_use++];
+  if (slot.bytes() / type.size < count) {
+    slot = {};  // first, so that the old and the new need not both fit
+    slot = Buffer<uint8_t>(RawBuffer(state.device, type, count));
+  }
+  return RawBuffer(slot.slice(0, count * type.size)).as(type);
+}
+
+Buffer<uint8_t>& Workspace::kept_bytes(const std::string& key) { return queue_.state().kept[key]; }
+
+size_t scratch_bytes(const Queue& queue) {
+  const Workspace lock(queue);
+  size_t bytes = 0;
+  for (const Buffer<uint8_t>& slot : queue.state().scratch) bytes += slot.bytes();
+  for (const auto& [key, buffer] : queue.state().kept) bytes += buffer.bytes();
+  return bytes;
+}
+
+void release_scratch(const Queue& queue) {
+  const Workspace lock(queue);
+  queue.state().scratch.clear();
+  queue.state().kept.clear();
+}
+
+}  // namespace clkit

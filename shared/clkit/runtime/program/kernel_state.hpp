@@ -1,0 +1,54 @@
+#pragma once
+
+#include <clkit/runtime/kernel.hpp>
+#include <clkit/runtime/queue/argument.hpp>
+#include <clkit/runtime/range.hpp>
+
+#include <mutex>
+
+namespace clkit::detail {
+
+/// What a launch must know about the kernel's source.
+struct SourceFacts {
+  bool prints = false;      // it calls printf
+  bool asserts = false;     // it has a CLKIT_ASSERT that is compiled in
+  bool in_library = false;  // it is one of the library's files, or stands in for one
+};
+
+/// The signature as the driver reports it. `code` is the source, for its typedefs.
+std::vector<Parameter> read_parameters(cl_kernel kernel, const std::string& code);
+
+struct KernelState {
+  KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> signature,
+              SourceFacts source);
+
+  Device device;
+  KernelHandle handle;
+  std::string name;
+  std::vector<Parameter> parameters;
+  size_t max_group_size;
+  Range::Sizes required_group;  // zeros without reqd_work_group_size
+  uint64_t local_memory;
+  SourceFacts facts;
+
+  /// Held from the first argument to the launch: clSetKernelArg is not thread-safe.
+  std::mutex mutex;
+};
+
+/// A Range, made concrete for one kernel. A group of zeros leaves the choice to the driver.
+struct Grid {
+  int dimensions;
+  Range::Sizes items, group;
+
+  bool empty() const { return items[0] == 0 || items[1] == 0 || items[2] == 0; }
+};
+
+/// Chooses the groups and checks them against every limit.
+Grid plan_grid(const KernelState& kernel, const Range& range);
+std::string describe(const Grid& grid);
+
+/// Checks the arguments against the signature, converts the numbers, and sets them.
+/// Returns the sub-buffers among them, which must live until the kernel is enqueued.
+std::vector<MemoryHandle> bind_arguments(const Kernel& kernel, Span<const Argument> arguments);
+
+}  // namespace clkit::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <clkit/base/progress.hpp>
+#include <clkit/runtime/debug/checked_launch.hpp>
+#include <clkit/runtime/queue.hpp>
+#include <clkit/runtime/queue/event_state.hpp>
+#include <clkit/runtime/trace/timeline.hpp>
+
+#include <map>
+#include <mutex>
+
+namespace clkit::detail {
+
+struct QueueState {
+  QueueState(const Device& owner, Profiling profiling);
+  ~QueueState();
+
+  /// Gives the latest command's Event its marker, if it needs one. Add the next command under the lock.
+  std::unique_lock<std::mutex> settle();
+
+  Device device;
+  std::shared_ptr<Timeline> timeline;  // null unless a trace is being written
+  bool timed;
+  QueueHandle handle;
+
+  std::mutex order_mutex;
+  std::weak_ptr<EventState> latest;
+  std::vector<Suspect> unchecked;  // the debug build's launches that it could not wait for
+
+  // The algorithms' memory, which Workspace hands out.
+  std::recursive_mutex scratch_mutex;
+  std::vector<Buffer<uint8_t>> scratch;
+  size_t scratch_in_use = 0;
+  std::map<std::string, Buffer<uint8_t>> kept;
+};
+
+struct Command {
+  Category category;
+  const char* name;
+  uint64_t bytes = 0;
+  bool may_block = false;
+};
+
+/// Every command goes to the driver through here. `call(queue, event)` enqueues it, and `action()`
+/// says what it was, for an error or a trace.
+template <class Call, class Action>
+Event enqueue(const Queue& queue, const Command& command, Call call, Action action) {
+  QueueState& state = queue.state();
+  std::unique_lock<std::mutex> lock = state.settle();
+  if (command.may_block) lock.unlock();
+
+  const double called = state.timeline ? now() : 0;
+  cl_event handle = nullptr;
+  const cl_int status = call(state.handle.get(), state.timed || command.may_block ? &handle : nullptr);
+  if (status != CL_SUCCESS) throw_status(status, action());
+  if (!handle) {
+    auto pending = std::make_shared<EventState>(state.device, state.handle.get());
+    state.latest = pending;
+    return Event(std::move(pending));
+  }
+
+  if (lock) lock.unlock();
+  Event event(state.device, handle);
+  if (state.timeline)
+    state.timeline->add({command.category, command.name, action(), command.bytes}, event, called);
+  return event;
+}
+
+/// Binds the arguments and enqueues the kernel, with none of the debug build's checks.
+Event start_kernel(const Queue& queue, const Kernel& kernel, const Grid& grid,
+                   Span<const Argument> arguments);
+
+}  // namespace clkit::detail

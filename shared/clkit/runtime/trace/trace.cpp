@@ -1,0 +1,92 @@
+// The process's one trace: when it starts and stops, and who writes to it.
+
+#include <clkit/runtime/trace.hpp>
+
+#include <clkit/base/files.hpp>
+#include <clkit/base/progress.hpp>
+#include <clkit/base/text.hpp>
+#include <clkit/runtime/trace/timeline.hpp>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace clkit {
+namespace {
+
+struct Tracing {
+  std::mutex mutex;
+  bool ever_started = false;
+  std::shared_ptr<detail::TraceFile> file;
+  std::vector<std::weak_ptr<detail::Timeline>> timelines;
+
+  void start(std::string path) {
+    if (const size_t at = path.find("%p"); at != std::string::npos) path.replace(at, 2, to_text(getpid()));
+    file = std::make_shared<detail::TraceFile>(path);
+    if (!std::exchange(ever_started, true)) std::atexit(stop_trace);
+  }
+
+  std::shared_ptr<detail::TraceFile> current_file() {
+    static const std::string asked = environment("CLKIT_TRACE");
+    if (!ever_started && !asked.empty()) start(asked);
+    return file;
+  }
+};
+
+// Never destroyed, so that queues with static lifetime can use it to the end.
+Tracing& tracing() {
+  static Tracing& instance = *new Tracing;
+  return instance;
+}
+
+}  // namespace
+
+void start_trace(const std::string& path) {
+  stop_trace();
+  const std::lock_guard<std::mutex> lock(tracing().mutex);
+  tracing().start(path);
+}
+
+void stop_trace() {
+  const std::lock_guard<std::mutex> lock(tracing().mutex);
+  if (!tracing().file) return;
+  for (const auto& each : std::exchange(tracing().timelines, {})) {
+    if (const auto timeline = each.lock()) timeline->write_all();
+  }
+  std::fflush(stdout);
+  std::fprintf(stderr, "\n%s", std::exchange(tracing().file, nullptr)->close().c_str());
+}
+
+std::shared_ptr<detail::Timeline> detail::open_timeline(const Device& device) {
+  const std::lock_guard<std::mutex> lock(tracing().mutex);
+  const std::shared_ptr<TraceFile> file = tracing().current_file();
+  if (!file) return nullptr;
+
+  // Exit handlers run last to first, and this one must come before those of the driver, now loaded.
+  static std::once_flag registered;
+  std::call_once(registered, [] { std::atexit(stop_trace); });
+
+  auto& all = tracing().timelines;
+  all.erase(std::remove_if(all.begin(), all.end(), [](auto& each) { return each.expired(); }), all.end());
+  auto timeline = std::make_shared<Timeline>(file, device);
+  all.push_back(timeline);
+  return timeline;
+}
+
+detail::HostActivity::HostActivity(Activity what) : activity(std::move(what)) {
+  const std::lock_guard<std::mutex> lock(tracing().mutex);
+  file_ = tracing().current_file();
+  start_ = now();
+}
+
+detail::HostActivity::~HostActivity() {
+  if (!file_) return;
+  thread_local std::weak_ptr<TraceFile> owner;
+  thread_local int track;
+  if (owner.lock() != file_) track = file_->add_track("host thread", "");
+  owner = file_;
+  file_->add(track, activity, start_, now());
+}
+
+}  // namespace clkit

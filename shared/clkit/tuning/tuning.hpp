@@ -1,0 +1,67 @@
+#pragma once
+
+#include <clkit/runtime/program.hpp>
+
+#include <optional>
+
+namespace clkit {
+
+/// A kernel file and its constants, for the devices whose Traits::tuning_keys hold `key`:
+///
+///     {"hopper", "gemm_nvidia.cl", "GROUP=128 TILE_M=128 TILE_N=128"}
+///
+/// Each field becomes a macro of the kernel. GROUP, the work-items of a group, is checked against
+/// the limits of the device and of each kernel in the file.
+struct TuningRow {
+  std::string key, file, fields;
+};
+
+/// The rows of one algorithm. The first that suits the device and fits its limits is used. A
+/// "portable" row always fits: its GROUP is halved until it does.
+struct TuningTable {
+  std::string name;
+  std::string folder;  // where the rows' files are embedded: "clkit/algo/gemm/"
+  std::vector<TuningRow> rows;
+};
+
+/// A row, compiled.
+class TunedProgram {
+ public:
+  using Fields = std::vector<std::pair<std::string, size_t>>;
+
+  TunedProgram(std::string file, Fields fields, Program program)
+      : file_(std::move(file)), fields_(std::move(fields)), program_(std::move(program)) {}
+
+  const std::string& file() const { return file_; }
+  const Fields& fields() const { return fields_; }
+  /// The value of one of the row's fields.
+  size_t operator[](const char* field) const;
+  Kernel kernel(const std::string& name) const { return program_.kernel(name); }
+  const Program& program() const { return program_; }
+
+ private:
+  std::string file_;
+  Fields fields_;
+  Program program_;
+};
+
+// Newer GCCs guess that the result lives in `defines`, which is mostly a temporary.
+#pragma GCC diagnostic push
+#if __GNUC__ >= 13
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
+/// Compiles the device's row with these further macros. The result lasts as long as the process. A row
+/// that `clkit tune` has saved comes first.
+const TunedProgram& tuned_program(const Device& device, const TuningTable& table,
+                                  const Defines& defines = {});
+#pragma GCC diagnostic pop
+
+/// The row that tuned_program last chose for this table, if it has been asked.
+std::optional<TuningRow> row_in_use(const Device& device, const std::string& table);
+
+/// Makes a table use this file and these fields on this device, whatever its rows say.
+/// An empty `file` goes back to the rows.
+void force_row(const Device& device, const std::string& table, const std::string& file,
+               const std::string& fields);
+
+}  // namespace clkit
