@@ -121,7 +121,7 @@ def test_any_program_is_traced_by_the_variable(tmp_path):
 
 def test_a_trace_that_cannot_be_written_is_reported(tmp_path):
     assert "missing" in sample("vectorAdd", "--quick", f"--trace={tmp_path}/missing/trace.json", status=2)
-    assert "cannot write the trace /dev/full" in sample("vectorAdd", "--quick", "--trace=/dev/full")
+    assert "cannot write the trace /dev/full" in sample("vectorAdd", "--quick", "--trace=/dev/full", status=2)
 
 
 def test_compile_describes_each_kernel_and_dumps_the_binary(tmp_path):

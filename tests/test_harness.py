@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from sdk import sample
+from sdk import BIN, copy_sdk, run, sample
 
 
 @pytest.mark.parametrize("option, cause", [
@@ -43,3 +43,16 @@ def test_peaks_are_remembered_and_a_damaged_record_is_replaced(tmp_path):
     record.write_text("clkit-peaks 1\nbandwidth 12")
     assert "of 12 B/s" not in sample("template", "--size=1000", env=cache)
     assert "fp64" in record.read_text()
+
+
+def test_a_lack_of_memory_is_reported_with_the_size():
+    report = run("sh", "-c", f"ulimit -v 8000000; exec '{BIN}/vectorAdd' --size=3e9", status=2)
+    assert "too little memory for another 12000000000 bytes" in report
+
+
+def test_a_program_without_checks_says_so(tmp_path):
+    sdk = copy_sdk(tmp_path / "sdk")
+    (sdk / "src/template/main.cpp").write_text("""#include <clkit/sample.hpp>
+        int main(int argc, char** argv) { return clkit::Sample(argc, argv, "Only times.").finish(); }""")
+    run("make", "template", cwd=sdk)
+    assert run(sdk / "bin/linux/release/template").endswith("\nNothing was checked.\n")

@@ -205,6 +205,7 @@ int Bench::finish() {
     csv += clkit::join(cells, ",") + "\n";
   }
   if (!state_->csv.empty()) clkit::write_file(state_->csv, csv);
+  clkit::require_printed(stdout);
   return state_->all_right ? 0 : 1;
 }
 

@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
   const Options options = parse_options(argc, argv);
   if (options.list_devices) {
     list_devices(stdout);
-    return STATUS_PASSED;
+    finish(STATUS_PASSED);
   }
   FILE* report = options.csv ? stderr : stdout;
   const Device device = choose_device(options.device);
@@ -142,5 +142,5 @@ int main(int argc, char** argv) {
   free(x);
 
   puts(wrong == 0 ? "PASSED" : "FAILED");
-  return wrong == 0 ? STATUS_PASSED : STATUS_WRONG_RESULT;
+  finish(wrong == 0 ? STATUS_PASSED : STATUS_WRONG_RESULT);
 }

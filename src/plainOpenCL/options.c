@@ -30,6 +30,11 @@ void fail(enum ExitStatus status, const char* pattern, ...) {
   exit(status);
 }
 
+void finish(enum ExitStatus status) {
+  if (fflush(stdout) != 0 || ferror(stdout)) fail(STATUS_BAD_OPTION, "cannot write the standard output");
+  exit(status);
+}
+
 static size_t whole_number(const char* name, double least, double most) {
   char* end;
   const double value = strtod(optarg, &end);
@@ -62,7 +67,7 @@ Options parse_options(int argc, char** argv) {
       case 's': options.seed = whole_number("seed", 0, UINT_MAX); break;
       case 'r': options.repeat = whole_number("repeat", 1, 1e6); break;
       case 'c': options.csv = true; break;
-      case 'h': fputs(help, stdout); exit(STATUS_PASSED);
+      case 'h': fputs(help, stdout); finish(STATUS_PASSED);
       case 0: break;
       default: fail(STATUS_BAD_OPTION, "--help lists the options");
     }

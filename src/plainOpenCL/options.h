@@ -19,5 +19,8 @@ typedef struct {
 
 Options parse_options(int argc, char** argv);
 
+// Exits with this status, unless something that was printed has been lost.
+_Noreturn void finish(enum ExitStatus status);
+
 // Prints the message and FAILED, and exits.
 _Noreturn void fail(enum ExitStatus status, const char* pattern, ...) __attribute__((format(printf, 2, 3)));

@@ -16,11 +16,13 @@ struct TemporaryFile {
     const int file = mkstemp(path.data());
     if (file < 0) throw clkit::InputError("cannot make " + path);
     close(file);
+    unfinished.emplace(path);
   }
   ~TemporaryFile() { std::remove(path.c_str()); }
 
   const std::string folder = clkit::environment("TMPDIR");
   std::string path = (folder.empty() ? "/tmp" : folder) + "/clkit-program-XXXXXX";
+  std::optional<clkit::Unfinished> unfinished;
 };
 
 /// Holds if the action is refused with this OpenCL status.

@@ -5,23 +5,11 @@
 #include <clkit/base/files.hpp>
 #include <clkit/sample.hpp>
 
-#include <filesystem>
-
 using clkit::format;
 
 namespace {
 
 constexpr double built_in_width = 1000;
-
-void require_room_for(const std::string& output, const std::string& input) {
-  if (std::filesystem::is_other(output))
-    throw clkit::InputError(output + ": the layout needs an ordinary file, to put its drawing beside");
-  for (const std::string& path : {output, drawing_beside(output)}) {
-    clkit::require_writable(path);
-    if (std::error_code missing; std::filesystem::equivalent(path, input, missing))
-      throw clkit::InputError(path + ": writing the layout would destroy the list of parts");
-  }
-}
 
 }  // namespace
 
@@ -36,7 +24,8 @@ int main(int argc, char** argv) try {
                          "rows of name,width,height,count; otherwise a square cut into --size parts"),
        clkit::option("width", width, "of the strip, in the parts' unit")
            .between(smallest_length, largest_length),
-       clkit::output_file("output", output, "write name,x,y,width,height here, and an SVG drawing beside it"),
+       clkit::output_file("output", output, "write name,x,y,width,height here, and an SVG drawing beside it")
+           .with_companion(drawing_beside),
        clkit::option("rotate", job.rotate, "parts may be turned by 90 degrees"),
        clkit::option("kerf", kerf, "the gap to leave between parts").between(0, largest_length),
        clkit::option("seconds", seconds, "how long to search").between(0, 1e6),
@@ -46,7 +35,6 @@ int main(int argc, char** argv) try {
        clkit::option("decimal", decimal, "the input's decimal mark, where its numbers leave a doubt")
            .one_of({"point", "comma"})});
   if (!input.empty() && width == 0) throw clkit::InputError("--input needs --width, the width of the strip");
-  if (!output.empty()) require_room_for(output, input);
 
   job.width = to_length(width > 0 ? width : built_in_width);
   job.kerf = to_length(kerf);

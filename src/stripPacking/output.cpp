@@ -1,11 +1,13 @@
 #include "output.hpp"
 
+#include <clkit/base/error.hpp>
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
 
 #include <iconv.h>
 
 #include <algorithm>
+#include <filesystem>
 
 using clkit::concat;
 using clkit::format;
@@ -80,6 +82,8 @@ std::string as_svg(const Job& job, const Layout& layout) {
 }
 
 std::string drawing_beside(const std::string& path) {
+  if (std::filesystem::is_other(path))
+    throw clkit::InputError(path + ": the layout needs an ordinary file, to put its drawing beside");
   const std::string name = clkit::file_name_of(path);
   const bool is_svg = clkit::ends_with(clkit::lowercase(name), ".svg");
   return clkit::folder_of(path) + (is_svg ? name : name.substr(0, name.rfind('.'))) + ".svg";

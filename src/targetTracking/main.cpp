@@ -5,7 +5,6 @@
 #include <clkit/sample.hpp>
 
 #include <algorithm>
-#include <filesystem>
 #include <numeric>
 
 namespace {
@@ -56,8 +55,6 @@ int main(int argc, char** argv) try {
        clkit::option("frames", frames, "stop after this many").between(1, 1e9),
        clkit::output_folder("output", output, "write track.csv and the marked frames here")});
   if (input.empty() != box.empty()) throw clkit::InputError("--input and --box go together");
-  if (std::error_code missing; std::filesystem::equivalent(input, output, missing))
-    throw clkit::InputError("--output: the marked frames need another folder than the input's");
 
   std::optional<Scene> scene;
   std::optional<FrameFolder> folder;

@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include <clkit/version.h>
+#include <clkit/base/files.hpp>
 #include <clkit/clkit.hpp>
 
 #include <cstdio>
@@ -20,9 +21,7 @@ int fail_with(const std::exception& failure, int status) {
   return status;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int run(int argc, char** argv) {
   if (argc < 2) {
     print_usage(stderr);
     return 2;
@@ -39,6 +38,14 @@ int main(int argc, char** argv) try {
     throw clkit::InputError(clkit::concat("\"", word, "\" is not a command; clkit --help lists them"));
   }
   return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const int status = run(argc, argv);
+  clkit::require_printed(stdout);
+  return status;
 } catch (const clkit::InputError& failure) {
   return fail_with(failure, 2);
 } catch (const std::exception& failure) {

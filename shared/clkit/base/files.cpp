@@ -3,6 +3,7 @@
 #include <clkit/base/error.hpp>
 #include <clkit/base/text.hpp>
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <atomic>
@@ -35,14 +36,16 @@ void InputFile::read(uint64_t offset, void* data, size_t bytes) const {
 void InputFile::fail(const std::string& cause) const { throw InputError(path_ + ": " + cause); }
 
 OutputFile::OutputFile(const std::string& path) : path_(path) {
+  if (detail::before_writing) detail::before_writing(path);
   struct stat status {};
   const bool exists = stat(path.c_str(), &status) == 0;
   if (exists && !S_ISREG(status.st_mode)) {
     file_ = std::fopen(path.c_str(), "wbe");  // renaming would replace /dev/null itself
   } else if (!exists || access(path.c_str(), W_OK) == 0) {
     static std::atomic<unsigned> serial{0};
-    destination_ = exists ? std::filesystem::canonical(path).string() : path;
+    destination_ = real_path(path);
     temporary_ = concat(folder_of(destination_), ".clkit-", getpid(), "-", serial++, ".tmp");
+    unfinished_.emplace(temporary_);
     file_ = std::fopen(temporary_.c_str(), "wbxe");
     if (file_ && exists) fchmod(fileno(file_), status.st_mode);
   }
@@ -68,6 +71,15 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const {
   throw InputError(concat("cannot write ", path_, ": ", std::strerror(errno)));
+}
+
+FilePart::FilePart(const std::string& name) : file(name) {
+  for (size_t colon = name.find(':'); colon != name.npos && !is_file(file);
+       colon = name.find(':', colon + 1)) {
+    if (!is_file(name.substr(0, colon))) continue;
+    file = name.substr(0, colon);
+    part = name.substr(colon + 1);
+  }
 }
 
 std::string read_file(const std::string& path) {
@@ -105,9 +117,27 @@ void require_writable(const std::string& path) {
     const OutputFile trial(path);  // opening a pipe would end its reader
 }
 
+void require_printed(std::FILE* stream) {
+  const bool flushed = std::fflush(stream) == 0 && fcntl(fileno(stream), F_GETFD) != -1;
+  if (flushed && !std::ferror(stream)) return;
+  throw InputError(concat("cannot write the standard ", stream == stdout ? "output" : "error",
+                          flushed ? "" : concat(": ", std::strerror(errno))));
+}
+
 bool is_file(const std::string& path) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored);
+}
+
+std::string real_path(const std::string& path) {
+  namespace fs = std::filesystem;
+  constexpr int most_links = 40;  // as in Linux
+  std::error_code failure;
+  fs::path place = fs::absolute(path, failure);
+  for (int links = 0; links < most_links && fs::is_symlink(place, failure); ++links)
+    place = place.parent_path() / fs::read_symlink(place, failure);
+  const fs::path folder = fs::canonical(place.parent_path(), failure);
+  return failure ? place : folder / place.filename();
 }
 
 void make_folder(const std::string& path) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <clkit/base/unfinished.hpp>
+
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 
 namespace clkit {
@@ -43,7 +46,19 @@ class OutputFile {
   std::string path_;
   std::string destination_;  // path_ with links followed
   std::string temporary_;    // empty when writing straight to a device or pipe
+  std::optional<Unfinished> unfinished_;
   std::FILE* file_ = nullptr;
+};
+
+namespace detail {
+/// If set, it is given the path of each OutputFile, which it may refuse by throwing.
+inline void (*before_writing)(const std::string& path) = nullptr;
+}  // namespace detail
+
+/// A name such as "data.npz:x", which means a part of a file. A file that has the whole name comes first.
+struct FilePart {
+  explicit FilePart(const std::string& name);
+  std::string file, part;
 };
 
 std::string read_file(const std::string& path);
@@ -53,8 +68,12 @@ std::string plain_text(const std::string& bytes);
 void write_file(const std::string& path, const std::string& contents);
 /// Throws InputError now, if writing this file would fail later for its place or its permissions.
 void require_writable(const std::string& path);
+/// Flushes stdout or stderr. Throws InputError if anything that was printed to it has been lost.
+void require_printed(std::FILE* stream);
 
 bool is_file(const std::string& path);
+/// The absolute path with every link followed, even one to a file that is yet to be made.
+std::string real_path(const std::string& path);
 /// Makes the folder and its parents.
 void make_folder(const std::string& path);
 /// "a/b/" for "a/b/c", and "" for "c".

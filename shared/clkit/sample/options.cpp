@@ -4,6 +4,7 @@
 #include <clkit/base/files.hpp>
 #include <clkit/base/scalars.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/sample/path_guard.hpp>
 
 #include <getopt.h>
 #include <algorithm>
@@ -66,6 +67,7 @@ std::string parse_path(const Option& option, const std::string& text) {
   // Shells leave the tilde of --input=~/file alone.
   std::string path = starts_with(text, "~/") ? environment("HOME") + text.substr(1) : text;
   if (option.kind == Kind::output_file) require_writable(path);
+  if (option.companion) require_writable(option.companion(path));
   if (option.kind == Kind::output_folder) make_folder(path);
   return path;
 }
@@ -97,6 +99,12 @@ Option Option::one_of(std::vector<std::string> words) const {
   Option limited = *this;
   limited.choices = std::move(words);
   return limited;
+}
+
+Option Option::with_companion(std::string (*path_beside)(const std::string&)) const {
+  Option paired = *this;
+  paired.companion = path_beside;
+  return paired;
 }
 
 void Option::assign(const std::string& text) const {
@@ -182,7 +190,9 @@ std::vector<std::string> parse_options(int argc, char** argv, const std::vector<
           concat("unknown option ", word, ". Options start with two dashes; --help lists them."));
     }
   }
-  return {argv + optind, argv + argc};
+  std::vector<std::string> words(argv + optind, argv + argc);
+  detail::guard_paths(options, words);
+  return words;
 }
 
 std::string describe(const std::vector<Option>& options) {

@@ -15,6 +15,8 @@ struct Option {
   [[nodiscard]] Option between(double least, double most) const;
   /// Limits a text to these words.
   [[nodiscard]] Option one_of(std::vector<std::string> words) const;
+  /// Says that an output file comes with a second one, whose path this makes from the first's.
+  [[nodiscard]] Option with_companion(std::string (*path_beside)(const std::string&)) const;
 
   /// Reads the user's text into the variable. Throws InputError.
   void assign(const std::string& text) const;
@@ -27,6 +29,7 @@ struct Option {
   ElementType number_type{};
   double minimum = -__builtin_inf(), maximum = __builtin_inf();
   std::vector<std::string> choices{};
+  std::string (*companion)(const std::string&) = nullptr;
 };
 
 /// --name=3 or --name=1e6, for any integer or floating-point variable.
@@ -42,6 +45,7 @@ Option option(const char* name, std::string& variable, const char* help);
 Option option(const char* name, std::vector<size_t>& variable, const char* help);
 
 /// Paths. An output's place is checked at the start, so that no long run is lost to a typing error.
+/// No output may be another output or an input, but a lone file named --output may replace its --input.
 Option input_file(const char* name, std::string& path, const char* help);
 Option output_file(const char* name, std::string& path, const char* help);
 Option input_folder(const char* name, std::string& path, const char* help);

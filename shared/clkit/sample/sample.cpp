@@ -1,10 +1,13 @@
 #include <clkit/sample/sample.hpp>
 
 #include <clkit/base/files.hpp>
+#include <clkit/base/out_of_memory.hpp>
 #include <clkit/runtime/trace.hpp>
+#include <clkit/runtime/trace/trace_file.hpp>
 #include <clkit/sample/table.hpp>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -40,7 +43,7 @@ struct CommonFlags {
 
 void put_line(std::FILE* stream, const std::string& line) {
   std::fprintf(stream, "%s\n", line.c_str());
-  std::fflush(stream);
+  require_printed(stream);
 }
 
 [[noreturn]] void answer(const std::string& text) {
@@ -48,10 +51,12 @@ void put_line(std::FILE* stream, const std::string& line) {
   std::exit(passed);
 }
 
-int fail_with(const std::string& message, ExitStatus status) {
+// The status tells of the failure even if these lines are lost.
+int fail_with(const char* message, ExitStatus status) {
   std::fflush(stdout);
-  put_line(stderr, "error: " + message);
-  put_line(stdout, "FAILED");
+  std::fprintf(stderr, "error: %s\n", message);
+  std::puts("FAILED");
+  std::fflush(stdout);
   return status;
 }
 
@@ -68,6 +73,8 @@ struct Sample::State {
 
 Sample::Sample(int argc, char** argv, const char* summary, const std::vector<Option>& options)
     : state_(std::make_unique<State>()) {
+  require_printed(stdout);        // if it is closed, the next file to be opened would get the report
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a write past `ulimit -f` fails as any other does
   CommonFlags& flags = state_->flags;
   const std::string help =
       concat(summary, "\n\nUsage: ", file_name_of(argv[0]), " [options]\n", describe(options),
@@ -186,13 +193,12 @@ void Sample::report(const std::string& name, const Work& work, const Timing& tim
 int Sample::finish() {
   queue().finish();
   if (!state_->has_steps && !state_->flags.step.empty()) throw InputError("--step: this sample has no steps");
-  if (state_->checks == 0) print("Nothing was checked: call sample.check() before finish().");
-  stop_trace();  // now, so that the verdict is the last line
+  if (!detail::finish_trace())
+    throw InputError("the trace is incomplete");  // now, so that the verdict comes last
   if (state_->in_table) print("");
 
-  const bool all_held = state_->checks > 0 && state_->failures == 0;
-  put_line(stdout, all_held ? "PASSED" : "FAILED");
-  return all_held ? passed : wrong_result;
+  put_line(stdout, state_->failures > 0 ? "FAILED" : state_->checks > 0 ? "PASSED" : "Nothing was checked.");
+  return state_->failures > 0 ? wrong_result : passed;
 }
 
 int report_failure() {
@@ -200,9 +206,12 @@ int report_failure() {
   try {
     throw;
   } catch (const Unsupported& missing) {
-    put_line(stdout, concat("SKIPPED: ", missing.what()));
+    std::printf("SKIPPED: %s\n", missing.what());
+    std::fflush(stdout);
     return skipped;
   } catch (const InputError& failure) {
+    return fail_with(failure.what(), bad_input);
+  } catch (const OutOfMemory& failure) {
     return fail_with(failure.what(), bad_input);
   } catch (const std::bad_alloc&) {
     return fail_with("the host has too little memory for a problem of this size", bad_input);

@@ -73,7 +73,7 @@ class Sample {
   /// Prints a row for a time that you took yourself.
   void report(const std::string& name, const Work& work, const Timing& timing);
 
-  /// Prints PASSED if there were checks and all of them held, else FAILED. Returns the exit status.
+  /// Prints PASSED, FAILED, or that nothing was checked. Returns the exit status.
   int finish();
 
  private:

@@ -21,9 +21,8 @@ struct Tracing {
   std::shared_ptr<detail::TraceFile> file;
   std::vector<std::weak_ptr<detail::Timeline>> timelines;
 
-  void start(std::string path) {
-    if (const size_t at = path.find("%p"); at != std::string::npos) path.replace(at, 2, to_text(getpid()));
-    file = std::make_shared<detail::TraceFile>(path);
+  void start(const std::string& name) {
+    file = std::make_shared<detail::TraceFile>(detail::trace_path(name));
     if (!std::exchange(ever_started, true)) std::atexit(stop_trace);
   }
 
@@ -48,14 +47,23 @@ void start_trace(const std::string& path) {
   tracing().start(path);
 }
 
-void stop_trace() {
+void stop_trace() { detail::finish_trace(); }
+
+std::string detail::trace_path(std::string name) {
+  if (const size_t at = name.find("%p"); at != std::string::npos) name.replace(at, 2, to_text(getpid()));
+  return name;
+}
+
+bool detail::finish_trace() {
   const std::lock_guard<std::mutex> lock(tracing().mutex);
-  if (!tracing().file) return;
+  if (!tracing().file) return true;
   for (const auto& each : std::exchange(tracing().timelines, {})) {
     if (const auto timeline = each.lock()) timeline->write_all();
   }
   std::fflush(stdout);
-  std::fprintf(stderr, "\n%s", std::exchange(tracing().file, nullptr)->close().c_str());
+  const std::shared_ptr<TraceFile> file = std::exchange(tracing().file, nullptr);
+  std::fprintf(stderr, "\n%s", file->close().c_str());
+  return file->is_whole();
 }
 
 std::shared_ptr<detail::Timeline> detail::open_timeline(const Device& device) {

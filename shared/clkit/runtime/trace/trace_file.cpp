@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <utility>
 
 namespace clkit::detail {
@@ -39,6 +40,8 @@ std::string microseconds(long long nanoseconds) {
 TraceFile::TraceFile(const std::string& path)
     : path_(path), file_(std::fopen(path.c_str(), "we")), origin_(now()) {
   if (!file_) throw InputError(concat("cannot write the trace ", path, ": ", std::strerror(errno)));
+  // A name such as /dev/stderr is not ours to remove.
+  if (std::filesystem::is_regular_file(std::filesystem::symlink_status(path))) unfinished_.emplace(path);
   std::fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", file_);
   std::fputs(R"({"ph":"M","pid":1,"tid":0,"name":"process_name","args":{"name":"clkit"}})", file_);
 }
@@ -78,10 +81,11 @@ std::string TraceFile::close() {
   const std::lock_guard<std::mutex> lock(mutex_);
   std::fputs("\n]}\n", file_);
   const bool failed_before = std::ferror(file_);
-  const bool failed = std::fclose(std::exchange(file_, nullptr)) != 0 || failed_before;
+  is_whole_ = std::fclose(std::exchange(file_, nullptr)) == 0 && !failed_before;
+  unfinished_.reset();
   const std::string outcome =
-      failed ? concat("clkit: cannot write the trace ", path_, ": ", std::strerror(errno))
-             : concat("Wrote ", path_, "; open it at https://ui.perfetto.dev");
+      is_whole_ ? concat("Wrote ", path_, "; open it at https://ui.perfetto.dev")
+                : concat("clkit: cannot write the trace ", path_, ": ", std::strerror(errno));
   return concat(summary(), outcome, "\n");
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <clkit/base/unfinished.hpp>
+
 #include <cstdint>
 #include <cstdio>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 namespace clkit::detail {
@@ -32,6 +35,8 @@ class TraceFile {
   void add(int track, const Activity& activity, double start, double end);
   /// Completes the file, and returns the summary.
   std::string close();
+  /// After close(), whether all of the file was written.
+  bool is_whole() const { return is_whole_; }
 
  private:
   struct Total {
@@ -44,10 +49,17 @@ class TraceFile {
   std::mutex mutex_;
   std::string path_;
   std::FILE* file_;
+  std::optional<Unfinished> unfinished_;
+  bool is_whole_ = false;
   double origin_;
   int tracks_ = 0;
   std::map<std::string, int> tracks_of_kind_;
   std::map<std::pair<Category, std::string>, Total> totals_;
 };
+
+/// The file that start_trace(name) writes.
+std::string trace_path(std::string name);
+/// stop_trace(), and false if some of the trace could not be written.
+bool finish_trace();
 
 }  // namespace clkit::detail
