@@ -146,7 +146,7 @@ def test_every_spelling_gives_the_same_result(tmp_path):
         clean,
         ("\ufeff# C:\\models\\\nmtllib missing.mtl\no hill\nusemtl a\ns 1\n" + clean).replace("\n", "\r\n"),
         "vt 0 0\nvn 0 0 1\nl 1 2\n" + as_obj(points, quads, "{}/1/1"),
-        as_obj(points, quads, "{}//1").replace(" ", " \t").replace("\n", " # note\n").rstrip(),
+        as_obj(points, quads, "{}//1").replace(" ", "\xa0 \t").replace("\n", " # note\n").rstrip(),
         as_obj(points, np.array(quads) - len(points) - 1),
         clean.replace("\nv ", " 0.5 0.5 0.5\nv ").replace("\nf ", "\nf \\\n"),
     ]:

@@ -3,12 +3,13 @@
 import io
 import pathlib
 import struct
+import sys
 import zlib
 
 import numpy as np
 import pytest
 
-from sdk import sample
+from sdk import BIN, run, sample
 
 Image = pytest.importorskip("PIL.Image")
 ImageOps = pytest.importorskip("PIL.ImageOps")
@@ -92,13 +93,89 @@ def test_50_megapixels(tmp_path):
     assert f"{8661 * 5775} values, exact" in report
 
 
-@pytest.mark.parametrize("orientation", range(2, 9))
-def test_photos_are_turned_upright(orientation, tmp_path):
+@pytest.mark.parametrize("kind, orientation", [*(("JPEG", k) for k in range(2, 9)), ("PNG", 6)])
+def test_photos_are_turned_upright(kind, orientation, tmp_path):
     exif = Image.Exif()
     exif[0x112] = orientation
-    data = encoded(SMOOTH, "JPEG", quality=95, exif=exif.tobytes())
+    data = encoded(SMOOTH, kind, quality=95, exif=exif.tobytes())
     expected = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
     np.testing.assert_allclose(read_by_sample(data, tmp_path), expected, atol=3)
+
+
+def test_png_is_turned_as_its_xmp_says(tmp_path):
+    notes = pytest.importorskip("PIL.PngImagePlugin").PngInfo()
+    notes.add_itxt("XML:com.adobe.xmp", '<rdf:Description tiff:Orientation="8"/>')
+    data = encoded(SMOOTH, "PNG", pnginfo=notes)
+    np.testing.assert_array_equal(read_by_sample(data, tmp_path), np.rot90(SMOOTH))
+
+
+def test_webcam_jpeg_without_huffman_tables(tmp_path):
+    whole = encoded(NOISE, "JPEG", subsampling="4:2:2")
+    bare = whole[:whole.index(b"\xff\xc4")] + whole[whole.index(b"\xff\xda"):]
+    np.testing.assert_array_equal(read_by_sample(bare, tmp_path), read_by_sample(whole, tmp_path))
+
+
+def bmp(bits: int, rows: bytes, compression: int = 0, colours: int = 0, masks: tuple = (), size: int = 40,
+        height: int = 3) -> bytes:
+    """5 pixels wide."""
+    header = struct.pack(f"<IiiHHI12xI4x{len(masks)}I", size, 5, height, 1, bits, compression, colours, *masks)
+    if size == 12:
+        header = struct.pack("<IHHHH", size, 5, height, 1, bits)
+    header = header.ljust(size, b"\0") + BYTES[-colours * (3 if size == 12 else 4):][:4 * colours]
+    return b"BM" + struct.pack("<8xI", 14 + len(header)) + header + rows
+
+
+BYTES = NOISE.tobytes()
+BMPS = {
+    "runs of 8": bmp(8, bytes.fromhex("0507 0000  0003 01020300 0209 0000  0104 0405 0001"), 1, 256),
+    "runs of 4": bmp(4, bytes.fromhex("0512 0000  0004 3456 0170 0000  0589 0000 0001"), 2, 16),
+    "needless palette": bmp(24, BYTES[:48], colours=256),
+    "spare byte": bmp(32, BYTES[:60]),
+    "spare byte, long header": bmp(32, BYTES[:60], size=124, masks=(0xff0000, 0xff00, 0xff, 0xff000000)),
+    "spare byte first": bmp(32, BYTES[:60], 3, masks=(0xff000000, 0xff0000, 0xff00)),
+    "alpha": bmp(32, BYTES[:60], 3, size=108, masks=(0xff0000, 0xff00, 0xff, 0xff000000)),
+    "555": bmp(16, BYTES[:36]),
+    "565 from the top": bmp(16, BYTES[:36], 3, masks=(0xf800, 0x7e0, 0x1f), height=-3),
+    "1 bit": bmp(1, BYTES[:12], colours=2),
+    "OS/2": bmp(4, BYTES[:12], colours=16, size=12),
+}
+
+
+@pytest.mark.parametrize("kind", BMPS)
+def test_bmp(kind, tmp_path):
+    expected = Image.open(io.BytesIO(BMPS[kind])).convert("RGBA" if kind == "alpha" else "RGB")
+    np.testing.assert_array_equal(read_by_sample(BMPS[kind], tmp_path), expected)
+
+
+def test_bmp_runs_that_skip_pixels_leave_the_first_colour(tmp_path):
+    data = bmp(8, bytes.fromhex("0101 0002 0201 0003 02030400 0001"), 1, 5)
+    palette = np.frombuffer(data, np.uint8, 20, 54).reshape(5, 4)[:, 2::-1]
+    expected = palette[[[0, 0, 0, 0, 0], [0, 0, 0, 2, 3], [1, 0, 0, 0, 0]], :]
+    np.testing.assert_array_equal(read_by_sample(data, tmp_path), expected)
+
+
+@pytest.mark.parametrize("name, kind, mode", [
+    ("o.JPG", "JPEG", "RGB"), ("o.bmp", "BMP", "RGBA"), ("o.ppm", "PPM", "RGB"), ("o.pgm", "PPM", "L"),
+    ("o", "PNG", "RGBA")])
+def test_an_output_has_the_format_of_its_name(name, kind, mode, tmp_path):
+    original = Image.fromarray(np.dstack([SMOOTH, NOISE[..., 0]]))
+    original.save(tmp_path / "in.png")
+    report = sample("boxFilter", "--quick", "--radius=0", "--step=sliding", "--input=in.png", f"--output={name}",
+                    cwd=tmp_path)
+    written = Image.open(tmp_path / name)
+    assert (written.format, written.mode) == (kind, mode)
+    assert ("cannot hold alpha" in report) == (mode != "RGBA")
+    np.testing.assert_allclose(np.asarray(written, int), original.convert(mode),
+                               atol={"o.JPG": 5, "o.pgm": 1}.get(name, 0))
+
+
+@pytest.mark.parametrize("name, option", [
+    ("boxFilter", "--output=o.gif"), ("mandelbrot", "--output=o.tif"), ("dxtCompression", "--output=o.png"),
+    ("meshSimplify", "--output=o.glb"), ("meshSimplify", "--picture=o.svg"), ("marchingCubes", "--output=o.png")])
+def test_an_unknown_ending_is_refused_before_any_work(name, option, tmp_path):
+    report = sample(name, "--quick", option, cwd=tmp_path, status=2)
+    assert f"a {option[-4:]} file cannot be written" in report and len(report.splitlines()) <= 3
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("kind", ["png", "ppm"])
@@ -122,11 +199,12 @@ def flip_a_bit(data: bytes) -> bytes:
 
 
 JPEG, PROGRESSIVE = encoded(NOISE, "JPEG"), encoded(NOISE, "JPEG", progressive=True)
-BMP = encoded(NOISE, "BMP", "P")
 DAMAGED = {
     "empty": (b"", "is empty"),
     "text": (b"hello\n", "not a PNG, JPEG"),
-    "gif": (encoded(NOISE, "GIF", "P"), "not a PNG, JPEG"),
+    "gif": (encoded(NOISE, "GIF", "P"), "this is a GIF picture, not a PNG, JPEG"),
+    "tiff": (encoded(NOISE, "TIFF"), "a TIFF picture"),
+    "webp": (b"RIFF\x24\0\0\0WEBPVP8 ", "a WebP picture"),
     "flipped bit": (flip_a_bit(encoded(NOISE, "PNG")), "wrong checksum"),
     "missing rows": (png(35, 21, 8, 0, bytes(100)), "damaged"),
     "jpeg with a hole": (JPEG[:-200] + JPEG[-50:], "pixels are missing"),
@@ -134,7 +212,8 @@ DAMAGED = {
     "jpeg without a scan": (JPEG.split(b"\xff\xda")[0] + JPEG[-2:], "pixels are missing"),
     "jpeg that skips a restart": (jpeg_with_restarts([0, *range(2, 10)]), "pixels are missing"),
     "arithmetic jpeg": (JPEG.replace(b"\xff\xc0", b"\xff\xc9"), "arithmetic"),
-    "compressed bmp": (BMP[:30] + b"\x01" + BMP[31:], "RLE"),
+    "bmp around a png": (bmp(0, encoded(NOISE, "PNG"), 5), "compression 5 cannot be read"),
+    "short runs": (BMPS["runs of 8"][:-6], "cut short"),
     "huge png": (png(30000, 30000, 8, 0, bytes(100)), "not 30000x30000"),
     "huge pgm": (b"P5 100000 100000 255\n", "not 100000x100000"),
     "no pixels": (b"P5 0 0 255\n", "not 0x0"),
@@ -152,3 +231,19 @@ def test_damaged_file_names_the_cause_and_loses_nothing(damage, tmp_path):
     report = copy_through_sample(data, tmp_path, status=2)
     assert "my photo: " in report and cause in report
     assert (tmp_path / "out.png").read_text() == "an earlier result"
+
+
+@pytest.mark.parametrize("start, cause", [
+    (b"P5 30000 30000 255\n", "not 30000x30000"), (b"P6 16000 16000 65535\n", "cut short"),
+    (png(30000, 30000, 8, 0, b""), "not 30000x30000"), (bmp(8, b"", height=2**27), "not 5x134217728"),
+    (JPEG.replace(struct.pack(">BHH", 8, 21, 35), struct.pack(">BHH", 8, 30000, 30000)), "not 30000x30000"),
+    (b"\0\0\0\x20ftypisom", "an MP4 video")], ids=["pgm", "ppm", "png", "bmp", "jpeg", "mp4"])
+def test_900_megabytes_are_refused_unread(start, cause, tmp_path):
+    with open(tmp_path / "large", "wb") as file:
+        file.write(start)
+        file.truncate(900_000_000)
+    assert cause in sample("boxFilter", "--input=large", cwd=tmp_path, status=2)
+    most_kibibytes = run(sys.executable, "-c", "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, "
+                         "sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)", BIN / "boxFilter", "--input=large",
+                         cwd=tmp_path).split()[-1]
+    assert int(most_kibibytes) < 600_000

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from sdk import sample
+from sdk import BIN, run, sample
 
 Image = pytest.importorskip("PIL.Image")
 
@@ -115,6 +115,61 @@ def test_names_a_bad_frame(tmp_path):
     assert "frame2.png: it is 50x40" in track(tmp_path, (10, 10), status=2)
     Image.new("RGB", (WIDTH, HEIGHT), "grey").save(tmp_path / "film/frame1.png")
     assert "no edge or texture" in track(tmp_path, (10, 10), status=2)
+
+
+def y4m(folder, count, colours="420jpeg", steps=(2, 2), bits=8, full=False):
+    """The film's frames, less their last row and column so that the sides are odd."""
+    video = f"YUV4MPEG2 W{WIDTH - 1} H{HEIGHT - 1} F25:1 Ip C{colours}{' XCOLORRANGE=FULL' * full}\n".encode()
+    for number in range(1, count + 1):
+        planes = np.asarray(Image.open(folder / f"frame{number}.png").convert("YCbCr"), float)[:-1, :-1]
+        if not full:
+            planes = (planes - (0, 128, 128)) * (219, 224, 224) / 255 + (16, 128, 128)
+        planes = np.rint(planes * 2 ** (bits - 8)).astype("<u2" if bits > 8 else "u1")
+        chroma = planes[::steps[1], ::steps[0], 1:].transpose(2, 0, 1).tobytes() if steps else b""
+        video += b"FRAME\n" + planes[..., 0].tobytes() + chroma + bytes(planes[..., 0].size * ("alpha" in colours))
+    return video
+
+
+@pytest.mark.parametrize("colours, steps, bits, full", [
+    ("420mpeg2", (2, 2), 8, False), ("411", (4, 1), 8, True), ("422p10", (2, 1), 10, False),
+    ("444alpha", (1, 1), 8, False), ("mono16", None, 16, True)])
+def test_y4m_video(tmp_path, colours, steps, bits, full):
+    path = [(100, 80), (105, 83)]
+    film(tmp_path / "frames", path)
+    (tmp_path / "film").write_bytes(y4m(tmp_path / "frames", 2, colours, steps, bits, full))
+    track(tmp_path, path[0])
+    np.testing.assert_allclose(read_track(tmp_path)[:, :3], [(0, *path[0]), (1, *path[1])], atol=1)
+
+    across, down = steps or (1, 1)
+    expected = Image.open(tmp_path / "frames/frame2.png").convert("RGB" if steps else "L").convert("RGB")
+    seen = Image.open(tmp_path / "out/frame-0001.png")
+    below_the_box = np.s_[120:HEIGHT - 1:down, :WIDTH - 1:across]
+    np.testing.assert_allclose(np.asarray(seen, int)[below_the_box], np.asarray(expected)[below_the_box], atol=5)
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_video_from_a_pipe(tmp_path, name):
+    path = [(100 + 5 * number, 80) for number in range(4)]
+    film(tmp_path / "film", path)
+    (tmp_path / "video").write_bytes(y4m(tmp_path / "film", 4))
+    track(tmp_path, path[0], "--input=video", "--frames=3")
+    from_file = read_track(tmp_path)
+    run("sh", "-c", 'cat video | "$@"', "sh", BIN / "targetTracking", f"--input={name}", "--box=100,80,36,28",
+        "--output=out", cwd=tmp_path)
+    np.testing.assert_array_equal(read_track(tmp_path)[:-1], from_file)
+
+
+@pytest.mark.parametrize("video, message", [
+    (b"\0\0\0\x20ftypisom", "film: this is an MP4 video, not a Y4M video; `ffmpeg"),
+    (b"YUV4MPEG2 W2 H2\n", "the video has no frames"),
+    (b"YUV4MPEG2 W2 H2\nFRAME\n12345", "cut short in frame 0"),
+    (b"YUV4MPEG2 W2 H2\n123456", "frame 0 does not start"),
+    (b"YUV4MPEG2 W2 H2 C440\n", '"440", is not known'),
+    (b"YUV4MPEG2 W30000 H30000\n", "not 30000x30000"),
+    (b"YUV4MPEG2 " + 5000 * b"X", "longer than 4096 bytes")], ids=range(7))
+def test_names_what_is_wrong_with_a_video(tmp_path, video, message):
+    (tmp_path / "film").write_bytes(video)
+    assert message in track(tmp_path, (0, 0), status=2)
 
 
 def test_the_built_in_scene_passes_behind_its_pillar():

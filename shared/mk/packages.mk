@@ -5,11 +5,11 @@ clkit_packages := image mesh mpi
 
 clkit_header.image := stb/stb_image.h
 clkit_package.image := libstb-dev
-clkit_sources.image := shared/clkit/io/picture%
+clkit_sources.image := %/io/picture_load.cpp %/io/picture_save.cpp
 
 clkit_header.mesh := tiny_obj_loader.h
 clkit_package.mesh := libtinyobjloader-dev
-clkit_sources.mesh := shared/clkit/io/mesh%
+clkit_sources.mesh := %/io/mesh.cpp %/io/mesh_obj.cpp %/io/mesh_parser.cpp
 
 clkit_header.mpi := mpi.h
 clkit_package.mpi := libopenmpi-dev

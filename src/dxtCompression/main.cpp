@@ -1,3 +1,4 @@
+#include <clkit/io/file_kind.hpp>
 #include <clkit/sample/pictures.hpp>
 
 #include <algorithm>
@@ -29,7 +30,9 @@ int main(int argc, char** argv) try {
       {clkit::input_file("input", files.input,
                          "a PNG, JPEG, BMP, PGM or PPM; otherwise a test scene, --size wide"),
        clkit::output_file("output", dds, "where to write the texture, as a .dds file"),
-       clkit::output_file("preview", files.output, "where to write it decompressed, as a PNG")});
+       clkit::output_file("preview", files.output,
+                          "where to write it decompressed, as a PNG or another picture")});
+  clkit::require_ending(dds, {".dds"});
   const clkit::Queue& queue = sample.queue();
 
   const clkit::Picture original = files.read(sample, {19, 960, 6144}), picture = with_channels(original, 3);

@@ -56,12 +56,13 @@ int main(int argc, char** argv) try {
   clkit::PictureFiles files;
   clkit::Sample sample(
       argc, argv, "Draws the Mandelbrot set, --size pixels wide.",
-      {clkit::output_file("output", files.output, "where to write the picture, as a PNG"),
+      {clkit::output_file("output", files.output, "where to write the picture: a PNG, JPEG, BMP, PGM or PPM"),
        clkit::option("x", x, "the real part at the centre").between(-4, 4),
        clkit::option("y", y, "the imaginary part at the centre").between(-4, 4),
        clkit::option("span", span, "the width of the view").between(1e-9, 16),
        clkit::option("iterations", limit, "how many a point of the set survives; otherwise 1000 or more")
            .between(1, 1e6)});
+  clkit::require_picture_name(files.output);
   const clkit::Queue& queue = sample.queue();
 
   const size_t width = sample.size({35, 1200, 6144}), height = width - width / 3;

@@ -52,12 +52,15 @@ float middle_of(const std::vector<float>& values) {
 int main(int argc, char** argv) try {
   std::string input, output;
   float level = NAN;
+  bool ascii = false;
   clkit::Sample sample(
       argc, argv, "Makes a mesh of the surface on which a volume has one value.",
       {clkit::input_file("input", input,
                          "a .npy array with the axes z, y, x; otherwise a gyroid, --size a side"),
-       clkit::output_file("output", output, "where to write the mesh, as an OBJ file"),
+       clkit::output_file("output", output, "where to write the mesh: OBJ, STL or PLY, by its name"),
+       clkit::option("ascii", ascii, "write STL or PLY as text; otherwise binary"),
        clkit::option("level", level, "larger values are inside; otherwise the middle of their range")});
+  clkit::require_mesh_name(output);
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
@@ -116,7 +119,7 @@ int main(int argc, char** argv) try {
   if (sample.check("triangles", clkit::compare(mesh.indices, expected.indices)) && same_vertices)
     sample.check("surface", check_closed(mesh, volume));
   if (!output.empty()) {
-    save_obj(output, mesh);
+    save_mesh(output, mesh, ascii ? clkit::MeshEncoding::text : clkit::MeshEncoding::binary);
     sample.print("Wrote ", output, ".");
   }
 

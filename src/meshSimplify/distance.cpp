@@ -41,7 +41,8 @@ class BoxTree {
     build(root());
   }
 
-  double squared_distance_to(const Point& point) const { return nearest(point, root(), INFINITY); }
+  double squared_distance_to(const Point& point) { return nearest(point, root(), INFINITY); }
+  size_t triangles_tried() const { return triangles_tried_; }
 
  private:
   static constexpr size_t leaf_size = 8;
@@ -85,8 +86,9 @@ class BoxTree {
     return boxes_[node.number] = box;
   }
 
-  double nearest(const Point& point, const Node& node, double best) const {
+  double nearest(const Point& point, const Node& node, double best) {
     if (node.is_leaf()) {
+      triangles_tried_ += node.end - node.begin;
       for (size_t i = node.begin; i < node.end; ++i)
         best = std::min(best, squared_distance(point, corners_of(mesh_, items_[i].triangle)));
       return best;
@@ -102,6 +104,7 @@ class BoxTree {
   const clkit::Mesh& mesh_;
   std::vector<Item> items_;
   std::vector<Box> boxes_;
+  size_t triangles_tried_ = 0;
 };
 
 std::vector<Point> points_on(const clkit::Mesh& mesh, size_t count) {
@@ -121,22 +124,32 @@ std::vector<Point> points_on(const clkit::Mesh& mesh, size_t count) {
   return points;
 }
 
+/// The boxes of long or crossing triangles overlap, and a point then tries thousands of them in place of
+/// tens.
+size_t affordable_samples(const clkit::Mesh& from, BoxTree& tree, size_t wanted) {
+  constexpr size_t fewest = 100;
+  constexpr double tries_for_a_point = 100;
+  for (const Point& point : points_on(from, fewest)) tree.squared_distance_to(point);
+  const double excess = tree.triangles_tried() / (fewest * tries_for_a_point);
+  return std::max<size_t>(fewest, wanted / std::max(excess, 1.0));
+}
+
 }  // namespace
 
 Distance distance_between(const clkit::Mesh& original, const clkit::Mesh& other, size_t samples) {
-  double sum = 0, largest = 0, count = 0;
+  double mean = 0, largest = 0;
   for (const auto& [from, to] : {std::pair(&original, &other), std::pair(&other, &original)}) {
-    const BoxTree tree(*to);
-    for (const Point& point : points_on(*from, samples)) {
+    BoxTree tree(*to);
+    const std::vector<Point> points = points_on(*from, affordable_samples(*from, tree, samples));
+    for (const Point& point : points) {
       const double squared = tree.squared_distance_to(point);
-      sum += squared;
+      mean += squared / (2 * points.size());
       largest = std::max(largest, squared);
-      ++count;
     }
   }
-  if (count == 0) return {};
+  if (largest == 0) return {};
   const double diagonal = length(bounds_of(original).size());
-  return {std::sqrt(sum / count) / diagonal, std::sqrt(largest) / diagonal};
+  return {std::sqrt(mean) / diagonal, std::sqrt(largest) / diagonal};
 }
 
 std::string describe(const Distance& distance) {

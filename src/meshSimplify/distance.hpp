@@ -8,6 +8,7 @@ struct Distance {
 };
 
 /// From `samples` seeded points on each surface, spread evenly by area, to the nearest point of the other.
+/// It takes fewer where the triangles overlap so much that each point is dear.
 Distance distance_between(const clkit::Mesh& original, const clkit::Mesh& other, size_t samples);
 
 std::string describe(const Distance& distance);

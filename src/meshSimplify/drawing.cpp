@@ -23,8 +23,10 @@ class Camera {
     zoom_ = 0.94 * canvas_size / std::max({seen.size().x, seen.size().y, 1e-300});
   }
 
-  Point project(const Point& point) const {
-    return zoom_ * (turned(point) - centre_) + Point{canvas_size / 2.0, canvas_size / 2.0, 0};
+  Corners project(Corners corners) const {
+    for (Point& corner : corners)
+      corner = zoom_ * (turned(corner) - centre_) + Point{canvas_size / 2.0, canvas_size / 2.0, 0};
+    return corners;
   }
 
  private:
@@ -37,48 +39,63 @@ class Camera {
 };
 
 struct Pixel {
-  float depth = -INFINITY, shade = background;
+  float depth = -INFINITY;
+  uint32_t triangle = UINT32_MAX;
 };
 
-void draw_triangle(const Corners& corners, bool shows_edges, std::vector<Pixel>& canvas) {
-  const Point normal = area_normal(corners);
-  if (normal.z == 0) return;
-  const double shade = 70 + 165 * std::fabs(dot(unit(normal), unit({-0.35, -0.5, 1})));
-  Box box;
-  for (const Point& corner : corners) box.include(corner);
-  const auto pixel_from = [](double edge) -> int {
-    return std::clamp<double>(std::ceil(edge), 0, canvas_size);
-  };
+int pixel_from(double edge) { return std::clamp<double>(std::ceil(edge), 0, canvas_size); }
 
-  for (int y = pixel_from(box.low.y); y < pixel_from(box.high.y); ++y) {
-    for (int x = pixel_from(box.low.x); x < pixel_from(box.high.x); ++x) {
-      double depth = 0, to_edge = INFINITY;
-      for (int k = 0; k < 3; ++k) {
-        const Point &from = corners[(k + 1) % 3], edge = corners[(k + 2) % 3] - from;
-        const double weight = (edge.x * (y - from.y) - edge.y * (x - from.x)) / normal.z;
-        depth += weight * corners[k].z;
-        to_edge = std::min(to_edge, weight * std::fabs(normal.z) / std::hypot(edge.x, edge.y));
-      }
+/// Claims the pixels in which the triangle is the nearest so far. It goes by rows, from edge to edge, so a
+/// sliver costs little however long it is.
+void claim_pixels(Corners corners, uint32_t triangle, std::vector<Pixel>& canvas) {
+  if (area_normal(corners).z == 0) return;
+  std::sort(corners.begin(), corners.end(), [](const Point& a, const Point& b) { return a.y < b.y; });
+  const auto& [top, middle, bottom] = corners;
+  for (int y = pixel_from(top.y); y < pixel_from(bottom.y); ++y) {
+    const auto crossing = [&](const Point& from, const Point& to) {
+      return from + (y - from.y) / (to.y - from.y) * (to - from);
+    };
+    Point left = crossing(top, bottom),
+          right = y < middle.y ? crossing(top, middle) : crossing(middle, bottom);
+    if (right.x < left.x) std::swap(left, right);
+
+    const int first = pixel_from(left.x), end = pixel_from(right.x);
+    const double slope = (right.z - left.z) / (right.x - left.x);
+    const float step = slope;
+    float depth = left.z + slope * (first - left.x);
+    for (int x = first; x < end; ++x, depth += step) {
       Pixel& pixel = canvas[y * canvas_size + x];
-      if (to_edge < 0 || depth < pixel.depth) continue;
-      pixel.depth = depth;
-      pixel.shade = shows_edges && to_edge < edge_width ? 0.5 * shade : shade;
+      if (depth >= pixel.depth) pixel = {depth, triangle};
     }
   }
 }
 
+double shade_at(int x, int y, const Corners& corners, bool shows_edges) {
+  const double shade = 70 + 165 * std::fabs(dot(unit(area_normal(corners)), unit({-0.35, -0.5, 1})));
+  for (int k = 0; k < 3 && shows_edges; ++k) {
+    const Point &from = corners[k], edge = corners[(k + 1) % 3] - from;
+    const double to_edge =
+        std::fabs(edge.x * (y - from.y) - edge.y * (x - from.x)) / length({edge.x, edge.y, 0});
+    if (to_edge < edge_width) return 0.5 * shade;
+  }
+  return shade;
+}
+
+/// Finds each pixel's triangle first, and so shades it once however many cover it.
 void draw_panel(const clkit::Mesh& mesh, const Camera& camera, int left, clkit::Picture& picture) {
   std::vector<Pixel> canvas(canvas_size * canvas_size);
-  for (size_t triangle = 0; triangle < mesh.triangle_count(); ++triangle) {
-    const Corners corners = corners_of(mesh, triangle);
-    draw_triangle({camera.project(corners[0]), camera.project(corners[1]), camera.project(corners[2])},
-                  mesh.triangle_count() <= most_outlined, canvas);
-  }
-  for (int y = 0; y < panel_size; ++y) {
-    for (int x = 0; x < panel_size; ++x) {
-      const Pixel *upper = &canvas[2 * (y * canvas_size + x)], *lower = upper + canvas_size;
-      picture.values[y * picture.width + left + x] =
-          (upper[0].shade + upper[1].shade + lower[0].shade + lower[1].shade) / 4;
+  for (uint32_t triangle = 0; triangle < mesh.triangle_count(); ++triangle)
+    claim_pixels(camera.project(corners_of(mesh, triangle)), triangle, canvas);
+
+  const auto shade = [&](int x, int y) {
+    const uint32_t triangle = canvas[y * canvas_size + x].triangle;
+    if (triangle == UINT32_MAX) return background;
+    return shade_at(x, y, camera.project(corners_of(mesh, triangle)), mesh.triangle_count() <= most_outlined);
+  };
+  for (int y = 0; y < canvas_size; y += 2) {
+    for (int x = 0; x < canvas_size; x += 2) {
+      picture.values[y / 2 * picture.width + left + x / 2] =
+          (shade(x, y) + shade(x + 1, y) + shade(x, y + 1) + shade(x + 1, y + 1)) / 4;
     }
   }
 }

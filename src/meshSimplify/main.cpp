@@ -15,17 +15,21 @@ int main(int argc, char** argv) try {
   constexpr size_t most_triangles = 1 << 28;
   std::string input, output, picture;
   double ratio = 0.1;
+  bool ascii = false;
   clkit::Sample sample(
       argc, argv, "Simplifies a triangle mesh by collapsing the edges that change its shape least.",
-      {clkit::input_file("input", input, "a Wavefront OBJ file; otherwise a knot of --size triangles"),
+      {clkit::input_file("input", input, "an OBJ, STL or PLY file; otherwise a knot of --size triangles"),
        clkit::option("ratio", ratio, "the share of the triangles to keep").between(1e-9, 1),
-       clkit::output_file("output", output, "write the result here, as OBJ"),
+       clkit::output_file("output", output, "write the result here: OBJ, STL or PLY, by its name"),
+       clkit::option("ascii", ascii, "write STL or PLY as text; otherwise binary"),
        clkit::output_file("picture", picture,
                           "draw before and after here; otherwise beside the output, as OUTPUT.png")});
+  clkit::require_mesh_name(output);
+  clkit::require_picture_name(picture);
   const size_t size = sample.size({801, 200000, 1000000});
   if (size > most_triangles) throw clkit::InputError(clkit::concat("--size: the limit is ", most_triangles));
 
-  clkit::Mesh mesh = input.empty() ? make_knot(size) : clkit::load_obj(input);
+  clkit::Mesh mesh = input.empty() ? make_knot(size) : clkit::load_mesh(input);
   const Repairs repairs = repair(mesh);
   if (mesh.indices.empty()) throw clkit::InputError(input + ": no face has three different vertices");
   sample.print("Input: ", mesh.triangle_count(), " triangles, ", mesh.vertices.size(), " vertices");
@@ -51,7 +55,8 @@ int main(int argc, char** argv) try {
   const Distance distance = distance_between(mesh, result.mesh, sample.quick() ? 2000 : 100000);
   sample.print("Distance to the original, over its diagonal: ", describe(distance));
 
-  if (!output.empty()) clkit::save_obj(output, result.mesh);
+  if (!output.empty())
+    save_mesh(output, result.mesh, ascii ? clkit::MeshEncoding::text : clkit::MeshEncoding::binary);
   if (picture.empty() && clkit::is_file(output)) picture = output + ".png";
   if (!picture.empty()) {
     clkit::save_picture(picture, draw_before_and_after(mesh, result.mesh));

@@ -44,7 +44,9 @@ Box Scene::truth(size_t index) const {
                      background_.height * (0.5 + 0.3 * std::sin(2 * angle)), side, side);
 }
 
-clkit::Picture Scene::frame(size_t index) const {
+std::optional<clkit::Picture> Scene::next() {
+  if (done_ == frames_) return std::nullopt;
+  const size_t index = done_++;
   clkit::Picture picture = background_;
   draw_ball(truth(index), picture);
   draw_pillar(picture);

@@ -9,8 +9,8 @@ class Scene : public Sequence {
  public:
   Scene(size_t width, size_t frames, uint64_t seed);
 
-  size_t size() const override { return frames_; }
-  clkit::Picture frame(size_t index) const override;
+  std::optional<clkit::Picture> next() override;
+  size_t estimated_size() const override { return frames_; }
   Box truth(size_t index) const;
 
  private:
@@ -19,7 +19,7 @@ class Scene : public Sequence {
   void expose(size_t index, clkit::Picture& picture) const;
 
   clkit::Picture background_;
-  size_t frames_;
+  size_t frames_, done_ = 0;
   uint64_t seed_;
   std::vector<float> noise_;
 };

@@ -2,7 +2,8 @@
 // is given, it must return something sound or throw InputError.
 #pragma once
 
-#include <clkit/base/files.hpp>
+#include "parsers_of_media.hpp"
+
 #include <clkit/base/text.hpp>
 #include <clkit/io/matrix_market.hpp>
 #include <clkit/io/npy.hpp>
@@ -12,18 +13,8 @@
 #include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace fuzz {
-
-inline void require(bool holds, const char* property) {
-  if (!holds) throw std::logic_error(property);
-}
-
-inline std::string as_file(const std::string& path, const std::string& bytes) {
-  clkit::write_file(path, bytes);
-  return path;
-}
 
 inline void read_npy(const std::string& folder, const std::string& bytes) {
   const clkit::NpyFile file(as_file(folder + "input.npy", bytes));
@@ -114,10 +105,22 @@ struct Parser {
   std::vector<std::string> (*seeds)();
 };
 
-inline constexpr Parser parsers[] = {{"npy", read_npy, npy_seeds},
-                                     {"matrix", read_matrix, matrix_seeds},
-                                     {"include", expand_includes, include_seeds},
-                                     {"program", read_program, program_seeds},
-                                     {"tuning", read_tuning, tuning_seeds}};
+inline constexpr Parser parsers[] = {
+    {"npy", read_npy, npy_seeds},
+    {"matrix", read_matrix, matrix_seeds},
+    {"include", expand_includes, include_seeds},
+    {"program", read_program, program_seeds},
+    {"tuning", read_tuning, tuning_seeds},
+    {"netpbm", read_netpbm, netpbm_seeds},
+    {"bmp", read_bmp, bmp_seeds},
+    {"png", check_photo<clkit::detail::check_png>, png_seeds},
+    {"jpeg", check_photo<clkit::detail::check_jpeg>, jpeg_seeds},
+    {"y4m", read_video, video_seeds},
+#if __has_include(<tiny_obj_loader.h>)
+    {"obj", read_mesh<clkit::detail::read_obj>, obj_seeds},
+#endif
+    {"stl-text", read_mesh<clkit::detail::read_text_stl>, text_stl_seeds},
+    {"stl-binary", read_mesh<clkit::detail::read_binary_stl>, binary_stl_seeds},
+    {"ply", read_mesh<clkit::detail::read_ply>, ply_seeds}};
 
 }  // namespace fuzz

@@ -2,6 +2,7 @@
 
 #include <clkit/base/error.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/io/file_kind.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -17,10 +18,11 @@ size_t value_count(size_t width, size_t height, size_t channels) {
   return width * height * channels;
 }
 
-bool names_a_picture(const std::filesystem::path& path) {
-  const std::string extension = lowercase(path.extension().string());
-  return !starts_with(path.filename().string(), ".") && !extension.empty() &&
-         contains(".png .jpg .jpeg .bmp .pgm .ppm ", extension + " ");
+std::vector<std::string> picture_endings() { return {".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm"}; }
+
+bool names_a_picture(const std::string& name) {
+  const std::vector<std::string> endings = picture_endings();
+  return !starts_with(name, ".") && std::count(endings.begin(), endings.end(), ending_of(name)) > 0;
 }
 
 /// Pads each number with zeros, so that the order of the texts is that of the numbers.
@@ -56,6 +58,8 @@ void require_picture_size(size_t width, size_t height) {
         concat("a picture has from 1 to ", Picture::max_pixels, " pixels, not ", width, "x", height));
   }
 }
+
+void require_picture_name(const std::string& path) { require_ending(path, picture_endings()); }
 
 std::string describe(const Picture& picture) {
   const char* const names[] = {"empty", "grey", "grey and alpha", "RGB", "RGBA"};
@@ -95,8 +99,8 @@ std::vector<std::string> list_frames(const std::string& folder) {
   std::error_code failure;
   std::vector<std::pair<std::string, std::string>> keyed;
   for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
-    const std::filesystem::path& path = entry.path();
-    if (names_a_picture(path)) keyed.emplace_back(with_wide_numbers(path.filename().string()), path.string());
+    const std::string name = entry.path().filename().string();
+    if (names_a_picture(name)) keyed.emplace_back(with_wide_numbers(name), entry.path().string());
   }
   if (failure) throw InputError(concat(folder, ": ", failure.message()));
   if (keyed.empty()) throw InputError(folder + ": there is no PNG, JPEG, BMP, PGM or PPM file in it");

@@ -1,4 +1,4 @@
-// Pictures: PNG, JPEG, BMP, PGM or PPM in, PNG out. A project that uses them says `USES := image`.
+// Pictures: PNG, JPEG, BMP, PGM and PPM, in and out. A project that uses them says `USES := image`.
 #pragma once
 
 #include <cstddef>
@@ -52,8 +52,10 @@ double psnr(const Picture& a, const Picture& b);
 /// Keeps the file's channels; a palette becomes RGB or RGBA. A photo is turned upright as its Exif
 /// data says, and 16 bits are rounded to 8, with a notice. Throws InputError with the file and the cause.
 Picture load_picture(const std::string& path);
-/// Writes a PNG, which appears whole or not at all.
+/// In the format that the name ends in, or else as a PNG. The file appears whole or not at all.
 void save_picture(const std::string& path, const Picture& picture);
+/// Throws InputError if the name ends in a format that save_picture lacks. Call it before the work.
+void require_picture_name(const std::string& path);
 
 /// "folder/frame-0007.png".
 std::string frame_path(const std::string& folder, size_t number);

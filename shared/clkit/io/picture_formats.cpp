@@ -1,6 +1,5 @@
 #include <clkit/io/picture_formats.hpp>
 
-#include <clkit/base/error.hpp>
 #include <clkit/base/text.hpp>
 
 #include <algorithm>
@@ -36,42 +35,23 @@ bool skip_blanks(const std::string& bytes, size_t& position) {
 }
 
 uint32_t next_decimal(const std::string& bytes, size_t& position) {
-  if (!skip_blanks(bytes, position)) throw InputError("the file is cut short");
+  if (!skip_blanks(bytes, position)) throw CutShort();
   const char* const last = bytes.data() + bytes.size();
   uint32_t number = 0;
   const auto [end, failure] = std::from_chars(&bytes[position], last, number);
-  if (failure != std::errc() || (end != last && !is_blank(*end)))
-    throw InputError(concat("expected a whole number at byte ", position));
+  if (failure != std::errc() || (end != last && !is_blank(*end))) {
+    const std::string_view word(&bytes[position], std::find_if(end, last, is_blank) - &bytes[position]);
+    throw InputError(concat("expected a whole number at byte ", position, ", not ", in_quotes(word)));
+  }
   position = end - bytes.data();
   return number;
 }
 
-/// The TIFF structure inside a JPEG file's Exif segment, or nothing.
-std::string_view exif_of(std::string_view jpeg) {
-  constexpr uint32_t exif_marker = 0xffe1, start_of_scan = 0xffda;
-  constexpr std::string_view signature("Exif\0\0", 6);
-  for (size_t offset = 2; offset + 4 < jpeg.size(); offset += 2 + number_at(jpeg, offset + 2, 2)) {
-    const uint32_t marker = number_at(jpeg, offset, 2);
-    if (marker >> 8 != 0xff || marker == start_of_scan) break;
-    const std::string_view segment = jpeg.substr(offset + 4, number_at(jpeg, offset + 2, 2) - 2);
-    if (marker == exif_marker && segment.substr(0, signature.size()) == signature)
-      return segment.substr(signature.size());
-  }
-  return {};
-}
-
-/// From 1, for a picture that is stored upright, to 8.
-uint32_t orientation_of(std::string_view jpeg) {
-  constexpr uint32_t orientation_tag = 0x112, entry_size = 12;
-  const std::string_view exif = exif_of(jpeg);
-  const bool big_endian = exif.substr(0, 2) == "MM";
-  const uint64_t directory = number_at(exif, 4, 4, big_endian);
-  for (uint32_t index = 0; index < number_at(exif, directory, 2, big_endian); ++index) {
-    const uint64_t entry = directory + 2 + index * entry_size;
-    if (number_at(exif, entry, 2, big_endian) == orientation_tag)
-      return number_at(exif, entry + 8, 2, big_endian);
-  }
-  return 1;
+/// XMP has it as an attribute, tiff:Orientation="6", or as an element.
+Orientation xmp_orientation(std::string_view xmp) {
+  constexpr std::string_view name = "tiff:Orientation";
+  const size_t at = xmp.find(name);
+  return at == xmp.npos ? 1 : number_at(xmp, xmp.find_first_not_of("=\"'>", at + name.size()), 1) - '0';
 }
 
 }  // namespace
@@ -94,7 +74,7 @@ Picture decode_netpbm(const std::string& bytes) {
   const bool ends_in_crlf =
       bytes.compare(position, 2, "\r\n") == 0 && bytes.size() - position == data_size + 2;
   position += ends_in_crlf ? 2 : 1;
-  if (position + data_size > bytes.size()) throw InputError("the file is cut short");
+  if (position + data_size > bytes.size()) throw CutShort(position + data_size);
 
   Picture picture(width, height, channels);
   for (size_t index = 0; index < picture.values.size(); ++index) {
@@ -109,22 +89,41 @@ Picture decode_netpbm(const std::string& bytes) {
   return picture;
 }
 
-void check_png(const std::string& bytes) {
+Orientation check_png(std::string_view bytes) {
   constexpr size_t signature_size = 8, frame_size = 12;  // a chunk's length, type and checksum
+  Orientation from_exif = 0, from_xmp = 1;
   for (size_t offset = signature_size;;) {
-    const uint64_t length = number_at(bytes, offset, 4);
-    if (offset + frame_size + length > bytes.size()) throw InputError("the file is cut short");
-    const std::string_view chunk = std::string_view(bytes).substr(offset + 4, 4 + length);
-    if (crc32(chunk) != number_at(bytes, offset + 8 + length, 4))
+    const uint64_t length = number_at(bytes, offset, 4), end = offset + frame_size + length;
+    if (end > bytes.size()) throw CutShort(end);
+    const std::string_view chunk = bytes.substr(offset + 4, 4 + length);
+    if (crc32(chunk) != number_at(bytes, end - 4, 4))
       throw InputError(concat("the file is damaged: the chunk at byte ", offset, " has a wrong checksum"));
-    if (chunk.substr(0, 4) == "IHDR") require_picture_size(number_at(chunk, 4, 4), number_at(chunk, 8, 4));
-    if (chunk.substr(0, 4) == "IEND") return;
-    offset += frame_size + length;
+    const std::string_view type = chunk.substr(0, 4), data = chunk.substr(4);
+    if (type == "IHDR") require_picture_size(number_at(data, 0, 4), number_at(data, 4, 4));
+    if (type == "eXIf") from_exif = exif_orientation(data);
+    if (type == "iTXt" && data.substr(0, 17) == "XML:com.adobe.xmp") from_xmp = xmp_orientation(data);
+    if (type == "IEND") return from_exif != 0 ? from_exif : from_xmp;
+    offset = end;
   }
 }
 
-Picture upright(Picture picture, const std::string& jpeg) {
-  const uint32_t orientation = orientation_of(jpeg);
+// Exif data is a TIFF file: a byte order, and a directory of entries with a tag, a type, a count and a value.
+Orientation exif_orientation(std::string_view exif) {
+  constexpr uint32_t orientation_tag = 0x112, entry_size = 12, type_of_4_bytes = 4;
+  if (exif.substr(0, exif_signature.size()) == exif_signature) exif.remove_prefix(exif_signature.size());
+  const auto number = [&, big_endian = exif.substr(0, 2) == "MM"](uint64_t offset, size_t size) {
+    return number_at(exif, offset, size, big_endian);
+  };
+  const uint64_t directory = number(4, 4);
+  uint64_t entry = directory + 2;
+  for (uint32_t left = number(directory, 2); left > 0 && entry < exif.size(); --left, entry += entry_size) {
+    if (number(entry, 2) == orientation_tag)
+      return number(entry + 8, number(entry + 2, 2) == type_of_4_bytes ? 4 : 2);
+  }
+  return 0;
+}
+
+Picture upright(Picture picture, Orientation orientation) {
   if (orientation < 2 || orientation > 8) return picture;
   const bool transposed = orientation >= 5;
   const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;

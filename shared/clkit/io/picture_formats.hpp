@@ -1,33 +1,41 @@
-// What stb leaves undone. Each function takes a whole file, and throws InputError with the cause alone.
+// What stb leaves undone. Each function takes a file's bytes, and throws InputError with the cause alone.
 #pragma once
 
+#include <clkit/base/error.hpp>
+#include <clkit/io/file_kind.hpp>
 #include <clkit/io/picture.hpp>
 
-#include <string_view>
-
 namespace clkit::detail {
+
+/// The bytes are sound so far, but they end too soon.
+struct CutShort : InputError {
+  explicit CutShort(uint64_t needed = 0) : InputError("the file is cut short"), needed(needed) {}
+
+  uint64_t needed;  // the whole file has at least this many
+};
 
 /// PGM and PPM, binary or plain. stb ignores their maximum value, and does not notice a short file.
 Picture decode_netpbm(const std::string& bytes);
 
+/// stb knows no run lengths, loses its place after an unused palette, and takes a spare byte for alpha.
+Picture decode_bmp(std::string_view bytes);
+
+/// As Exif numbers them: from 1, for a picture that is stored upright, to 8. Any other counts as 1.
+using Orientation = uint32_t;
+
 /// Checks the size and the checksums. stb does not look at those.
-void check_png(const std::string& bytes);
+Orientation check_png(std::string_view bytes);
 
 /// Checks that the file has codes for all its pixels. stb would make up the rest.
-void check_jpeg(const std::string& bytes);
+Orientation check_jpeg(std::string_view bytes);
 
-/// Turns and mirrors the picture as the Exif data of its JPEG file says.
-Picture upright(Picture picture, const std::string& jpeg);
+/// The segment with the Huffman tables that T.81 suggests in its annex K.
+std::string usual_huffman_tables();
 
-/// An unsigned number of `size` bytes. Those past the end count as 0.
-inline uint32_t number_at(std::string_view bytes, uint64_t offset, size_t size, bool big_endian = true) {
-  uint32_t number = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const uint64_t position = offset + (big_endian ? i : size - 1 - i);
-    number = number << 8 | (position < bytes.size() ? static_cast<uint8_t>(bytes[position]) : 0);
-  }
-  return number;
-}
+constexpr std::string_view exif_signature("Exif\0\0", 6);
+/// The signature before the data is optional.
+Orientation exif_orientation(std::string_view exif);
+Picture upright(Picture picture, Orientation orientation);
 
 /// Scales a value from 0..maximum to 0..255.
 inline uint8_t to_byte(uint32_t value, uint32_t maximum) { return (value * 255 + maximum / 2) / maximum; }

@@ -1,6 +1,5 @@
 // A JPEG file has no checksums, and stb fills in whatever is missing from it. But its codes can be counted:
 // they must last for as many blocks as the picture has. The format is ITU-T T.81, annexes B, F and G.
-#include <clkit/base/error.hpp>
 #include <clkit/base/shape.hpp>
 #include <clkit/io/picture_formats.hpp>
 
@@ -18,6 +17,7 @@ enum Marker {
   end_of_image = 0xd9,
   start_of_scan = 0xda,
   restart_interval = 0xdd,
+  exif_or_xmp = 0xe1,
 };
 
 void require(bool condition, const char* fault) {
@@ -42,7 +42,7 @@ class Bits {
       bytes_ += byte;
       if (byte == '\xff') ++position;
     }
-    throw InputError("the file is cut short");
+    throw CutShort();
   }
 
   uint32_t take(int count) {
@@ -120,11 +120,12 @@ class Checker {
  public:
   explicit Checker(std::string_view file) : file_(file) {}
 
-  void check() {
+  Orientation check() {
+    Orientation orientation = 0;
     for (int marker = next_marker(); marker != end_of_image; marker = next_marker()) {
       if (marker >> 3 == first_restart >> 3) continue;
       const size_t length = number_at(file_, position_, 2);
-      if (position_ + std::max<size_t>(length, 2) > file_.size()) throw InputError("the file is cut short");
+      if (position_ + std::max<size_t>(length, 2) > file_.size()) throw CutShort();
       require(length >= 2, "a segment has no length");
       const std::string_view segment = file_.substr(position_ + 2, length - 2);
       position_ += length;
@@ -133,6 +134,8 @@ class Checker {
         read_tables(segment);
       } else if (marker == restart_interval) {
         interval_ = number_at(segment, 0, 2);
+      } else if (marker == exif_or_xmp && segment.substr(0, exif_signature.size()) == exif_signature) {
+        if (orientation == 0) orientation = exif_orientation(segment);
       } else if (marker == start_of_scan) {
         check_scan(segment);
       } else if (marker >> 4 == baseline_frame >> 4) {
@@ -141,6 +144,7 @@ class Checker {
     }
     require(std::all_of(components_.begin(), components_.end(), [](const Component& c) { return c.has_dc; }),
             "some of its pixels are missing");
+    return orientation;
   }
 
  private:
@@ -236,6 +240,6 @@ class Checker {
 
 }  // namespace
 
-void check_jpeg(const std::string& bytes) { Checker(bytes).check(); }
+Orientation check_jpeg(std::string_view bytes) { return Checker(bytes).check(); }
 
 }  // namespace clkit::detail

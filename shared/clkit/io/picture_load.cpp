@@ -1,5 +1,3 @@
-#include <clkit/base/error.hpp>
-#include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
 #include <clkit/io/picture_formats.hpp>
 
@@ -12,7 +10,6 @@
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
-#define STBI_ONLY_BMP
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_FAILURE_USERMSG
@@ -22,39 +19,13 @@
 namespace clkit {
 namespace {
 
-/// Feeds stb, and notes whether it asked for more than there is: it would go on with zeros.
-struct Source {
-  const std::string& bytes;
-  size_t position = 0;
-  bool exhausted = false;
-
-  static int read(void* self, char* data, int size) {
-    Source& source = *static_cast<Source*>(self);
-    const size_t count = source.bytes.copy(data, size, source.position);
-    source.position += count;
-    source.exhausted |= count == 0 && size > 0;
-    return count;
-  }
-  static void skip(void* self, int size) {
-    Source& source = *static_cast<Source*>(self);
-    source.position += std::min<size_t>(size, source.bytes.size() - source.position);
-  }
-  static int at_end(void* self) {
-    const Source& source = *static_cast<Source*>(self);
-    return source.position == source.bytes.size();
-  }
-};
-
 /// `load` is stb's function for 8 bits or for 16.
 template <class Value>
-Picture decode_with(Value* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
-                    const std::string& bytes) {
-  const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
-  Source source{bytes};
+Picture decode_with(Value* (*load)(const stbi_uc*, int, int*, int*, int*, int), const stbi_uc* data,
+                    int size) {
   int width = 0, height = 0, channels = 0;
-  const std::unique_ptr<Value, void (*)(void*)> values(
-      load(&callbacks, &source, &width, &height, &channels, 0), stbi_image_free);
-  if (source.exhausted) throw InputError("the file is cut short");
+  const std::unique_ptr<Value, void (*)(void*)> values(load(data, size, &width, &height, &channels, 0),
+                                                       stbi_image_free);
   if (!values) {
     const char* reason = stbi_failure_reason();
     throw InputError(
@@ -67,42 +38,48 @@ Picture decode_with(Value* (*load)(const stbi_io_callbacks*, void*, int*, int*, 
   return picture;
 }
 
-Picture decode_with_stb(const std::string& bytes) {
+Picture decode_with_stb(const std::string& bytes, detail::Orientation (*check)(std::string_view)) {
+  const detail::Orientation orientation = check(bytes);
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-  int width = 0, height = 0, channels = 0;
-  if (stbi_info_from_memory(data, bytes.size(), &width, &height, &channels))
-    require_picture_size(width, std::abs(int64_t{height}));  // negative in a BMP that starts at the top
-  if (!stbi_is_16_bit_from_memory(data, bytes.size())) return decode_with(stbi_load_from_callbacks, bytes);
-  detail::notice_rounding_to_bytes();
-  return decode_with(stbi_load_16_from_callbacks, bytes);
+  const int size = std::min<size_t>(bytes.size(), INT_MAX);
+  const bool deep = stbi_is_16_bit_from_memory(data, size);
+  if (deep) detail::notice_rounding_to_bytes();
+  return detail::upright(deep ? decode_with(stbi_load_16_from_memory, data, size)
+                              : decode_with(stbi_load_from_memory, data, size),
+                         orientation);
 }
 
-Picture decode(const std::string& bytes) {
-  if (bytes.empty()) throw InputError("the file is empty");
-  if (starts_with(bytes, "\x89PNG")) {
-    detail::check_png(bytes);
-    return decode_with_stb(bytes);
-  }
-  if (starts_with(bytes, "\xff\xd8")) {
-    detail::check_jpeg(bytes);
-    return detail::upright(decode_with_stb(bytes), bytes);
-  }
-  if (starts_with(bytes, "BM")) return decode_with_stb(bytes);
+Picture decode(std::string bytes) {
+  if (starts_with(bytes, "\x89PNG")) return decode_with_stb(bytes, detail::check_png);
+  // A webcam's frames leave out the usual tables. Where a file has its own, they replace these.
+  if (starts_with(bytes, "\xff\xd8"))
+    return decode_with_stb(bytes.insert(2, detail::usual_huffman_tables()), detail::check_jpeg);
+  if (starts_with(bytes, "BM")) return detail::decode_bmp(bytes);
   if (starts_with(bytes, "P5") || starts_with(bytes, "P6")) return detail::decode_netpbm(bytes);
-  const std::string text_start = plain_text(bytes.substr(0, 8));
+  const std::string text_start = trim(plain_text(bytes.substr(0, 64)));
   if (starts_with(text_start, "P2") || starts_with(text_start, "P3"))
-    return detail::decode_netpbm(plain_text(bytes));
-  throw InputError("this is not a PNG, JPEG, BMP, PGM or PPM file");
+    return detail::decode_netpbm(trim(plain_text(bytes)));
+  throw InputError(detail::wrong_kind(bytes, "a PNG, JPEG, BMP, PGM or PPM file"));
+}
+
+/// Most faults show in the head of a file, and a large one is then refused without being read.
+void check_head(const std::string& head, uint64_t file_size) {
+  try {
+    if (file_size > head.size()) decode(head);
+  } catch (const detail::CutShort& cut) {
+    if (cut.needed > file_size) throw;
+  }
+  if (file_size > INT_MAX) throw InputError("a picture's file must be smaller than 2 GiB");
 }
 
 }  // namespace
 
 Picture load_picture(const std::string& path) {
   const InputFile file(path);
-  if (file.size() > INT_MAX) file.fail("a picture's file must be smaller than 2 GiB");
-  const std::string bytes = read_file(path);
+  const std::string head = detail::head_of(file);
   try {
-    return decode(bytes);
+    check_head(head, file.size());
+    return decode(read_file(path));
   } catch (const InputError& cause) {
     file.fail(cause.what());
   }

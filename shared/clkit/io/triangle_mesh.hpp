@@ -1,4 +1,4 @@
-// Triangle meshes, and writing them as Wavefront OBJ. This needs no package; reading is in mesh.hpp.
+// Triangle meshes, and writing them as OBJ, STL or PLY. This needs no package; reading is in mesh.hpp.
 #pragma once
 
 #include <clkit/base/vector_types.hpp>
@@ -18,7 +18,14 @@ struct Mesh {
   size_t triangle_count() const { return indices.size() / 3; }
 };
 
-/// The file appears whole or not at all.
+/// For STL and PLY. OBJ is always text.
+enum class MeshEncoding { binary, text };
+
+/// In the format that the name ends in, or as OBJ if it has no ending. The file appears whole or not at all.
+void save_mesh(const std::string& path, const Mesh& mesh, MeshEncoding encoding = MeshEncoding::binary);
+/// Throws InputError if the name ends in a format that save_mesh lacks. Call it before the work.
+void require_mesh_name(const std::string& path);
+/// Wavefront OBJ, whatever the name.
 void save_obj(const std::string& path, const Mesh& mesh);
 
 }  // namespace clkit

@@ -18,11 +18,12 @@ std::vector<Option> followed_by(std::vector<Option> options, const std::vector<O
 std::vector<Option> PictureFiles::options(const std::vector<Option>& own) {
   return followed_by(
       {input_file("input", input, "a PNG, JPEG, BMP, PGM or PPM; otherwise a test scene, --size wide"),
-       output_file("output", output, "where to write the result, as a PNG")},
+       output_file("output", output, "where to write the result: a PNG, JPEG, BMP, PGM or PPM, by its name")},
       own);
 }
 
 Picture PictureFiles::read(const Sample& sample, Sizes widths) const {
+  require_picture_name(output);
   Picture picture = input.empty() ? test_scene(sample.size(widths)) : load_picture(input);
   sample.print("Picture: ", input.empty() ? "the test scene" : input, ", ", describe(picture));
   return picture;

@@ -13,6 +13,7 @@ struct PictureFiles {
   std::vector<Option> options(const std::vector<Option>& own = {});
 
   /// The input, or else the test scene, as wide as --size or one of these defaults.
+  /// It also refuses an output of an unknown format, so that no work is lost.
   Picture read(const Sample& sample, Sizes widths = {61, 1920, 8192}) const;
   /// Writes what the step made, if --output was given.
   void write(const Sample& sample, const Picture& picture, const std::string& step) const;
