@@ -1,6 +1,8 @@
-commands += test
+commands += test test-released
 
 test_programs := $(patsubst %/Makefile,%,$(wildcard tests/*/Makefile))
+run_tests = "$$(sh tests/find-python.sh pytest numpy scipy || sh tests/find-python.sh pytest || echo python3)" \
+  tests/run.py $(clkit_bin)
 
 .PHONY: $(test_programs)
 $(test_programs): library
@@ -8,4 +10,8 @@ $(test_programs): library
 
 ## make test [only=NAME]: run the tests, or those of the folders and files in tests/ with NAME in their name
 test: all $(foreach folder,$(test_programs),$(if $(or $(findstring $(only),$(folder)),$(if $(only),,all)),$(folder)))
-	@"$$(sh tests/find-python.sh pytest numpy scipy || sh tests/find-python.sh pytest || echo python3)" tests/run.py $(clkit_bin) $(call clkit_quote,$(value only))
+	@$(run_tests) $(call clkit_quote,$(value only))
+
+## make test-released [only=A,B]: try the released samples, headers, tuning files and weights on today's library
+test-released: src/neuralNet
+	@CLKIT_TEST_WHOLE_RELEASE=1 $(run_tests) released -k $(call clkit_quote,$(subst $(clkit_comma), or ,$(value only)))

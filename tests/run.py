@@ -1,6 +1,6 @@
 """Runs the GoogleTest programs, then pytest, and ends with one count of both.
 
-    run.py BIN_FOLDER [ONLY]
+    run.py BIN_FOLDER [ONLY [PYTEST_OPTION...]]
 """
 
 import collections
@@ -64,7 +64,7 @@ def run_pytest(binaries, only, scratch):
     report = scratch / "pytest.xml"
     parallel = [f"-n{WORKERS}", "--dist=loadgroup"] if importlib.util.find_spec("xdist") else []
     command = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=15", "-p", "no:cacheprovider",
-               f"--junitxml={report}", *parallel, *files]
+               f"--junitxml={report}", *parallel, *sys.argv[3:], *files]
     run = subprocess.run(command, env=dict(os.environ, CLKIT_TEST_BIN=str(binaries)))
     return count(report, run.returncode)
 
@@ -77,12 +77,13 @@ def main():
     os.environ["XDG_CACHE_HOME"] = str(TESTS.parent / "obj/test-cache")
     programs = [binaries / "tests" / makefile.parent.name for makefile in sorted(TESTS.glob("*/Makefile"))
                 if only in makefile.parent.name]
+    targets = ["", *other_targets(binaries)] if programs else []
     total = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
         scratch = pathlib.Path(folder)
         with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
             runs = [pool.submit(run_gtest, program, target, scratch)
-                    for target in ["", *other_targets(binaries)] for program in programs]
+                    for target in targets for program in programs]
         for run in runs:
             total += run.result()
         total += run_pytest(binaries, only, scratch)

@@ -41,6 +41,15 @@ def require(tool, package):
         pytest.skip(f"needs {tool}, from the package {package}")
 
 
+def signed_tuning(lines):
+    """The lines of a tuning file, with the checksum that format version 1 gives them."""
+    body = "".join(line + "\n" for line in lines)
+    checksum = 0xcbf29ce484222325
+    for byte in body.encode():
+        checksum = (checksum ^ byte) * 0x100000001b3 % 2**64
+    return f"{body}checksum {checksum:016x}\n"
+
+
 def copy_sdk(destination, samples=("template",)):
     """An SDK with only these samples. It has the library's objects, which need not be compiled again."""
     destination.mkdir(parents=True)

@@ -2,21 +2,12 @@
 
 import pytest
 
-from sdk import BIN, run, sample
+from sdk import BIN, run, sample, signed_tuning as signed
 
 
 def explain(path):
     return sample("arrayAdd5D", "--quick", "--explain", "--step=library", "--permute-b=0,1,4,3,2",
                   env={"CLKIT_TUNING": str(path)})
-
-
-def signed(lines):
-    """The lines, with the checksum that format version 1 gives them."""
-    body = "".join(line + "\n" for line in lines)
-    checksum = 0xcbf29ce484222325
-    for byte in body.encode():
-        checksum = (checksum ^ byte) * 0x100000001b3 % 2**64
-    return f"{body}checksum {checksum:016x}\n"
 
 
 @pytest.fixture(scope="module")
