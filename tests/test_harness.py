@@ -50,6 +50,13 @@ def test_a_lack_of_memory_is_reported_with_the_size():
     assert "too little memory for another 12000000000 bytes" in report
 
 
+@pytest.mark.parametrize("megabytes", [700, 900, 1100])
+def test_a_lack_of_memory_in_the_driver_is_no_crash(megabytes):
+    line = f"ulimit -v {megabytes}000; '{BIN}/vectorAdd' --quick --size=5e7; echo $?"
+    *_, message, verdict, status = run("sh", "-c", line, timeout=60).splitlines()
+    assert message.startswith("error: ") and verdict == "FAILED" and status in ("2", "3")
+
+
 def test_a_program_without_checks_says_so(tmp_path):
     sdk = copy_sdk(tmp_path / "sdk")
     (sdk / "src/template/main.cpp").write_text("""#include <clkit/sample.hpp>

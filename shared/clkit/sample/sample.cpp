@@ -6,7 +6,10 @@
 #include <clkit/runtime/trace/trace_file.hpp>
 #include <clkit/sample/table.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -60,6 +63,22 @@ int fail_with(const char* message, ExitStatus status) {
   return status;
 }
 
+struct sigaction earlier_abort;
+
+/// Drivers abort when the host refuses them memory, and errno is the only sign of that cause.
+void explain_abort(int number) {
+  if (errno == ENOMEM) {
+    const auto say = [](int stream, std::string_view text) {
+      return write(stream, text.data(), text.size());
+    };
+    say(STDERR_FILENO, "error: the host has too little memory left for the driver\n");
+    say(STDOUT_FILENO, "FAILED\n");
+    _exit(device_error);
+  }
+  sigaction(number, &earlier_abort, nullptr);
+  std::raise(number);
+}
+
 }  // namespace
 
 struct Sample::State {
@@ -90,6 +109,10 @@ Sample::Sample(int argc, char** argv, const char* summary, const std::vector<Opt
 
   state_->random = Random(flags.seed);
   const Device chosen = flags.device.empty() ? Device::best() : Device::find(flags.device);
+  struct sigaction on_abort {};
+  on_abort.sa_handler = explain_abort;
+  [[maybe_unused]] static const int once =
+      sigaction(SIGABRT, &on_abort, &earlier_abort);  // after the driver's own
   if (!flags.trace.empty()) start_trace(flags.trace);
   state_->queue.emplace(chosen);
   print("Device: ", describe(device()));

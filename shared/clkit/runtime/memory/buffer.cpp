@@ -64,13 +64,14 @@ RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memor
 
   allocation_ = std::make_shared<detail::Allocation>(device, bytes);
   if (bytes == 0) return;
-  const bool on_host = memory == Memory::pinned || detail::prefers_mapping(device);
+  // Without the flag, PoCL allocates at the first use, and aborts if it cannot.
+  const bool on_host = memory == Memory::pinned || device.info().unified_memory;
   const size_t zone = detail::GuardZones::size_for(device, bytes);
   cl_int status;
   detail::MemoryHandle block(clCreateBuffer(device.context(),
                                             CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0),
                                             bytes + 2 * zone, nullptr, &status));
-  if (status != CL_SUCCESS) throw_status(status, action());
+  if (status != CL_SUCCESS) throw_status(status, concat(action(), " (", describe_bytes(bytes), ")"));
   if (zone > 0) allocation_->guards.emplace(device, block, bytes, type);
   allocation_->memory = zone > 0 ? create_sub_buffer(*allocation_, 0, bytes) : block;
 }

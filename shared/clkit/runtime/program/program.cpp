@@ -85,7 +85,8 @@ std::string take_include_folders(const std::string& options, std::vector<std::st
   return others;
 }
 
-cl_int build(const detail::ProgramState& program, const std::string& options) {
+// If the driver's compiler throws, as it does without memory, its locks stay held, and unwinding would hang.
+cl_int build(const detail::ProgramState& program, const std::string& options) noexcept {
   cl_device_id device = program.device.get();
   return clBuildProgram(program.handle.get(), 1, &device, options.c_str(), nullptr, nullptr);
 }
