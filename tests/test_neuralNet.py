@@ -1,5 +1,6 @@
 """neuralNet, on arrays as NumPy users save them."""
 
+import gzip
 import re
 import struct
 from xml.etree import ElementTree
@@ -93,6 +94,12 @@ def test_every_form_of_the_same_data_trains_alike(tmp_path):
         np.save(tmp_path / "x.npy", x)
         np.save(tmp_path / "y.npy", y)
         net(tmp_path, "--labels=y.npy", "--save=net")
+        saved.add((tmp_path / "net").read_bytes())
+    (tmp_path / "x.gz").write_bytes(gzip.compress(struct.pack(">4I", 0x803, 60, 4, 5) + pictures.tobytes()))
+    (tmp_path / "y").write_bytes(struct.pack(">2I60B", 0x801, 60, *classes))
+    np.savetxt(tmp_path / "all.csv", np.c_[classes, pictures.reshape(60, 20)], "%d", ",")
+    for x, y in ("x.gz", "y"), ("all.csv:2-", "all.csv:1"):
+        net(tmp_path, f"--input={x}", f"--labels={y}", "--save=net")
         saved.add((tmp_path / "net").read_bytes())
     assert len(saved) == 1
 

@@ -53,19 +53,12 @@ def test_lost_precision_gets_a_note(tmp_path):
     assert read[0] == np.float32(0.1)
 
 
-def zipped():
-    file = io.BytesIO()
-    np.savez(file, a=VALUES)
-    return file.getvalue()
-
-
 HEADER = "{'descr': '<f4', 'fortran_order': False, 'shape': %s, }\n"
 
 
 @pytest.mark.parametrize("contents, cause", [
     (b"", "empty"),
-    (b"1,2,3\n4,5,6\n", "not a .npy"),
-    (zipped(), "npz"),
+    (b"some words", "not a .npy"),
     (saved(VALUES)[:-1], "short"),
     (saved(VALUES)[:40], "short"),
     (saved(VALUES).replace(b"\x01\x00", b"\x09\x00", 1), "version"),

@@ -55,6 +55,9 @@ def height_of(layout):
     'name, width, height, count\n"door", "60.5", "1,200", 2.0\n shelf , 4e1 , 25.25 , 3\nspare,1,1,0\n',
     'name,width,height,count\ndoor,"60,5",1200,2\nshelf,40,"25,25",3\n',
     "Bezeichnung;Breite;Höhe;Anzahl\ndoor;60,5;1200;2\nshelf;40;25,25;3\n",
+    "Name;Anzahl;Breite;Höhe\ndoor;2;60,5;1200\nshelf;3;40;25,25\n",
+    "Sheet,2440,1220\nPos,Quantities,Label,Length,Thickness,Width\n1,2,door,1200,18,60.5\n2,3,shelf,25.25,18,40",
+    "door 60.5 1200 2\nshelf\t40  25.25 3\n",
 ])
 def test_reads_what_spreadsheets_save(tmp_path, text):
     pack(tmp_path, text)
@@ -75,6 +78,15 @@ def test_reads_what_spreadsheets_save(tmp_path, text):
      'parts.csv:4: "top" is 201 by 70 and does not fit a strip of width 200; --rotate'),
     ("name;width;height\nleg;5;1.200\n",
      'parts.csv:2: the height "1.200" is 1.2 with --decimal=point and 1200'),
+    ("Name,Length,Width,Height,Qty\ndoor,72,40,18,2\n", '"Length", "Width", "Height" could each be one'),
+    ("name,width,height,Ilość\ndoor,40,72,2\n", '"Ilość" is not known, and could be the count'),
+    ("Nazwa;Ilość;Szerokość;Wysokość\ndoor;2;40;72\n", "the headings are Nazwa, Ilość, Szerokość, Wysokość"),
+    ("name,edge width,height\ndoor,2,72\n", "they do not tell the width and the height"),
+    ("w,h,qty,pcs\n40,72,2,3\n", "could each be the count"),
+    ("Width (cm),Height (mm)\n40,720\n", "different units"),
+    ("leg 5 70\ntop;5;5\n", "parts.csv:1: the width is missing"),
+    ("40,72,2\n", "could be name,width,height or width,height,count"),
+    ("3\n20\n5 6\n7 8\n", "promises 3 and has 2"),
     ("name,width,height,count\n", "parts.csv: it lists no parts"),
     ("", "parts.csv: no row has the form"),
 ])
@@ -82,6 +94,28 @@ def test_names_the_line_and_the_cause_and_keeps_the_old_layout(tmp_path, text, m
     (tmp_path / "layout.csv").write_text("old")
     assert message in pack(tmp_path, text, status=2)
     assert (tmp_path / "layout.csv").read_text() == "old"
+
+
+def test_the_report_names_the_columns_and_a_thickness_is_no_count(tmp_path):
+    report = pack(tmp_path, "name,width,height,thickness\ndoor,40,72,18\nshelf,56,30,18\n")
+    assert 'name = "name", width = "width", height = "height"; one of each; not used: "thickness"' in report
+    assert len(read_layout(tmp_path)) == 2
+
+
+def test_the_columns_option_settles_a_doubt(tmp_path):
+    pack(tmp_path, "Name,Length,Width,Height,Qty\ndoor,72,40,18,2\n", "--columns=name,width,height,-,count")
+    assert_valid(read_layout(tmp_path), [("door", 72, 40)] * 2, "200")
+
+
+@pytest.mark.parametrize("text", ["2\n10\n6 3\n5 4\n", " 2\r\n 10 7\r\n 1\t6 3\r\n 2\t5 4\r\n"])
+def test_a_benchmark_brings_its_own_width(tmp_path, text):
+    (tmp_path / "c1").write_text(text)
+    report = sample("stripPacking", "--quick", "--input=c1", cwd=tmp_path)
+    assert "2 parts on a strip of width 10" in report and "Height: 7," in report
+
+
+def test_two_million_parts_are_refused_from_the_first_rows(tmp_path):
+    assert "parts.csv:16385: the list goes on far past the limit" in pack(tmp_path, "p,1,2\n" * 2000000, status=2)
 
 
 def test_the_decimal_option_settles_a_doubt(tmp_path):

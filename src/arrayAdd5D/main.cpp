@@ -90,7 +90,7 @@ int main(int argc, char** argv) try {
   Settings settings;
   clkit::Sample sample(
       argc, argv, "Adds two arrays of up to five axes, with NumPy's broadcasting.",
-      {clkit::input_file("a", settings.a, "the first array, a .npy file"),
+      {clkit::input_file("a", settings.a, "the first array, a .npy, .npz or CSV file"),
        clkit::input_file("b", settings.b, "the second array"),
        clkit::output_file("output", settings.output, "where to write the sum, as .npy"),
        clkit::option("shape", settings.shape,

@@ -31,7 +31,7 @@ int main(int argc, char** argv) try {
   bool inverse = false;
   clkit::Sample sample(
       argc, argv, "Fourier transforms along the last axis of an array. --size is their length.",
-      {clkit::input_file("input", input, "a .npy file of complex64; otherwise random data"),
+      {clkit::input_file("input", input, ".npy, .npz or CSV, real or complex; otherwise random data"),
        clkit::output_file("output", output, "where to write the result, as .npy"),
        clkit::option("inverse", inverse, "the inverse transform, divided by the length"),
        clkit::option("batch", wanted_batch, "how many random transforms; 0 suits the device")});

@@ -56,7 +56,7 @@ int main(int argc, char** argv) try {
   clkit::Sample sample(
       argc, argv, "Makes a mesh of the surface on which a volume has one value.",
       {clkit::input_file("input", input,
-                         "a .npy array with the axes z, y, x; otherwise a gyroid, --size a side"),
+                         ".npy, .npz or CSV, with the axes z, y, x; otherwise a gyroid, --size a side"),
        clkit::output_file("output", output, "where to write the mesh: OBJ, STL or PLY, by its name"),
        clkit::option("ascii", ascii, "write STL or PLY as text; otherwise binary"),
        clkit::option("level", level, "larger values are inside; otherwise the middle of their range")});

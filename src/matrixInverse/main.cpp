@@ -13,7 +13,7 @@ struct Settings {
 template <class Real>
 clkit::HostArray<Real> matrices(clkit::Sample& sample, const Settings& settings) {
   if (!settings.input.empty()) {
-    const clkit::NpyFile file(settings.input);
+    const clkit::NpyFile file(settings.input, /*table_axes*/ 2);
     const clkit::Shape& shape = file.shape();
     if (shape.size() < 2 || shape.size() > 3 || shape.back() != shape[shape.size() - 2]) {
       throw clkit::InputError(
@@ -94,12 +94,13 @@ void invert(clkit::Sample& sample, const Settings& settings) {
 
 int main(int argc, char** argv) try {
   Settings settings;
-  clkit::Sample sample(argc, argv, "Inverts a matrix, or a batch of them, in the precision of the file.",
-                       {clkit::input_file("input", settings.input, "a .npy file of n x n or b x n x n"),
-                        clkit::output_file("output", settings.output, "where to write the inverse, as .npy"),
-                        clkit::option("batch", settings.batch, "how many random matrices").between(1, 1e9),
-                        clkit::option("double", settings.doubles, "compute in double precision")});
-  if (settings.doubles || (!settings.input.empty() && clkit::NpyFile(settings.input).needs_double())) {
+  clkit::Sample sample(
+      argc, argv, "Inverts a matrix, or a batch of them, in the precision of the file.",
+      {clkit::input_file("input", settings.input, ".npy, .npz or CSV, of n x n or b x n x n"),
+       clkit::output_file("output", settings.output, "where to write the inverse, as .npy"),
+       clkit::option("batch", settings.batch, "how many random matrices").between(1, 1e9),
+       clkit::option("double", settings.doubles, "compute in double precision")});
+  if (settings.doubles || (!settings.input.empty() && clkit::NpyFile(settings.input, 2).needs_double())) {
     sample.device().require_fp64("an inverse in double precision");
     invert<double>(sample, settings);
   } else {

@@ -12,7 +12,7 @@ struct Settings {
 
 template <class Real>
 clkit::HostArray<Real> load_matrix(const std::string& path) {
-  const clkit::NpyFile file(path);
+  const clkit::NpyFile file(path, /*table_axes*/ 2);
   if (file.shape().size() != 2) {
     throw clkit::InputError(
         clkit::concat(path, ": a matrix has two axes, but this is ", clkit::describe(file.shape())));
@@ -80,14 +80,14 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
   ladder.time(std::is_same_v<Real, double> ? work.flops64(operations) : work.flops(operations));
 }
 
-bool needs_double(const std::string& path) { return !path.empty() && clkit::NpyFile(path).needs_double(); }
+bool needs_double(const std::string& path) { return !path.empty() && clkit::NpyFile(path, 2).needs_double(); }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   Settings settings;
   clkit::Sample sample(argc, argv, "Multiplies two matrices, in the precision of their files.",
-                       {clkit::input_file("a", settings.a, "the left matrix, a .npy file"),
+                       {clkit::input_file("a", settings.a, "the left matrix, a .npy, .npz or CSV file"),
                         clkit::input_file("b", settings.b, "the right matrix"),
                         clkit::output_file("output", settings.output, "where to write the product, as .npy"),
                         clkit::option("shape", settings.shape, "m,n,k: random matrices of m x k and k x n"),

@@ -23,7 +23,7 @@ constexpr int gather_tag = 6;     // the halo's are lower
 }  // namespace
 
 InitialField::InitialField(const std::string& path, bool periodic) : grid_{{}, periodic} {
-  const clkit::NpyFile file(path);
+  const clkit::NpyFile file(path, /*table_axes*/ 3);
   const clkit::Shape& shape = file.shape();
   if (shape.size() != 3 || file.size() == 0 || *std::max_element(shape.begin(), shape.end()) > longest_axis) {
     throw clkit::InputError(concat(path, ": its shape is ", clkit::describe(shape),

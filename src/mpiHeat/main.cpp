@@ -51,7 +51,8 @@ int main(int argc, char** argv) try {
   bool periodic = false;
   clkit::Sample sample(
       argc, argv, "Diffuses heat through a 3-D grid that is shared among MPI ranks, with a device for each.",
-      {clkit::input_file("input", input, "a 3-D .npy of temperatures; otherwise a hot box in noise"),
+      {clkit::input_file("input", input,
+                         "3-D temperatures as .npy, .npz or CSV; otherwise a hot box in noise"),
        clkit::output_file("output", output, "write the final temperatures here, as .npy"),
        clkit::option("shape", shape, "of the grid, such as 100x200x300; otherwise a cube of --size")
            .between(1, longest_axis),

@@ -64,7 +64,7 @@ double distance_to_digit(int digit, double x, double y) {
 }  // namespace
 
 Dataset load_dataset(const std::string& input, const std::string& labels) {
-  const clkit::NpyFile file(input);
+  const clkit::NpyFile file(input, /*table_axes*/ 2);
   if (file.shape().empty() || file.size() == 0 || file.size() > INT32_MAX) {
     throw InputError(concat(input, ": its shape is ", clkit::describe(file.shape()),
                             "; it needs a row for each example, and fewer than 2^31 values in all"));

@@ -6,8 +6,9 @@ using clkit::InputError;
 
 std::vector<clkit::Option> Settings::options() {
   return {
-      clkit::input_file("input", input, "a .npy with a row for each example; otherwise --size drawn digits"),
-      clkit::input_file("labels", labels, "a .npy with each row's class, as a whole number or one-hot"),
+      clkit::input_file("input", input,
+                        ".npy, .npz, CSV or IDX, with a row for each example; otherwise --size drawn digits"),
+      clkit::input_file("labels", labels, "the same, with each row's class, as a whole number or one-hot"),
       clkit::option("hidden", hidden, "the widths of the hidden layers; otherwise 256,128")
           .between(1, 1 << 16),
       clkit::option("epochs", epochs, "passes over the data; otherwise 10, or more for little data")

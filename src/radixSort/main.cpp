@@ -124,7 +124,7 @@ int main(int argc, char** argv) try {
   Settings settings;
   clkit::Sample sample(
       argc, argv, "Sorts keys, alone and with their indices.",
-      {clkit::input_file("input", settings.input, "the keys, a .npy file with one axis"),
+      {clkit::input_file("input", settings.input, "the keys, with one axis: .npy, .npz or CSV"),
        clkit::output_file("output", settings.output, "where to write the sorted keys, as .npy"),
        clkit::output_file("indices", settings.indices, "where to write the index that each came from"),
        clkit::option("descending", settings.descending, "put the largest key first")});
@@ -141,7 +141,8 @@ int main(int argc, char** argv) try {
   const std::string holds =
       clkit::concat(file.path(), " holds ", clkit::describe(file.shape()), " ", file.dtype());
   if (file.shape().size() != 1)
-    throw clkit::InputError(holds + ", but keys have one axis: save array.ravel()");
+    throw clkit::InputError(
+        holds + ", but keys have one axis: save array.ravel(), or choose a table's column, as in keys.csv:2");
   if (file.size() >= UINT32_MAX) throw clkit::InputError(holds + ", but this sample's indices have 32 bits");
   if (!sort_any_type(sample, settings, file)) throw clkit::InputError(holds + ", but keys are real numbers");
   return sample.finish();

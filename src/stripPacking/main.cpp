@@ -14,7 +14,7 @@ constexpr double built_in_width = 1000;
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::string input, output, decimal;
+  std::string input, output, columns, decimal;
   double width = 0, kerf = 0, seconds = 3;
   size_t population = 0;
   Job job;
@@ -32,14 +32,23 @@ int main(int argc, char** argv) try {
        clkit::option("population", population,
                      "how many layouts to improve at once; otherwise what suits the device")
            .between(1, 1 << 18),
+       clkit::option("columns", columns,
+                     "what the input's columns hold, in order, such as name,-,width,height,count"),
        clkit::option("decimal", decimal, "the input's decimal mark, where its numbers leave a doubt")
            .one_of({"point", "comma"})});
-  if (!input.empty() && width == 0) throw clkit::InputError("--input needs --width, the width of the strip");
 
-  job.width = to_length(width > 0 ? width : built_in_width);
+  job.width = to_length(width);
   job.kerf = to_length(kerf);
-  job.parts = input.empty() ? cut_square(job.width, sample.size({29, 100, 100}), sample.random())
-                            : read_parts(input, decimal);
+  if (input.empty()) {
+    if (width == 0) job.width = to_length(built_in_width);
+    job.parts = cut_square(job.width, sample.size({29, 100, 100}), sample.random());
+  } else {
+    const PartsList list = read_parts(input, columns, decimal);
+    if (width == 0) job.width = list.strip_width;
+    if (job.width == 0) throw clkit::InputError("--input needs --width, the width of the strip");
+    job.parts = list.parts;
+    sample.print("Columns: ", list.columns);
+  }
   job.require_fit();
   sample.print(job.parts.size(), " parts on a strip of width ", describe(job.width));
 

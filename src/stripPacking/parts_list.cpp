@@ -1,189 +1,152 @@
 #include "parts_list.hpp"
 
-#include "csv.hpp"
+#include "columns.hpp"
 
 #include <clkit/base/error.hpp>
-#include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <optional>
 
 using clkit::concat;
+using clkit::CsvRow;
 
 namespace {
 
-enum Field { name, width, height, count, field_count };
-constexpr const char* field_names[] = {"name", "width", "height", "count"};
-constexpr const char* other_names[] = {"part label item", "w", "h length", "quantity qty pieces pcs copies"};
-constexpr size_t absent = SIZE_MAX;
 constexpr uint64_t largest_file = 16 << 20;
+constexpr size_t most_rows = 4 * most_parts, most_columns = 256;  // a row may have a count of 0
 
-/// The column of each field.
-using Columns = std::array<size_t, field_count>;
-
-/// The rows below any title and heading.
-struct Table {
-  std::vector<Row> rows;
-  Columns columns;
-  size_t column_count;
-  char separator;
-};
-
-/// The first heading that is one of these words, or failing that has one in it, as "Width (mm)" does.
-size_t find_heading(const Row& row, const char* names, const Columns& taken) {
-  for (const bool whole : {true, false}) {
-    for (const std::string& wanted : clkit::split(names, " ")) {
-      for (size_t column = 0; column < row.cells.size(); ++column) {
-        const std::vector<std::string> words =
-            clkit::split(clkit::lowercase(row.cells[column]), whole ? "" : " _-.:#/([");
-        if (std::count(words.begin(), words.end(), wanted) && !std::count(taken.begin(), taken.end(), column))
-          return column;
-      }
-    }
-  }
-  return absent;
+size_t numbers_in(const CsvRow& row) {
+  return std::count_if(row.cells.begin(), row.cells.end(), clkit::is_number);
 }
 
-bool is_number(const std::string& cell) {
-  return !std::isnan(read_number(cell, '.')) || !std::isnan(read_number(cell, ','));
+bool starts_with_number(const CsvRow& row) { return clkit::is_number(row[0]); }
+
+/// Even one with a fault in it, or with another separator than the rest, which must not pass for a title.
+bool looks_like_part(const CsvRow& row) {
+  const std::vector<std::string> words = clkit::split(clkit::join(row.cells), " \t;|,");
+  const bool ends_in_sizes = words.size() >= 2 && std::all_of(words.end() - 2, words.end(), clkit::is_number);
+  return ends_in_sizes || numbers_in(row) >= 2 ||
+         (row.cells.size() >= 3 && (clkit::is_number(row[1]) || clkit::is_number(row[2])));
 }
 
-bool is_total(const Row& row) {
-  const std::vector<std::string> words = {"total", "totals", "total:", "grand total", "sum"};
+bool is_total(const CsvRow& row) {
+  const std::vector<std::string> words = {"total", "totals", "total:", "grand total",
+                                          "sum",   "summe",  "gesamt"};
   return std::any_of(row.cells.begin(), row.cells.end(), [&](const std::string& cell) {
     return std::count(words.begin(), words.end(), clkit::lowercase(cell));
   });
 }
 
-std::optional<Columns> read_heading(const Row& row) {
-  Columns columns{absent, absent, absent, absent};
-  for (const auto* names : {field_names, other_names}) {
-    for (Field field : {width, height, count, name}) {
-      if (columns[field] == absent) columns[field] = find_heading(row, names[field], columns);
+/// A file's rows, sorted into their kinds. Titles are left out.
+struct Table {
+  explicit Table(clkit::CsvReader file) {
+    for (CsvRow row; file.next(row); rows.push_back(row)) {
+      if (rows.size() == most_rows)
+        file.fail(row, concat("the list goes on far past the limit of ", most_parts, " parts"));
+      if (row.cells.size() > most_columns)
+        file.fail(row, concat("it has more than ", most_columns, " cells"));
+    }
+    const auto first = find_first_part();
+    rows.erase(rows.cbegin(), first);
+    if (rows.empty()) {
+      throw clkit::InputError(file.path() + (heading.cells.empty()
+                                                 ? ": no row has the form name,width,height,count"
+                                                 : ": it lists no parts"));
+    }
+    if (rows.size() > 1 && is_total(rows.back())) {
+      clkit::notice(
+          concat(file.path(), ":", rows.back().line, ": this row is taken for a total, and left out"));
+      rows.pop_back();
+    }
+    if (!promise.cells.empty() && promise[0] != clkit::to_text(rows.size())) {
+      file.fail(promise, concat("a benchmark has the number of parts, then the strip's width, then the "
+                                "parts; this one promises ",
+                                promise[0], " and has ", rows.size()));
     }
   }
-  if (columns[width] == absent || columns[height] == absent) return std::nullopt;
 
-  // Under a heading that is not known, a name or count is taken from its usual place.
-  for (Field field : {name, count}) {
-    const bool is_free = field < row.cells.size() && !std::count(columns.begin(), columns.end(), field);
-    if (columns[field] == absent && is_free) columns[field] = field;
-  }
-  return columns;
-}
+  std::vector<CsvRow> rows;
+  CsvRow heading;
+  CsvRow promise, strip;  // a benchmark's first two lines
 
-/// Takes the separator that shows a heading, or else the one that shows the earliest part.
-std::optional<Table> find_table(const std::string& text) {
-  std::optional<Table> unheaded;
-  for (const char separator : {'\t', ';', ','}) {
-    const std::vector<Row> rows = split_rows(text, separator);
-    for (auto row = rows.begin(); row != rows.end(); ++row) {
-      const std::vector<std::string>& cells = row->cells;
-      if (const std::optional<Columns> columns = read_heading(*row))
-        return Table{{row + 1, rows.end()}, *columns, cells.size(), separator};
-      if (cells.size() <= height || !(is_number(cells[width]) || is_number(cells[height]))) continue;
-      if (!unheaded || row->line < unheaded->rows[0].line)
-        unheaded = Table{{row, rows.end()}, {name, width, height, count}, field_count, separator};
-      break;
+ private:
+  std::vector<CsvRow>::const_iterator find_first_part() {
+    if (const auto known = std::find_if(rows.begin(), rows.end(), names_sides); known != rows.end()) {
+      heading = *known;
+      return known + 1;
     }
+    const auto start = std::find_if(rows.begin(), rows.end(), starts_with_number);
+    if (rows.end() - start > 2 && start->cells.size() == 1 && start[1].cells.size() <= 2 &&
+        starts_with_number(start[1])) {
+      promise = start[0];
+      strip = start[1];
+      return start + 2;
+    }
+    // Words above the parts are a heading, even if none is known, unless they are too few.
+    const auto first = std::find_if(rows.begin(), rows.end(), looks_like_part);
+    for (auto row = rows.begin(); row != first && first != rows.end(); ++row) {
+      if (row->cells.size() >= std::min<size_t>(first->cells.size(), 3)) heading = *row;
+    }
+    return first;
   }
-  return unheaded;
-}
+};
 
 class PartsReader {
  public:
-  PartsReader(std::string path, Table table, const std::string& decimal)
-      : path_(std::move(path)), table_(std::move(table)) {
-    decimal_mark_ = decimal.empty() ? evident_decimal_mark() : decimal == "comma" ? ',' : '.';
-  }
+  PartsReader(const clkit::CsvReader& file, const Columns& columns, const std::string& decimal)
+      : file_(file),
+        columns_(columns),
+        numbers_(file, {columns.of[width_field], columns.of[height_field], columns.of[count_field]}, decimal,
+                 "--decimal=") {}
 
-  std::vector<Part> read() const {
-    std::vector<Part> parts;
-    for (const Row& row : table_.rows) {
-      if (row.unclosed) fail(row, "a quote is opened and never closed");
-      if (&row == &table_.rows.back() && !parts.empty() && is_total(row)) {
-        clkit::notice(concat(path_, ":", row.line, ": this row is taken for a total, and left out"));
-        break;
-      }
-      if (row.cells.size() > table_.column_count) {
-        fail(row, concat("it has ", row.cells.size(), " cells for ", table_.column_count,
-                         " columns; a name or number that holds the separator needs quotes"));
-      }
-      const Part part{cell(row, name).empty() ? concat("line ", row.line) : cell(row, name),
-                      length(row, width), length(row, height), concat(path_, ":", row.line)};
-      const double copies = cell(row, count).empty() ? 1 : number(row, count);
-      if (copies < 0 || copies != std::floor(copies))
-        fail(row, concat("the count \"", cell(row, count), "\" is not a whole number of pieces"));
-      if (parts.size() + copies > most_parts)
-        fail(row, concat("this makes more than the limit of ", most_parts, " parts"));
-      parts.insert(parts.end(), static_cast<size_t>(copies), part);
+  void add(const CsvRow& row, std::vector<Part>& parts) {
+    if (row.cells.size() > columns_.total) {
+      file_.fail(row, concat("it has ", row.cells.size(), " cells for ", columns_.total,
+                             " columns; a name or number that holds the separator needs quotes, and other "
+                             "columns need --columns"));
     }
-    if (parts.empty()) throw clkit::InputError(path_ + ": it lists no parts");
-    return parts;
+    const std::string &name = row[columns_.of[name_field]], &count = row[columns_.of[count_field]];
+    const Part part{
+        name.empty() ? concat("line ", row.line) : name, length(row, columns_.of[width_field], "the width"),
+        length(row, columns_.of[height_field], "the height"), concat(file_.path(), ":", row.line)};
+    const double copies = count.empty() ? 1 : numbers_.read(row, columns_.of[count_field], "the count");
+    if (copies < 0 || copies != std::floor(copies))
+      file_.fail(row, concat("the count \"", count, "\" is not a whole number of pieces"));
+    if (parts.size() + copies > most_parts)
+      file_.fail(row, concat("this makes more than the limit of ", most_parts, " parts"));
+    parts.insert(parts.end(), static_cast<size_t>(copies), part);
   }
 
- private:
-  [[noreturn]] void fail(const Row& row, const std::string& cause) const {
-    throw clkit::InputError(concat(path_, ":", row.line, ": ", cause));
-  }
-
-  std::string cell(const Row& row, Field field) const {
-    return table_.columns[field] < row.cells.size() ? row.cells[table_.columns[field]] : "";
-  }
-
-  /// The mark that the file's numbers show, such as 12,5 does: 0 if they show neither, or both.
-  char evident_decimal_mark() const {
-    bool point = false, comma = false;
-    for (const Row& row : table_.rows) {
-      for (Field field : {width, height, count}) {
-        const bool with_point = !std::isnan(read_number(cell(row, field), '.'));
-        const bool with_comma = !std::isnan(read_number(cell(row, field), ','));
-        point |= with_point && !with_comma;
-        comma |= with_comma && !with_point;
-      }
-    }
-    return point == comma ? 0 : point ? '.' : ',';
-  }
-
-  double number(const Row& row, Field field) const {
-    const std::string text = cell(row, field),
-                      subject = concat("the ", field_names[field], " \"", text, "\"");
-    if (text.empty()) fail(row, concat("the ", field_names[field], " is missing"));
-    const double with_point = decimal_mark_ == ',' ? NAN : read_number(text, '.');
-    const double with_comma = decimal_mark_ == '.' ? NAN : read_number(text, ',');
-    if (std::isnan(with_point) && std::isnan(with_comma)) fail(row, subject + " is not a number");
-    if (std::isnan(with_point)) return with_comma;
-    if (std::isnan(with_comma) || with_comma == with_point) return with_point;
-
-    // Spreadsheets pair commas between cells with decimal points, and semicolons with decimal commas.
-    if (table_.separator == ',' && clkit::contains(text, ".")) return with_point;
-    if (table_.separator == ';' && clkit::contains(text, ",")) return with_comma;
-    fail(row, concat(subject, " is ", with_point, " with --decimal=point and ", with_comma,
-                     " with --decimal=comma; give one"));
-  }
-
-  Length length(const Row& row, Field field) const {
-    const double value = number(row, field);
+  Length length(const CsvRow& row, size_t column, const std::string& what) {
+    const double value = numbers_.read(row, column, what);
     if (value < smallest_length || value > largest_length)
-      fail(row, concat("the ", field_names[field], " is ", cell(row, field), ", but must be from ",
-                       describe(to_length(smallest_length)), " to ", largest_length));
+      file_.fail(row, concat(what, " is ", row[column], ", but must be from ",
+                             describe(to_length(smallest_length)), " to ", largest_length));
     return to_length(value);
   }
 
-  std::string path_;
-  Table table_;
-  char decimal_mark_;
+ private:
+  const clkit::CsvReader& file_;
+  Columns columns_;
+  clkit::CsvNumbers numbers_;
 };
 
 }  // namespace
 
-std::vector<Part> read_parts(const std::string& path, const std::string& decimal) {
-  if (const clkit::InputFile file(path); file.size() > largest_file)
-    file.fail(concat("a list of parts may have at most ", clkit::describe_bytes(largest_file)));
-  std::optional<Table> table = find_table(clkit::read_text_file(path));
-  if (!table) throw clkit::InputError(path + ": no row has the form name,width,height,count");
-  return PartsReader(path, std::move(*table), decimal).read();
+PartsList read_parts(const std::string& path, const std::string& listed, const std::string& decimal) {
+  clkit::CsvReader file(path, largest_file, concat("a CSV file in UTF-8, of at most ", most_parts, " parts"));
+  const Table table(file);
+  Columns columns = !listed.empty()               ? Columns::listed(listed)
+                    : table.heading.cells.empty() ? Columns::by_place(file, table.rows)
+                                                  : Columns::headed(file, table.heading, table.rows);
+  columns.total = std::max(columns.total, table.heading.cells.size());
+
+  file.skip_to(table.rows[0].line);  // the numbers of a title say nothing of the decimal mark
+  PartsReader reader(file, columns, decimal);
+  PartsList list{{}, columns.describe(table.heading)};
+  if (!table.strip.cells.empty()) list.strip_width = reader.length(table.strip, 0, "the strip's width");
+  for (const CsvRow& row : table.rows) reader.add(row, list.parts);
+  if (list.parts.empty()) throw clkit::InputError(path + ": it lists no parts");
+  return list;
 }

@@ -101,7 +101,7 @@ int main(int argc, char** argv) try {
   bool errors = false;
   clkit::Sample sample(
       argc, argv, "Multiplies two half-precision matrices, on tensor cores if the device has them.",
-      {clkit::input_file("a", a_file, "a .npy file of m x k numbers, which are rounded to float16"),
+      {clkit::input_file("a", a_file, ".npy, .npz or CSV, of m x k numbers, which are rounded to float16"),
        clkit::input_file("b", b_file, "one of k x n"),
        clkit::output_file("output", output, "a .npy file for the product, in float32"),
        clkit::option("errors", errors, "measure the error of each precision instead, with --size as k")});

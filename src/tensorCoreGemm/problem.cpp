@@ -4,7 +4,7 @@
 #include <cmath>
 
 Matrix load_matrix(const std::string& path) {
-  Matrix matrix = clkit::load_npy<clkit::half>(path);
+  Matrix matrix = clkit::load_npy<clkit::half>(path, /*table_axes*/ 2);
   if (matrix.shape.size() == 2) return matrix;
   throw clkit::InputError(
       clkit::concat(path, " has the shape ", clkit::describe(matrix.shape), ", but a matrix has two axes"));

@@ -33,7 +33,7 @@ int main(int argc, char** argv) try {
       argc, argv, "Draws a volume by marching rays through it. Frames go once around it.",
       frames.options(
           {clkit::input_file("input", input,
-                             "a .npy array with the axes z, y, x; otherwise an orbital, --size a side"),
+                             ".npy, .npz or CSV, with the axes z, y, x; otherwise an orbital, --size a side"),
            clkit::option("width", width, "of the picture; otherwise one that suits the device")
                .between(1, 16384)}));
   const clkit::Queue& queue = sample.queue();

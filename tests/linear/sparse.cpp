@@ -125,6 +125,7 @@ TEST(MatrixMarket, ReadsEveryRealKind) {
   const std::tuple<const char*, const char*, Dense> cases[] = {
       {"coordinate real general", "2 3 4\n2 3 -1.5e1\n1 2 .5\n1 1 1\n1 2 2\n", {{1, 2.5, 0}, {0, 0, -15}}},
       {"coordinate integer symmetric", "2 2 2\n1 1 4\n2 1 -3\n", {{4, -3}, {-3, 0}}},
+      {"coordinate unsigned-integer general", "1 1 1\n1 1 200\n", {{200}}},
       {"coordinate real symmetric", "2 2 1\n1 2 7\n", {{0, 7}, {7, 0}}},
       {"coordinate pattern symmetric", "2 2 2\n2 1\n2 2\n", {{0, 1}, {1, 1}}},
       {"coordinate real skew-symmetric", "2 2 1\n2 1 5\n", {{0, -5}, {5, 0}}},

@@ -8,6 +8,7 @@
 #include <clkit/io/matrix_market.hpp>
 #include <clkit/io/npy.hpp>
 #include <clkit/io/npy_header.hpp>
+#include <clkit/io/npz.hpp>
 #include <clkit/runtime/program/saved_program.hpp>
 #include <clkit/runtime/program/source.hpp>
 #include <clkit/tuning/tuning_file.hpp>
@@ -18,7 +19,7 @@ namespace fuzz {
 
 inline void read_npy(const std::string& folder, const std::string& bytes) {
   const clkit::NpyFile file(as_file(folder + "input.npy", bytes));
-  require(file.size() <= bytes.size(), "an array has no more elements than its file has bytes");
+  require(file.size() <= 1032 * bytes.size(), "an array has no more elements than its file can unpack to");
   file.read<clkit::double2>();
   file.read<float>();
   file.read<int16_t>();
@@ -31,6 +32,40 @@ inline std::vector<std::string> npy_seeds() {
   seeds.push_back(seeds[0]);
   seeds.back().replace(seeds.back().find("False"), 5, "True ");
   return seeds;
+}
+
+// Deflate's blocks may be stored as they are. The checksum is gzip's.
+inline std::string gzipped(const std::string& bytes) {
+  const uint16_t sizes[] = {static_cast<uint16_t>(bytes.size()), static_cast<uint16_t>(~bytes.size())};
+  const uint32_t trailer[] = {clkit::detail::crc32(0, bytes.data(), bytes.size()), sizes[0]};
+  return std::string("\x1F\x8B\10\0\0\0\0\0\0\3\1", 11) +
+         std::string(reinterpret_cast<const char*>(sizes), 4) + bytes +
+         std::string(reinterpret_cast<const char*>(trailer), 8);
+}
+
+inline std::vector<std::string> idx_seeds() {
+  const std::string bytes("\0\0\10\2\0\0\0\2\0\0\0\3abcdef", 18), floats("\0\0\15\1\0\0\0\1?abc", 12);
+  return {gzipped(bytes), bytes, floats};
+}
+
+inline std::vector<std::string> npz_seeds() {
+  const auto [before, after] =
+      clkit::detail::npz_around(clkit::detail::npy_header_bytes("|u1", {3}), "abc", 3);
+  return {before + "abc" + after};
+}
+
+// A form feed divides the input into the table and what the user chooses of it.
+inline void read_table(const std::string& folder, const std::string& bytes) {
+  std::vector<std::string> parts = clkit::split(bytes, "\f");
+  parts.resize(2);
+  const std::string path = as_file(folder + "input.csv", parts[0]);
+  const clkit::NpyFile file(path + ":" + parts[1], 1 + bytes.size() % 3);
+  require(file.read<clkit::double2>().size() == file.size(), "the cells fill the shape");
+}
+
+inline std::vector<std::string> table_seeds() {
+  return {"Title\r\nname;a;\"b \"\"c\"\"\"\r\nx;1.200;2,5\r\ny;-3;nan\r\n\f2-,decimal=comma,from=3",
+          ",0,1\n0,1e3,(1-2j)\n\n1,18446744073709551615,-1\n", "# re im\n1 2\n# c\n3\t4\n", gzipped("1,2\n")};
 }
 
 inline void read_matrix(const std::string& folder, const std::string& bytes) {
@@ -107,6 +142,9 @@ struct Parser {
 
 inline constexpr Parser parsers[] = {
     {"npy", read_npy, npy_seeds},
+    {"npz", read_npy, npz_seeds},
+    {"idx", read_npy, idx_seeds},
+    {"csv", read_table, table_seeds},
     {"matrix", read_matrix, matrix_seeds},
     {"include", expand_includes, include_seeds},
     {"program", read_program, program_seeds},

@@ -1,8 +1,8 @@
 #include <clkit/io/matrix_market.hpp>
 
 #include <clkit/base/error.hpp>
-#include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/io/byte_stream.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -46,12 +46,7 @@ SparseMatrix compress(size_t rows, size_t columns, std::vector<Entry> entries) {
 class Reader {
  public:
   explicit Reader(const std::string& path) : path_(path) {
-    const std::string name = lowercase(path);
-    if (ends_with(name, ".gz") || ends_with(name, ".tgz") || ends_with(name, ".zip") ||
-        ends_with(name, ".tar")) {
-      fail_file("this is an archive; unpack it, and give the .mtx file inside");
-    }
-    text_ = read_text_file(path);
+    text_ = detail::read_text(detail::ByteSource::file(path), SIZE_MAX, "a .mtx or .mtx.gz file");
     const std::string no_break_space = "\xC2\xA0";  // as text copied from a web page has
     for (size_t at = 0; (at = text_.find(no_break_space, at)) != text_.npos;) text_.replace(at, 2, "  ");
   }
@@ -155,7 +150,7 @@ class Reader {
     require_words(5, ("a header such as " + example).c_str());
     keyword(1, {"matrix"});
     dense_ = keyword(2, {"coordinate", "array"}) == "array";
-    pattern_ = keyword(3, {"real", "double", "integer", "pattern"}) == "pattern";
+    pattern_ = keyword(3, {"real", "double", "integer", "unsigned-integer", "pattern"}) == "pattern";
     const std::string symmetry = keyword(4, {"general", "symmetric", "skew-symmetric", "hermitian"});
     mirror_ = symmetry == "general" ? 0 : symmetry == "skew-symmetric" ? -1 : 1;
     if (dense_ && pattern_) fail("an array must have values, and so cannot be a pattern");

@@ -17,7 +17,8 @@ struct SparseMatrix {
 
 /// Reads a real, integer or pattern matrix, as coordinates or as a dense array. A symmetric or
 /// skew-symmetric one gets both of its triangles, a pattern's entries are 1, and entries in the same
-/// place add up. Every failure is an InputError that names the file, the line and the cause.
+/// place add up. The file may be gzipped. Every failure is an InputError that names the file, the line and
+/// the cause.
 SparseMatrix load_matrix_market(const std::string& path);
 
 }  // namespace clkit

@@ -3,13 +3,16 @@
 #include <clkit/base/error.hpp>
 #include <clkit/base/scalars.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/io/npy_header.hpp>
+#include <clkit/io/csv_array.hpp>
+#include <clkit/io/npz.hpp>
 
 #include <algorithm>
 
 namespace clkit {
 namespace {
 
+using detail::ByteSource;
+using detail::ByteStream;
 using detail::Conversion;
 
 struct Dtype {
@@ -48,7 +51,7 @@ const Dtype& dtype_of(ElementType type) {
   throw Error("a .npy file cannot hold elements of " + type.name());
 }
 
-const Dtype& dtype_named(const InputFile& file, const std::string& descr) {
+const Dtype& dtype_named(const ByteSource& file, const std::string& descr) {
   const std::string code = descr.substr(std::min(descr.find_first_not_of("<>|="), descr.size()));
   for (const Dtype& dtype : dtypes) {
     if (code == dtype.code) return dtype;
@@ -87,8 +90,7 @@ class Positions {
 
 /// Converts a file's elements piece by piece, so that they are never all in memory twice.
 struct Converter {
-  const InputFile& file;
-  uint64_t offset;
+  ByteStream& file;
   size_t count;
   Positions positions;
   bool swapped;
@@ -103,8 +105,7 @@ struct Converter {
     size_t rounded = 0;
     for (size_t first = 0; first < count; first += piece) {
       const size_t length = std::min(piece, count - first);
-      file.read(offset + uint64_t{first} * stored_width * sizeof(From), bytes.data(),
-                length * stored_width * sizeof(From));
+      file.read(bytes.data(), length * stored_width * sizeof(From));
       for (char *number = bytes.data(), *end = number + length * stored_width * sizeof(From); number < end;) {
         const size_t position = positions.next();
         for (size_t part = 0; part < stored_width; ++part, number += sizeof(From)) {
@@ -128,47 +129,85 @@ struct Converter {
   }
 };
 
+detail::StoredArray find_array(const std::string& name, size_t table_axes) {
+  const auto [path, part] = FilePart(name);
+  ByteSource source = ByteSource::file(path);
+  const std::string start = ByteStream(source).read_up_to(detail::npy_magic.size());
+  if (start.empty()) source.fail("the file is empty");
+
+  const bool is_idx = detail::starts_as_idx(start);
+  if (source.size && (starts_with(start, "PK\3\4") || starts_with(start, "PK\5\6"))) {
+    source = detail::find_in_npz(path, part);
+  } else if (!is_idx && start != detail::npy_magic.substr(0, start.size())) {
+    return detail::read_csv_array(path, part, table_axes);
+  } else if (!part.empty()) {
+    source.fail(concat("it holds one array, so \":", part, "\" can choose nothing"));
+  }
+  ByteStream stream(source);
+  return {source, is_idx ? read_idx_header(stream) : read_npy_header(stream)};
+}
+
+/// Only another array may follow the data: numpy.save appends them to a file that is open.
+void require_end(ByteStream& stream) {
+  const std::string rest = stream.read_up_to(detail::npy_magic.size());
+  if (rest == detail::npy_magic) {
+    notice(stream.source().name + ": it holds several arrays, of which the first is read");
+  } else if (!rest.empty()) {
+    stream.fail(
+        concat("the file is too long: its array ends after ", stream.position() - rest.size(), " bytes"));
+  }
+}
+
 }  // namespace
 
-NpyFile::NpyFile(const std::string& path) : path_(path) {
-  const InputFile file(path);
-  const detail::NpyHeader header = detail::read_npy_header(file);
-  const Dtype& dtype = dtype_named(file, header.descr);
+NpyFile::NpyFile(const std::string& path, size_t table_axes)
+    : path_(path), stored_(std::make_shared<detail::StoredArray>(find_array(path, table_axes))) {
+  const auto& [source, header] = *stored_;
+  const Dtype& dtype = dtype_named(source, header.descr);
   shape_ = header.shape;
   type_ = dtype.type;
   stored_size_ = dtype.stored_size;
-  data_offset_ = header.data_offset;
-  fortran_order_ = header.fortran_order;
-  swapped_ = starts_with(header.descr, ">");
 
   // In floating point, which cannot overflow, and is exact for any file that a disk can hold.
   double claimed = stored_size_;
   for (size_t length : shape_) claimed = length == 0 ? 0 : claimed * length;
-  const double present = file.size() - data_offset_;
-  if (claimed != present) {
-    file.fail(concat(claimed > present ? "the file is cut short" : "the file is too long", ": ",
-                     describe(shape_), " of ", dtype.name, " takes ",
-                     format("%.16g bytes, but %.16g follow the header", claimed, present)));
+  if (const double present = source.size.value_or(0) - header.data_offset; source.size && claimed > present) {
+    source.fail(concat("the file is cut short: ", describe(shape_), " of ", dtype.name, " takes ",
+                       format("%.16g bytes, but %.16g follow the header", claimed, present)));
   }
+  source.require_plausible(claimed);
+  if (source.packing != ByteSource::Packing::none || source.checksum) return;
+  ByteStream stream(source);
+  stream.skip(header.data_offset + static_cast<uint64_t>(claimed));
+  require_end(stream);
 }
 
 std::string NpyFile::dtype() const { return dtype_of(type_).name; }
 
 void NpyFile::read_into(void* values, ElementType wanted) const {
-  const InputFile file(path_);
-  const bool is_extended = stored_size_ != type_.size;
-  if (wanted == type_ && !is_extended && !swapped_ && !fortran_order_) {
-    return file.read(data_offset_, values, size() * stored_size_);
+  const detail::NpyHeader& header = stored_->header;
+  ByteStream file(stored_->source);
+  file.skip(header.data_offset);
+  const bool is_extended = stored_size_ != type_.size, swapped = starts_with(header.descr, ">");
+  if (wanted == type_ && !is_extended && !swapped && !header.fortran_order) {
+    file.read(values, size() * stored_size_);
+    return require_end(file);
   }
 
-  Converter converter{file,     data_offset_, size(),       Positions(shape_, fortran_order_),
-                      swapped_, type_.width,  wanted.width, dtype_of(wanted).name};
+  Converter converter{file,
+                      size(),
+                      Positions(shape_, header.fortran_order),
+                      swapped,
+                      type_.width,
+                      wanted.width,
+                      dtype_of(wanted).name};
   const size_t rounded = detail::with_scalar_type(wanted.scalar, [&](auto to) {
     auto* typed = static_cast<decltype(to)*>(values);
     if (is_extended) return converter.convert<long double>(typed);
     return detail::with_scalar_type(type_.scalar,
                                     [&](auto from) { return converter.convert<decltype(from)>(typed); });
   });
+  require_end(file);
   if (rounded > 0) {
     notice(concat(path_, ": converted from ", is_extended ? "long double" : dtype(), " to ",
                   converter.wanted_name, "; ", rounded, " of ", size() * type_.width,
@@ -182,9 +221,16 @@ void detail::save_npy(const std::string& path, const Shape& shape, ElementType t
     throw Error(
         concat("cannot write ", path, ": ", count, " values do not make an array of ", describe(shape)));
   }
+  const std::string name = lowercase(path);
+  const std::string header = npy_header_bytes(concat(type.size == 1 ? "|" : "<", dtype_of(type).code), shape);
+  if (ends_with(name, ".csv")) return write_csv_array(path, ',', shape, type, values);
+  if (ends_with(name, ".tsv")) return write_csv_array(path, '\t', shape, type, values);
+  const auto [before, after] = ends_with(name, ".npz") ? npz_around(header, values, count * type.size)
+                                                       : std::pair(header, std::string());
   OutputFile file(path);
-  file.write(npy_header_bytes(concat(type.size == 1 ? "|" : "<", dtype_of(type).code), shape));
+  file.write(before);
   file.write(values, count * type.size);
+  file.write(after);
   file.commit();
 }
 

@@ -1,11 +1,16 @@
-// NumPy's .npy files: format versions 1 to 3, C or Fortran order, either byte order.
+// Arrays in files: NumPy's .npy and .npz, tables such as CSV, and MNIST's IDX. docs/arrays.md is the guide.
 #pragma once
 
 #include <clkit/base/element.hpp>
 #include <clkit/base/shape.hpp>
 #include <clkit/base/span.hpp>
 
+#include <memory>
+
 namespace clkit {
+namespace detail {
+struct StoredArray;
+}
 
 /// An array on the host, in C order.
 template <class T>
@@ -14,11 +19,14 @@ struct HostArray {
   std::vector<T> values;
 };
 
-/// A .npy file whose header has been read, and checked against the file's length.
+/// An array file whose header has been read, and checked against the file's length. Its contents show its
+/// format. "data.npz:x" names one array of several, and "table.csv:price" a column.
 /// Every failure is an InputError that names the file and the cause.
 class NpyFile {
  public:
-  explicit NpyFile(const std::string& path);
+  /// A table does not say how many axes it has. With `table_axes` at 1, a single row or column has one,
+  /// as in numpy.loadtxt. At 2 every table is a matrix, and at 3 blank lines part its planes.
+  explicit NpyFile(const std::string& path, size_t table_axes = 1);
 
   const std::string& path() const { return path_; }
   const Shape& shape() const { return shape_; }
@@ -48,14 +56,18 @@ class NpyFile {
   Shape shape_;
   ElementType type_;
   size_t stored_size_ = 0;  // of one element, in bytes
-  uint64_t data_offset_ = 0;
-  bool fortran_order_ = false, swapped_ = false;
+  std::shared_ptr<const detail::StoredArray> stored_;
 };
 
 template <class T>
-HostArray<T> load_npy(const std::string& path) {
-  const NpyFile file(path);
+HostArray<T> load_npy(const std::string& path, size_t table_axes) {
+  const NpyFile file(path, table_axes);
   return {file.shape(), file.read<T>()};
+}
+
+template <class T>
+HostArray<T> load_npy(const std::string& path) {
+  return load_npy<T>(path, 1);
 }
 
 namespace detail {
@@ -63,7 +75,8 @@ void save_npy(const std::string& path, const Shape& shape, ElementType type, con
               size_t count);
 }
 
-/// Writes the values, which are in C order. The file appears whole or not at all.
+/// Writes the values, which are in C order, as .csv, .tsv or .npz if the name ends so, and otherwise as .npy.
+/// The file appears whole or not at all.
 template <class Array>
 void save_npy(const std::string& path, const Shape& shape, const Array& values) {
   static_assert(!std::is_same_v<ElementOf<Array>, bfloat16>,

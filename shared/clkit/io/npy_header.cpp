@@ -10,15 +10,13 @@
 namespace clkit::detail {
 namespace {
 
-constexpr const char* magic = "\x93NUMPY";
-constexpr size_t magic_size = 6;
 constexpr size_t largest_header = 1 << 20;
 constexpr size_t most_axes = 64;  // as in NumPy
 
 /// Reads the Python dictionary {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }.
 class Parser {
  public:
-  Parser(const InputFile& file, std::string text) : file_(file), text_(std::move(text)) {}
+  Parser(const ByteStream& file, std::string text) : file_(file), text_(std::move(text)) {}
 
   NpyHeader dictionary() {
     NpyHeader header;
@@ -89,30 +87,39 @@ class Parser {
     return shape;
   }
 
-  const InputFile& file_;
+  const ByteStream& file_;
   std::string text_;
   size_t position_ = 0;
 };
 
-std::string read_bytes(const InputFile& file, uint64_t offset, size_t count) {
-  std::string bytes(count, '\0');
-  file.read(offset, bytes.data(), count);
-  return bytes;
-}
-
-void require_magic(const InputFile& file) {
-  const std::string start = read_bytes(file, 0, std::min<uint64_t>(file.size(), magic_size));
-  if (start.empty()) file.fail("the file is empty");
-  if (starts_with(start, "PK")) file.fail("this is a .npz or zip archive; save one array with numpy.save");
-  if (!starts_with(magic, start)) file.fail("this is not a .npy file; save the array with numpy.save");
+/// The descr of an IDX type, or null.
+const char* idx_descr(char code) {
+  constexpr const char* from_8_on[] = {"|u1", "|i1", nullptr, ">i2", ">i4", ">f4", ">f8"};
+  return code >= 8 && code <= 14 ? from_8_on[code - 8] : nullptr;
 }
 
 }  // namespace
 
-NpyHeader read_npy_header(const InputFile& file) {
-  require_magic(file);
+bool starts_as_idx(const std::string& start) {
+  return start.size() >= 4 && start[0] == 0 && start[1] == 0 && idx_descr(start[2]) && start[3] != 0;
+}
+
+NpyHeader read_idx_header(ByteStream& file) {
+  const std::string start = file.read(4);
+  NpyHeader header{idx_descr(start[2]), false, Shape(static_cast<uint8_t>(start[3]))};
+  if (header.shape.size() > most_axes) file.fail(concat("the array has more than ", most_axes, " axes"));
+  for (size_t& length : header.shape) {
+    for (const uint8_t byte : file.read(4)) length = length << 8 | byte;
+  }
+  header.data_offset = file.position();
+  return header;
+}
+
+NpyHeader read_npy_header(ByteStream& file) {
+  if (file.read(npy_magic.size()) != npy_magic)
+    file.fail("this is not a .npy file; save the array with numpy.save");
   uint8_t version[2];
-  file.read(magic_size, version, sizeof version);
+  file.read(version, sizeof version);
   if (version[0] < 1 || version[0] > 3 || version[1] != 0) {
     file.fail(
         concat("it has .npy format version ", version[0], ".", version[1], "; 1.0, 2.0 and 3.0 are known"));
@@ -120,24 +127,24 @@ NpyHeader read_npy_header(const InputFile& file) {
 
   const size_t length_size = version[0] == 1 ? 2 : 4;
   uint32_t length = 0;  // little-endian, as every supported host is
-  file.read(magic_size + 2, &length, length_size);
+  file.read(&length, length_size);
   if (length > largest_header) {
     file.fail(concat("the header claims ", length, " bytes, and the limit is ", largest_header));
   }
 
-  const uint64_t start = magic_size + 2 + length_size;
-  NpyHeader header = Parser(file, read_bytes(file, start, length)).dictionary();
-  header.data_offset = start + length;
+  NpyHeader header = Parser(file, file.read(length)).dictionary();
+  header.data_offset = file.position();
   return header;
 }
 
 std::string npy_header_bytes(const std::string& descr, const Shape& shape) {
   std::string text = concat("{'descr': '", descr, "', 'fortran_order': False, 'shape': (", join(shape),
                             shape.size() == 1 ? "," : "", "), }");
-  constexpr size_t prefix_size = magic_size + 4, alignment = 64;
+  constexpr size_t prefix_size = npy_magic.size() + 4, alignment = 64;
   text.resize(round_up(prefix_size + text.size() + 1, alignment) - prefix_size - 1, ' ');
   text += '\n';
-  return concat(magic, '\1', '\0', static_cast<char>(text.size()), static_cast<char>(text.size() >> 8), text);
+  return concat(npy_magic, '\1', '\0', static_cast<char>(text.size()), static_cast<char>(text.size() >> 8),
+                text);
 }
 
 }  // namespace clkit::detail

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clkit/base/files.hpp>
 #include <clkit/base/shape.hpp>
+#include <clkit/io/byte_stream.hpp>
 
 namespace clkit::detail {
 
@@ -13,7 +13,19 @@ struct NpyHeader {
   uint64_t data_offset = 0;
 };
 
-NpyHeader read_npy_header(const InputFile& file);
+/// An array in any format, described as if it were in a .npy file.
+struct StoredArray {
+  ByteSource source;
+  NpyHeader header;
+};
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+NpyHeader read_npy_header(ByteStream& file);
+/// Of MNIST's format: two zeros, the type, the number of axes, and their lengths.
+NpyHeader read_idx_header(ByteStream& file);
+bool starts_as_idx(const std::string& start);
+
 std::string npy_header_bytes(const std::string& descr, const Shape& shape);
 
 }  // namespace clkit::detail

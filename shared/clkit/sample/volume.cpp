@@ -17,7 +17,7 @@ Volume::Volume(size_t width, size_t height, size_t depth) : width(width), height
 }
 
 Volume Volume::load(const std::string& path) {
-  const NpyFile file(path);
+  const NpyFile file(path, /*table_axes*/ 3);
   const Shape& shape = file.shape();
   if (shape.size() != 3)
     throw InputError(concat(path, ": a volume has three axes, but its shape is ", describe(shape)));
