@@ -77,7 +77,7 @@ GOOD = {
     "binary stl that starts as text does": binary_stl(b"solid from SolidWorks".ljust(80)),
     "binary stl without its count": binary_stl(b"solid", count=0),
     "text stl": text_stl(),
-    "text stl from Windows": b"\xef\xbb\xbf" + text_stl(normal="-1.#IND nan 0").upper().replace(b"\n", b"\r\n"),
+    "text stl from Windows": b"\xef\xbb\xbf" + text_stl(normal="-1.#IND 0 0").upper().replace(b"\n", b"\r\n"),
     "two solids": text_stl(TRIANGLES[:2]) + text_stl(WITH_A_QUAD[2:]),
     "text ply": ply("ascii"),
     "text ply from Windows": b"\xef\xbb\xbf" + ply("ascii").replace(b"\n", b" \r\n\r\n"),

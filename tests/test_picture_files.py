@@ -118,7 +118,8 @@ def test_webcam_jpeg_without_huffman_tables(tmp_path):
 def bmp(bits: int, rows: bytes, compression: int = 0, colours: int = 0, masks: tuple = (), size: int = 40,
         height: int = 3) -> bytes:
     """5 pixels wide."""
-    header = struct.pack(f"<IiiHHI12xI4x{len(masks)}I", size, 5, height, 1, bits, compression, colours, *masks)
+    header = struct.pack(f"<IiiHHI12xI4x{len(masks)}I", size, 5, height, 1, bits, compression, colours,
+                         *masks)
     if size == 12:
         header = struct.pack("<IHHHH", size, 5, height, 1, bits)
     header = header.ljust(size, b"\0") + BYTES[-colours * (3 if size == 12 else 4):][:4 * colours]
@@ -160,8 +161,8 @@ def test_bmp_runs_that_skip_pixels_leave_the_first_colour(tmp_path):
 def test_an_output_has_the_format_of_its_name(name, kind, mode, tmp_path):
     original = Image.fromarray(np.dstack([SMOOTH, NOISE[..., 0]]))
     original.save(tmp_path / "in.png")
-    report = sample("boxFilter", "--quick", "--radius=0", "--step=sliding", "--input=in.png", f"--output={name}",
-                    cwd=tmp_path)
+    report = sample("boxFilter", "--quick", "--radius=0", "--step=sliding", "--input=in.png",
+                    f"--output={name}", cwd=tmp_path)
     written = Image.open(tmp_path / name)
     assert (written.format, written.mode) == (kind, mode)
     assert ("cannot hold alpha" in report) == (mode != "RGBA")
@@ -171,7 +172,8 @@ def test_an_output_has_the_format_of_its_name(name, kind, mode, tmp_path):
 
 @pytest.mark.parametrize("name, option", [
     ("boxFilter", "--output=o.gif"), ("mandelbrot", "--output=o.tif"), ("dxtCompression", "--output=o.png"),
-    ("meshSimplify", "--output=o.glb"), ("meshSimplify", "--picture=o.svg"), ("marchingCubes", "--output=o.png")])
+    ("meshSimplify", "--output=o.glb"), ("meshSimplify", "--picture=o.svg"),
+    ("marchingCubes", "--output=o.png")])
 def test_an_unknown_ending_is_refused_before_any_work(name, option, tmp_path):
     report = sample(name, "--quick", option, cwd=tmp_path, status=2)
     assert f"a {option[-4:]} file cannot be written" in report and len(report.splitlines()) <= 3

@@ -126,7 +126,8 @@ def y4m(folder, count, colours="420jpeg", steps=(2, 2), bits=8, full=False):
             planes = (planes - (0, 128, 128)) * (219, 224, 224) / 255 + (16, 128, 128)
         planes = np.rint(planes * 2 ** (bits - 8)).astype("<u2" if bits > 8 else "u1")
         chroma = planes[::steps[1], ::steps[0], 1:].transpose(2, 0, 1).tobytes() if steps else b""
-        video += b"FRAME\n" + planes[..., 0].tobytes() + chroma + bytes(planes[..., 0].size * ("alpha" in colours))
+        luma = planes[..., 0].tobytes()
+        video += b"FRAME\n" + luma + chroma + (bytes(len(luma)) if "alpha" in colours else b"")
     return video
 
 
@@ -143,8 +144,8 @@ def test_y4m_video(tmp_path, colours, steps, bits, full):
     across, down = steps or (1, 1)
     expected = Image.open(tmp_path / "frames/frame2.png").convert("RGB" if steps else "L").convert("RGB")
     seen = Image.open(tmp_path / "out/frame-0001.png")
-    below_the_box = np.s_[120:HEIGHT - 1:down, :WIDTH - 1:across]
-    np.testing.assert_allclose(np.asarray(seen, int)[below_the_box], np.asarray(expected)[below_the_box], atol=5)
+    below_box = np.s_[120:HEIGHT - 1:down, :WIDTH - 1:across]
+    np.testing.assert_allclose(np.asarray(seen, int)[below_box], np.asarray(expected)[below_box], atol=5)
 
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdin"])

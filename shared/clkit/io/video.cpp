@@ -34,7 +34,7 @@ uint32_t whole_number(std::string_view text) {
   return std::from_chars(text.data(), last, number).ptr == last ? number : 0;
 }
 
-uint8_t nearest_byte(float value) { return std::clamp(value, 0.0f, 255.0f) + 0.5; }
+uint8_t nearest_byte(float value) { return std::clamp(value + 0.5f, 0.0f, 255.0f); }
 
 int leave_open(std::FILE* /*file*/) { return 0; }
 
