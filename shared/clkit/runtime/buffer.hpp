@@ -20,6 +20,11 @@ struct Allocation;
 class RawBuffer {
  public:
   RawBuffer(const Device& device, ElementType type, size_t count, Memory memory = Memory::device);
+  RawBuffer(const RawBuffer&) = default;
+  RawBuffer& operator=(const RawBuffer&) = default;
+  /// These two leave `other` empty. A kernel does not take it, not even as a null pointer.
+  RawBuffer(RawBuffer&& other) noexcept { *this = std::move(other); }
+  RawBuffer& operator=(RawBuffer&& other) noexcept;
 
   size_t size() const { return count_; }
   size_t bytes() const { return count_ * type_.size; }
@@ -38,6 +43,7 @@ class RawBuffer {
   /// The handle that byte_offset() counts from.
   cl_mem parent() const;
   detail::Allocation& allocation() const { return *allocation_; }
+  bool moved_from() const { return moved_from_; }
 
   RawBuffer slice(size_t offset, size_t count) const;
   RawBuffer whole() const;
@@ -51,6 +57,7 @@ class RawBuffer {
   ElementType type_;
   size_t byte_offset_ = 0;
   size_t count_ = 0;
+  bool moved_from_ = false;
 };
 
 /// An array on a device. Copies and slices share its memory, which is freed with the last of them.
@@ -69,8 +76,7 @@ class Buffer : public RawBuffer {
   /// The same bytes, seen as T.
   explicit Buffer(const RawBuffer& other) : RawBuffer(other.as(element_type<T>)) {}
 
-  /// A view of `count` elements, which copies and algorithms take in a buffer's place. Your own
-  /// kernel takes an aligned slice as it is, and any slice as two arguments: whole() and offset().
+  /// A view of `count` elements, which copies, algorithms and your own kernels take in a buffer's place.
   Buffer slice(size_t offset, size_t count) const { return Buffer(RawBuffer::slice(offset, count)); }
   /// The buffer that this one is a slice of.
   Buffer whole() const { return Buffer(RawBuffer::whole()); }

@@ -46,6 +46,9 @@ class Event {
   /// Sends the command on its way, if the driver is still holding it back.
   void flush() const;
 
+  /// Null for an empty Event.
+  detail::EventState* state() const { return state_.get(); }
+
  private:
   void set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_int, void*)) const;
 
@@ -64,8 +67,10 @@ class UserEvent : public Event {
   void complete() noexcept;
 
  private:
+  UserEvent(const Device& device, std::shared_ptr<detail::EventHandle> open);
+
   Device device_;
-  cl_event open_;  // null once it is complete
+  std::shared_ptr<detail::EventHandle> open_;  // null once it is complete
 };
 
 }  // namespace clkit

@@ -26,7 +26,10 @@ class RawImage {
   size_t size() const { return width() * height() * depth(); }
 
   const Device& device() const { return device_; }
-  cl_mem get() const { return memory_.get(); }
+  cl_mem get() const {
+    if (!memory_.get()) detail::throw_unusable("Image");
+    return memory_.get();
+  }
 
  private:
   Device device_;
@@ -68,7 +71,10 @@ class Sampler {
                    Coordinates coordinates = Coordinates::pixels);
 
   const Device& device() const { return device_; }
-  cl_sampler get() const { return handle_.get(); }
+  cl_sampler get() const {
+    if (!handle_.get()) detail::throw_unusable("Sampler");
+    return handle_.get();
+  }
 
  private:
   Device device_;

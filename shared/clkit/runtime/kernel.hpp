@@ -7,14 +7,14 @@
 
 namespace clkit {
 
-/// One parameter of a kernel, as the driver reports it.
+/// One parameter of a kernel, as the device's compiler sees it.
 struct Parameter {
   enum class Kind { unknown, value, global, constant, local, image, sampler };
 
   Kind kind = Kind::unknown;
   std::string name;
   std::string type_name;  // "float", "real", "image2d_t"; for a pointer, what it points to
-  ElementType type;       // unknown for a struct, void, or a typedef that cannot be seen through
+  ElementType type;       // what that name stands for. A struct has only a size, and void has none
   bool is_const = false;  // the kernel only reads through it
 
   bool is_pointer() const { return kind == Kind::global || kind == Kind::constant || kind == Kind::local; }
@@ -45,7 +45,7 @@ class Kernel {
 
   const Device& device() const;
   cl_kernel get() const;
-  detail::KernelState& state() const { return *state_; }
+  detail::KernelState& state() const { return detail::usable(state_.get(), "Kernel"); }
 
  private:
   std::shared_ptr<detail::KernelState> state_;

@@ -41,6 +41,19 @@ inline void check(cl_int status, const char* action) {
 
 namespace detail {
 
+/// Whether this process was forked after its parent's first OpenCL call. It must then leave the driver alone.
+bool forked() noexcept;
+
+/// Throws the Error for a handle that was moved from, or else for a forked process. `kind` is "Queue".
+[[noreturn]] void throw_unusable(const char* kind);
+
+/// What a handle points to, if it may be used.
+template <class State>
+State& usable(State* state, const char* kind) {
+  if (!state || forked()) throw_unusable(kind);
+  return *state;
+}
+
 /// Owns one reference to an OpenCL object.
 template <class T, cl_int(CL_API_CALL* retain)(T), cl_int(CL_API_CALL* release)(T)>
 class Handle {
@@ -48,7 +61,7 @@ class Handle {
   Handle() = default;
   explicit Handle(T adopted) : object_(adopted) {}
   Handle(const Handle& other) : object_(other.object_) {
-    if (object_) retain(object_);
+    if (object_ && !forked()) retain(object_);
   }
   Handle(Handle&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
   Handle& operator=(Handle other) noexcept {
@@ -56,7 +69,7 @@ class Handle {
     return *this;
   }
   ~Handle() {
-    if (object_) release(object_);
+    if (object_ && !forked()) release(object_);
   }
 
   T get() const { return object_; }

@@ -63,6 +63,7 @@ class Program {
   explicit Program(std::shared_ptr<detail::ProgramState> state) : state_(std::move(state)) {}
   Program(const Device& device, const Input& input, const Defines& defines, const std::string& options);
   static Input embedded(const std::string& file);
+  detail::ProgramState& state() const { return detail::usable(state_.get(), "Program"); }
 
   std::shared_ptr<detail::ProgramState> state_;
 };

@@ -119,7 +119,7 @@ class Queue {
 
   const Device& device() const;
   cl_command_queue get() const;
-  detail::QueueState& state() const { return *state_; }
+  detail::QueueState& state() const { return detail::usable(state_.get(), "Queue"); }
 
  private:
   template <class T>

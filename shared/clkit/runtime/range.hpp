@@ -40,7 +40,7 @@ class Range {
   template <class X, class Y, class Z>
   Range(X x, Y y, Z z) : items_{detail::to_size(x), detail::to_size(y), detail::to_size(z)} {}
 
-  /// Fixes the size of a group. Without it the driver chooses, or cover() does.
+  /// Fixes the size of a group. Without it the driver or clkit chooses.
   [[nodiscard]] Range groups(size_t x, size_t y = 1, size_t z = 1) const;
 
   int dimensions() const { return dimensions_; }

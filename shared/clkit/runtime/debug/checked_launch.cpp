@@ -119,7 +119,7 @@ Event run_to_the_end(const Queue& queue, const Kernel& kernel, const Grid& grid,
   std::optional<cl_int> fault;
   try {
     event.wait();
-    check(clFinish(queue.get()), "finish a kernel");  // some drivers print, or fail, only now
+    check(clFinish(queue.state().handle.get()), "finish a kernel");  // some drivers print, or fail, only now
   } catch (const Error& failure) {
     fault = failure.code();
   }
@@ -135,7 +135,7 @@ Event run_to_the_end(const Queue& queue, const Kernel& kernel, const Grid& grid,
 Event checked_launch(const Queue& queue, const Kernel& kernel, const Grid& grid,
                      Span<const Argument> arguments) {
   const std::string launch = concat(kernel.name(), ", on ", describe(grid), ",");
-  if (grid.empty() || !safe_to_wait(queue.device())) {
+  if (grid.empty() || queue.state().is_held()) {
     Event event = start_kernel(queue, kernel, grid, arguments);
     if (grid.empty()) return event;
     const std::vector<Suspect> suspects = suspects_of(launch + " or a launch after it,", kernel, arguments);

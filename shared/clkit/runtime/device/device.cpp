@@ -2,6 +2,7 @@
 
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/device/device_state.hpp>
+#include <clkit/runtime/device/process.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -68,6 +69,8 @@ std::vector<cl_context_properties> context_properties(const Device& device) {
 }  // namespace
 
 Device::Device(cl_device_id id) {
+  if (detail::forked()) detail::throw_unusable("Device");
+  detail::watch_for_fork();
   static std::mutex mutex;
   static auto& states = *new std::map<cl_device_id, detail::DeviceState>;
   const std::lock_guard<std::mutex> lock(mutex);
@@ -100,13 +103,14 @@ void Device::require_fp64(const std::string& what) const {
 }
 
 cl_context Device::context() const {
+  if (detail::forked()) detail::throw_unusable("Device");
   if (info().opencl_version < 120) throw Error(detail::needs_newer_driver(*this));
-  std::call_once(state_->context_made, [this] {
-    cl_int status;
-    state_->context =
-        clCreateContext(context_properties(*this).data(), 1, &state_->id, nullptr, nullptr, &status);
-    if (status != CL_SUCCESS) throw_status(status, "open " + name());
-  });
+  const std::lock_guard<std::mutex> lock(state_->context_mutex);
+  if (state_->context) return state_->context;
+  cl_int status;
+  state_->context =
+      clCreateContext(context_properties(*this).data(), 1, &state_->id, nullptr, nullptr, &status);
+  if (status != CL_SUCCESS) throw_status(status, "open " + name());
   return state_->context;
 }
 

@@ -4,6 +4,7 @@
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/device/drivers.hpp>
+#include <clkit/runtime/device/process.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -14,7 +15,6 @@ namespace {
 constexpr cl_int platform_not_found = -1001;
 
 std::vector<cl_platform_id> platforms() {
-  detail::load_drivers();
   cl_uint count = 0;
   const cl_int status = clGetPlatformIDs(0, nullptr, &count);
   if (status == platform_not_found || (status == CL_SUCCESS && count == 0)) return {};
@@ -51,6 +51,11 @@ std::vector<Device> all_or_explain() {
   if (!devices.empty()) return devices;
 
   const bool no_platform = platforms().empty();
+  if (const std::string cache = no_platform ? "" : detail::unwritable_cache(); !cache.empty()) {
+    throw Error(concat("no OpenCL driver has a device, and PoCL's needs to write the folder ", cache,
+                       ". Set XDG_CACHE_HOME to a folder that can be written."),
+                CL_DEVICE_NOT_FOUND);
+  }
   const std::string chosen = environment("OCL_ICD_VENDORS");
   throw Error(
       concat(no_platform ? "no OpenCL driver was found: CL_PLATFORM_NOT_FOUND_KHR (-1001)."
@@ -82,6 +87,8 @@ bool matches(const Device& device, size_t index, const std::string& wanted) {
 }  // namespace
 
 std::vector<Device> Device::all() {
+  if (detail::forked()) detail::throw_unusable("Device");
+  const auto lock = detail::load_drivers();
   std::vector<Device> devices;
   for (cl_platform_id platform : platforms()) {
     for (cl_device_id id : devices_of(platform)) {
@@ -101,8 +108,8 @@ std::vector<Device> Device::all() {
 }
 
 Device Device::best() {
-  const std::string selector = environment("CLKIT_DEVICE");
   const std::vector<Device> devices = all_or_explain();  // its errors are not the variable's fault
+  const std::string selector = environment("CLKIT_DEVICE");
   if (selector.empty()) {
     mention_old_gpus(devices);
     return devices.front();

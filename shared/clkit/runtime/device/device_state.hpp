@@ -14,10 +14,9 @@ struct DeviceState {
   DeviceInfo info;
   Traits traits;
 
-  std::once_flag context_made;
+  std::mutex context_mutex;
   cl_context context = nullptr;
 
-  /// While a UserEvent is open, waiting for a queue on the library's own account could deadlock.
   std::atomic<int> open_user_events{0};
 };
 

@@ -2,6 +2,7 @@
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/device/process.hpp>
 #include <clkit/runtime/opencl.hpp>
 
 #include <dlfcn.h>
@@ -167,16 +168,18 @@ void scan_only(const std::vector<std::string>& libraries) {
   fs::remove_all(folder);
 }
 
-void load_drivers() {
-  const std::lock_guard<std::recursive_mutex> lock(scan_mutex);
-  if (std::exchange(scan_started, true)) return;
+std::unique_lock<std::recursive_mutex> load_drivers() {
+  std::unique_lock<std::recursive_mutex> lock(scan_mutex);
+  if (std::exchange(scan_started, true)) return lock;
+  watch_for_fork();
   pin_pocl_threads();
-  if (user_chose_drivers()) return;
+  replace_unwritable_cache();
   try {
-    add_unregistered_drivers();
+    if (!user_chose_drivers()) add_unregistered_drivers();
   } catch (const std::exception& failure) {
     notice(concat("cannot load an unregistered driver: ", failure.what()));
   }
+  return lock;
 }
 
 void restart_on_direct_driver(char** argv) {

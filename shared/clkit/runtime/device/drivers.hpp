@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -42,8 +43,9 @@ std::string registration_command(const std::string& library);
 void scan_only(const std::vector<std::string>& libraries);
 
 /// Has the loader make its one scan, with the unregistered drivers included. Call it before any
-/// other OpenCL call; later calls do nothing.
-void load_drivers();
+/// other OpenCL call; later calls scan nothing. Hold the lock while you list devices: PoCL sets them up
+/// on the first such call, and shows other threads the unfinished ones.
+std::unique_lock<std::recursive_mutex> load_drivers();
 
 /// If there is a working Mali driver that no loader can use, starts the program again with that
 /// driver preloaded. Returns otherwise.

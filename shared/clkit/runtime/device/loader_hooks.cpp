@@ -14,7 +14,7 @@ __attribute__((constructor)) static void before_main(int /*argc*/, char** argv) 
 #define CLKIT_HOOK(result, call, parameters, arguments)              \
   extern "C" result __real_##call parameters;                        \
   extern "C" __attribute__((weak)) result __wrap_##call parameters { \
-    clkit::detail::load_drivers();                                   \
+    const auto lock = clkit::detail::load_drivers();                 \
     return __real_##call arguments;                                  \
   }
 

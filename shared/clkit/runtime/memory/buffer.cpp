@@ -76,7 +76,17 @@ RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memor
   allocation_->memory = zone > 0 ? create_sub_buffer(*allocation_, 0, bytes) : block;
 }
 
+RawBuffer& RawBuffer::operator=(RawBuffer&& other) noexcept {
+  type_ = other.type_;
+  allocation_ = std::exchange(other.allocation_, nullptr);
+  byte_offset_ = std::exchange(other.byte_offset_, 0);
+  count_ = std::exchange(other.count_, 0);
+  moved_from_ = std::exchange(other.moved_from_, true);
+  return *this;
+}
+
 const Device& RawBuffer::device() const {
+  if (moved_from_) detail::throw_unusable("Buffer");
   if (!allocation_) throw Error("this buffer has no device yet: make it with Buffer(device, count)");
   return allocation_->device;
 }

@@ -76,11 +76,13 @@ detail::KernelState::KernelState(const Device& owner, KernelHandle adopted, std:
           std::min(query_on_device<size_t>(*this, CL_KERNEL_WORK_GROUP_SIZE), owner.info().max_group_size)),
       required_group(query_on_device<Range::Sizes>(*this, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),
       local_memory(query_on_device<cl_ulong>(*this, CL_KERNEL_LOCAL_MEM_SIZE)),
-      facts(source) {}
+      facts(source) {
+  if (compiles_at_launch(device)) history.emplace(device, name);
+}
 
-const std::string& Kernel::name() const { return state_->name; }
+const std::string& Kernel::name() const { return state().name; }
 
-const std::vector<Parameter>& Kernel::parameters() const { return state_->parameters; }
+const std::vector<Parameter>& Kernel::parameters() const { return state().parameters; }
 
 std::string Kernel::signature() const {
   std::vector<std::string> declarations;
@@ -88,16 +90,16 @@ std::string Kernel::signature() const {
   return concat(name(), "(", join(declarations), ")");
 }
 
-size_t Kernel::max_group_size() const { return state_->max_group_size; }
+size_t Kernel::max_group_size() const { return state().max_group_size; }
 
-uint64_t Kernel::local_memory() const { return state_->local_memory; }
+uint64_t Kernel::local_memory() const { return state().local_memory; }
 
 uint64_t Kernel::private_memory() const {
-  return query_on_device<cl_ulong>(*state_, CL_KERNEL_PRIVATE_MEM_SIZE);
+  return query_on_device<cl_ulong>(state(), CL_KERNEL_PRIVATE_MEM_SIZE);
 }
 
-const Device& Kernel::device() const { return state_->device; }
+const Device& Kernel::device() const { return state().device; }
 
-cl_kernel Kernel::get() const { return state_->handle.get(); }
+cl_kernel Kernel::get() const { return state().handle.get(); }
 
 }  // namespace clkit

@@ -2,6 +2,7 @@
 
 #include <clkit/runtime/kernel.hpp>
 #include <clkit/runtime/queue/argument.hpp>
+#include <clkit/runtime/queue/launch_history.hpp>
 #include <clkit/runtime/range.hpp>
 
 #include <mutex>
@@ -33,6 +34,7 @@ struct KernelState {
 
   /// Held from the first argument to the launch: clSetKernelArg is not thread-safe.
   std::mutex mutex;
+  std::optional<LaunchHistory> history;  // where the driver compiles at launch
 };
 
 /// A Range, made concrete for one kernel. A group of zeros leaves the choice to the driver.

@@ -226,35 +226,35 @@ Program::Program(const Device& device, const Input& input, const Defines& define
 }
 
 Kernel Program::kernel(const std::string& name) const {
-  const std::lock_guard<std::mutex> lock(state_->mutex);
-  if (const auto found = state_->kernels.find(name); found != state_->kernels.end()) return found->second;
+  const std::lock_guard<std::mutex> lock(state().mutex);
+  if (const auto found = state().kernels.find(name); found != state().kernels.end()) return found->second;
 
   cl_int status;
   detail::KernelHandle handle(clCreateKernel(get(), name.c_str(), &status));
   const std::vector<std::string> names = status == CL_SUCCESS ? std::vector{name} : kernel_names();
   if (std::find(names.begin(), names.end(), name) == names.end()) {
-    throw Error(concat(state_->notes.name, " has no kernel \"", name,
+    throw Error(concat(state().notes.name, " has no kernel \"", name,
                        "\". It has: ", names.empty() ? "none" : join(names)),
                 status);
   }
   if (status != CL_SUCCESS)
-    throw_status(status, concat("load the kernel ", name, " of ", state_->notes.name));
+    throw_status(status, concat("load the kernel ", name, " of ", state().notes.name));
 
-  const auto saved = state_->notes.signatures.find(name);
-  std::vector<Parameter> parameters = saved != state_->notes.signatures.end()
+  const auto saved = state().notes.signatures.find(name);
+  std::vector<Parameter> parameters = saved != state().notes.signatures.end()
                                           ? saved->second
-                                          : detail::read_parameters(handle.get(), state_->code);
+                                          : detail::read_parameters(handle.get(), state().code);
   detail::hide_placeholder(handle.get(), parameters);
   const Kernel made(
-      std::make_shared<detail::KernelState>(device(), std::move(handle), parameters, state_->notes.facts));
-  return state_->kernels.emplace(name, made).first->second;
+      std::make_shared<detail::KernelState>(device(), std::move(handle), parameters, state().notes.facts));
+  return state().kernels.emplace(name, made).first->second;
 }
 
 std::vector<std::string> Program::kernel_names() const {
   return split(detail::query_text(clGetProgramInfo, get(), CL_PROGRAM_KERNEL_NAMES), ";");
 }
 
-const std::string& Program::log() const { return state_->notes.log; }
+const std::string& Program::log() const { return state().notes.log; }
 
 std::string Program::binary() const {
   std::string bytes(detail::query_value<size_t>(clGetProgramInfo, get(), CL_PROGRAM_BINARY_SIZES), '\0');
@@ -265,13 +265,13 @@ std::string Program::binary() const {
 }
 
 void Program::save(const std::string& path) const {
-  write_file(path, detail::encode(snapshot(*this, state_->notes)));
+  write_file(path, detail::encode(snapshot(*this, state().notes)));
 }
 
-bool Program::from_cache() const { return state_->from_cache; }
+bool Program::from_cache() const { return state().from_cache; }
 
-const Device& Program::device() const { return state_->device; }
+const Device& Program::device() const { return state().device; }
 
-cl_program Program::get() const { return state_->handle.get(); }
+cl_program Program::get() const { return state().handle.get(); }
 
 }  // namespace clkit

@@ -124,6 +124,7 @@ class Binding {
   void bind_buffer(const RawBuffer* buffer) const {
     if (parameter_.kind != Kind::constant) require_kind(Kind::global);
     require_pointee();
+    if (buffer && buffer->moved_from()) refuse(" that has been moved from");
     if (!buffer || buffer->empty()) return set_handle(cl_mem{});
 
     require_device(buffer->device());

@@ -6,11 +6,11 @@
 namespace clkit {
 namespace {
 
-cl_event create_user_event(const Device& device) {
+std::shared_ptr<detail::EventHandle> create_user_event(const Device& device) {
   cl_int status;
   cl_event event = clCreateUserEvent(device.context(), &status);
   check(status, "make a user event");
-  return event;
+  return std::make_shared<detail::EventHandle>(event);
 }
 
 cl_int status_of(cl_event event) {
@@ -34,9 +34,10 @@ cl_event detail::EventState::handle() {
 }
 
 Event::Event(const Device& device, cl_event adopted)
-    : state_(std::make_shared<detail::EventState>(device, detail::EventHandle(adopted))) {}
+    : state_(std::make_shared<detail::EventState>(device, detail::Holds::unknown(),
+                                                  detail::EventHandle(adopted))) {}
 
-cl_event Event::get() const { return state_ ? state_->handle() : nullptr; }
+cl_event Event::get() const { return state_ ? detail::usable(state(), "Event").handle() : nullptr; }
 
 std::optional<Device> Event::device() const {
   if (!state_) return std::nullopt;
@@ -78,16 +79,19 @@ void Event::set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_in
   check(clSetEventCallback(get(), CL_COMPLETE, function, data), "set a callback");
 }
 
-bool detail::safe_to_wait(const Device& device) { return device.state().open_user_events == 0; }
+UserEvent::UserEvent(const Device& device) : UserEvent(device, create_user_event(device)) {}
 
-UserEvent::UserEvent(const Device& device)
-    : Event(device, create_user_event(device)), device_(device), open_(get()) {
+UserEvent::UserEvent(const Device& device, std::shared_ptr<detail::EventHandle> open)
+    : Event(std::make_shared<detail::EventState>(device, detail::Holds(open), *open)),
+      device_(device),
+      open_(std::move(open)) {
   ++device.state().open_user_events;
 }
 
 void UserEvent::complete() noexcept {
-  if (!open_) return;
-  clSetUserEventStatus(std::exchange(open_, nullptr), CL_COMPLETE);
+  const std::shared_ptr<detail::EventHandle> open = std::atomic_exchange(&open_, {});
+  if (!open || detail::forked()) return;
+  clSetUserEventStatus(open->get(), CL_COMPLETE);
   --device_.state().open_user_events;
 }
 

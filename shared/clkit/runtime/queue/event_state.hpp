@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clkit/runtime/event.hpp>
+#include <clkit/runtime/queue/holds.hpp>
 
 #include <mutex>
 
@@ -11,23 +12,24 @@ namespace clkit::detail {
 /// place when its Event is first used, or is still alive when the queue takes its next command.
 class EventState {
  public:
-  EventState(const Device& owner, EventHandle handle) : device_(owner), handle_(std::move(handle)) {}
+  EventState(const Device& owner, Holds holds, EventHandle handle)
+      : device_(owner), holds_(std::move(holds)), handle_(std::move(handle)) {}
   /// For the latest command of `queue`, whose owner calls settle() before it adds another.
-  EventState(const Device& owner, cl_command_queue queue) : device_(owner), unmarked_(queue) {}
+  EventState(const Device& owner, Holds holds, cl_command_queue queue)
+      : device_(owner), holds_(std::move(holds)), unmarked_(queue) {}
 
   void settle() noexcept;
   cl_event handle();
   const Device& device() const { return device_; }
+  const Holds& holds() const { return holds_; }
 
  private:
   Device device_;
+  Holds holds_;
   std::mutex mutex_;
   cl_command_queue unmarked_ = nullptr;
   cl_int marker_status_ = CL_SUCCESS;
   EventHandle handle_;
 };
-
-/// False while a UserEvent is open, when a wait on the library's own account could deadlock.
-bool safe_to_wait(const Device& device);
 
 }  // namespace clkit::detail

@@ -21,8 +21,7 @@ detail::QueueState::QueueState(const Device& owner, Profiling profiling)
 }
 
 detail::QueueState::~QueueState() {
-  settle();
-  if (safe_to_wait(device)) clFinish(handle.get());
+  if (!forked()) drain();
 }
 
 std::unique_lock<std::mutex> detail::QueueState::settle() {
@@ -31,20 +30,48 @@ std::unique_lock<std::mutex> detail::QueueState::settle() {
   return lock;
 }
 
-Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid& grid,
+Event detail::QueueState::marker() {
+  const std::unique_lock<std::mutex> lock = settle();
+  cl_event event = nullptr;
+  check(clEnqueueMarkerWithWaitList(handle.get(), 0, nullptr, &event), "mark the queue");
+  return Event(std::make_shared<EventState>(device, holds, EventHandle(event)));
+}
+
+bool detail::QueueState::is_held() {
+  const std::lock_guard<std::mutex> lock(order_mutex);
+  return holds.any_open(device);
+}
+
+void detail::QueueState::drain() noexcept {
+  std::unique_lock<std::mutex> lock = settle();
+  const bool held = holds.any_open(device);
+  const EventHandle unheld = before_holds;
+  lock.unlock();
+  if (!held) {
+    clFinish(handle.get());
+  } else if (cl_event event = unheld.get()) {
+    clWaitForEvents(1, &event);
+  }
+}
+
+Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid& asked,
                            Span<const Argument> arguments) {
   KernelState& state = kernel.state();
   const std::lock_guard<std::mutex> lock(state.mutex);
   const std::vector<MemoryHandle> sub_buffers = bind_arguments(kernel, arguments);
-  if (grid.empty()) return {};
+  if (asked.empty()) return {};
 
+  const Grid grid = state.history ? state.history->with_group(asked) : asked;
   const auto call = [&](cl_command_queue handle, cl_event* event) {
     return clEnqueueNDRangeKernel(handle, state.handle.get(), grid.dimensions, nullptr, grid.items.data(),
                                   grid.group[0] != 0 ? grid.group.data() : nullptr, 0, nullptr, event);
   };
-  try {
+  const auto launch = [&] {
     return enqueue(queue, {Category::kernel, state.name.c_str()}, call,
                    [&] { return concat("run ", state.name, " on ", describe(grid)); });
+  };
+  try {
+    return state.history ? state.history->in_turn(queue, grid, launch) : launch();
   } catch (const Error& failure) {
     // Where the driver understates the kernel's limit, plan_grid() has let it try.
     if (grid.group[0] * grid.group[1] * grid.group[2] <= state.max_group_size) throw;
@@ -55,7 +82,9 @@ Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid&
 }
 
 Queue::Queue(const Device& device, Profiling profiling)
-    : state_(std::make_shared<detail::QueueState>(device, profiling)) {}
+    : state_(std::make_shared<detail::QueueState>(device, profiling)) {
+  detail::drain_at_exit(state_);
+}
 
 Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const {
   const detail::KernelState& state = kernel.state();
@@ -68,48 +97,53 @@ Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail:
                                     : detail::start_kernel(*this, kernel, grid, arguments);
 
   // A driver holds printf's output until the kernel ends, and drops it if the process ends first.
-  if (state.facts.prints && detail::safe_to_wait(device())) finish();
+  if (state.facts.prints && !state_->is_held()) finish();
   return event;
 }
 
 const Queue& Queue::after(const std::vector<Event>& events) const {
   std::vector<cl_event> handles;
+  detail::Holds holds;
   for (const Event& event : events) {
     const std::optional<Device> owner = event.device();
     if (!owner) continue;
     detail::require_same_device(device(), *owner, "an event");
     event.flush();  // or this queue could wait for a command that is never sent
     if (cl_event handle = event.get()) handles.push_back(handle);
+    holds.add(event.state()->holds());
   }
   if (handles.empty()) return *this;
 
-  const std::unique_lock<std::mutex> lock = state_->settle();
+  const std::unique_lock<std::mutex> lock = state().settle();
+  if (holds.any_open(device()) && !state_->holds.any_open(device())) {
+    cl_event marker = nullptr;
+    check(clEnqueueMarkerWithWaitList(state_->handle.get(), 0, nullptr, &marker), "mark the queue");
+    state_->before_holds = detail::EventHandle(marker);
+  }
+  state_->holds.add(holds);
   check(clEnqueueBarrierWithWaitList(state_->handle.get(), handles.size(), handles.data(), nullptr),
         "wait for events");
   return *this;
 }
 
-Event Queue::marker() const {
-  cl_event event = nullptr;
-  check(clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event), "mark the queue");
-  return {device(), event};
-}
+Event Queue::marker() const { return state().marker(); }
 
-void Queue::flush() const { check(clFlush(get()), "flush the queue"); }
+void Queue::flush() const { check(clFlush(state().handle.get()), "flush the queue"); }
 
 void Queue::finish() const {
-  std::unique_lock<std::mutex> lock = state_->settle();
+  std::unique_lock<std::mutex> lock = state().settle();
   const std::vector<detail::Suspect> suspects = std::exchange(state_->unchecked, {});
   lock.unlock();
   check(clFinish(state_->handle.get()), "finish the queue's work");
   detail::check_guard_zones(suspects);
 }
 
-const Device& Queue::device() const { return state_->device; }
+const Device& Queue::device() const { return state().device; }
 
 // The caller may be about to add a command of their own.
 cl_command_queue Queue::get() const {
-  state_->settle();
+  const std::unique_lock<std::mutex> lock = state().settle();
+  state_->holds.add(detail::Holds::unknown());
   return state_->handle.get();
 }
 

@@ -11,12 +11,18 @@
 
 namespace clkit::detail {
 
-struct QueueState {
+struct QueueState : std::enable_shared_from_this<QueueState> {
   QueueState(const Device& owner, Profiling profiling);
   ~QueueState();
 
   /// Gives the latest command's Event its marker, if it needs one. Add the next command under the lock.
   std::unique_lock<std::mutex> settle();
+  /// An event that is done when all earlier commands are.
+  Event marker();
+  /// Whether a UserEvent may hold back its next command, so that the library must not wait for that.
+  bool is_held();
+  /// Waits for every command that no UserEvent holds back.
+  void drain() noexcept;
 
   Device device;
   std::shared_ptr<Timeline> timeline;  // null unless a trace is being written
@@ -25,6 +31,8 @@ struct QueueState {
 
   std::mutex order_mutex;
   std::weak_ptr<EventState> latest;
+  Holds holds;
+  EventHandle before_holds;        // done when the commands before the held ones are
   std::vector<Suspect> unchecked;  // the debug build's launches that it could not wait for
 
   // The algorithms' memory, which Workspace hands out.
@@ -33,6 +41,9 @@ struct QueueState {
   size_t scratch_in_use = 0;
   std::map<std::string, Buffer<uint8_t>> kept;
 };
+
+/// Has the end of the process drain this queue, if it still lives then.
+void drain_at_exit(const std::shared_ptr<QueueState>& queue);
 
 struct Command {
   Category category;
@@ -47,6 +58,7 @@ template <class Call, class Action>
 Event enqueue(const Queue& queue, const Command& command, Call call, Action action) {
   QueueState& state = queue.state();
   std::unique_lock<std::mutex> lock = state.settle();
+  Holds holds = state.holds;
   if (command.may_block) lock.unlock();
 
   const double called = state.timeline ? now() : 0;
@@ -54,13 +66,13 @@ Event enqueue(const Queue& queue, const Command& command, Call call, Action acti
   const cl_int status = call(state.handle.get(), state.timed || command.may_block ? &handle : nullptr);
   if (status != CL_SUCCESS) throw_status(status, action());
   if (!handle) {
-    auto pending = std::make_shared<EventState>(state.device, state.handle.get());
+    auto pending = std::make_shared<EventState>(state.device, std::move(holds), state.handle.get());
     state.latest = pending;
     return Event(std::move(pending));
   }
 
   if (lock) lock.unlock();
-  Event event(state.device, handle);
+  Event event(std::make_shared<EventState>(state.device, std::move(holds), EventHandle(handle)));
   if (state.timeline)
     state.timeline->add({command.category, command.name, action(), command.bytes}, event, called);
   return event;

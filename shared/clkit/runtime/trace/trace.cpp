@@ -17,6 +17,7 @@ namespace {
 
 struct Tracing {
   std::mutex mutex;
+  std::string asked = environment("CLKIT_TRACE");
   bool ever_started = false;
   std::shared_ptr<detail::TraceFile> file;
   std::vector<std::weak_ptr<detail::Timeline>> timelines;
@@ -27,7 +28,6 @@ struct Tracing {
   }
 
   std::shared_ptr<detail::TraceFile> current_file() {
-    static const std::string asked = environment("CLKIT_TRACE");
     if (!ever_started && !asked.empty()) start(asked);
     return file;
   }
@@ -55,6 +55,7 @@ std::string detail::trace_path(std::string name) {
 }
 
 bool detail::finish_trace() {
+  if (forked()) return true;  // the trace is the parent's
   const std::lock_guard<std::mutex> lock(tracing().mutex);
   if (!tracing().file) return true;
   for (const auto& each : std::exchange(tracing().timelines, {})) {

@@ -1,0 +1,66 @@
+#include <clkit/runtime/queue/launch_history.hpp>
+
+#include <clkit/runtime/program/kernel_state.hpp>
+#include <clkit/runtime/queue/queue_state.hpp>
+
+#include <algorithm>
+
+namespace clkit::detail {
+namespace {
+
+constexpr size_t shared_group = 64, wide_grid = 65535, most_sizes = 1024;
+constexpr double items_worth_a_compile = 1 << 25;
+
+}  // namespace
+
+LaunchHistory::LaunchHistory(const Device& device, const std::string& kernel)
+    : turns_(turns_of(device, kernel)) {}
+
+LaunchHistory::Turns& LaunchHistory::turns_of(const Device& device, const std::string& kernel) {
+  static std::mutex mutex;
+  static auto& all = *new std::map<std::pair<cl_device_id, std::string>, Turns>;
+  const std::lock_guard<std::mutex> lock(mutex);
+  return all[{device.get(), kernel}];
+}
+
+Grid LaunchHistory::with_group(Grid grid) {
+  if (grid.group[0] != 0) return grid;
+  const bool is_first = items_run_.empty();
+  if (items_run_.size() == most_sizes) items_run_.clear();
+  double& items = items_run_.try_emplace(grid.items, is_first ? items_worth_a_compile : 0).first->second;
+  if (items >= items_worth_a_compile) return grid;
+  items += 1.0 * grid.items[0] * grid.items[1] * grid.items[2];
+  grid.group = {grid.items[0] % shared_group == 0 ? shared_group : 1, 1, 1};
+  return grid;
+}
+
+bool LaunchHistory::is_new(const Grid& grid) {
+  const size_t widest = *std::max_element(grid.items.begin(), grid.items.end());
+  return compiled_.insert({grid.group, grid.group[0] == 0 ? grid.items : Range::Sizes{widest >= wide_grid}})
+      .second;
+}
+
+void LaunchHistory::wait_for_turn(const Queue& queue, bool compiles) {
+  auto& queues = turns_.queues;
+  queues.erase(std::remove_if(queues.begin(), queues.end(), [](auto& each) { return each.expired(); }),
+               queues.end());
+  const std::weak_ptr<QueueState> own = queue.state().weak_from_this();
+  const auto is_own = [&](const auto& each) { return !each.owner_before(own) && !own.owner_before(each); };
+  if (std::none_of(queues.begin(), queues.end(), is_own)) queues.push_back(own);
+  if (queues.size() == 1) return;
+
+  // Never behind a command that a user event may hold back: the program could then deadlock.
+  const auto wait_for = [&](const Event& event) {
+    if (event.state()->holds().certainly_none(queue.device())) queue.after({event});
+  };
+  if (turns_.compiling.done()) {
+    turns_.compiling = {};
+  } else {
+    wait_for(turns_.compiling);
+  }
+  for (const auto& each : queues) {
+    if (const auto other = compiles && !is_own(each) ? each.lock() : nullptr) wait_for(other->marker());
+  }
+}
+
+}  // namespace clkit::detail
