@@ -14,4 +14,5 @@
 #include <clkit/algo/sort/sort.hpp>
 #include <clkit/algo/spmv/spmv.hpp>
 #include <clkit/algo/transpose/transpose.hpp>
+#include <clkit/array/map.hpp>
 #include <clkit/clkit.hpp>

@@ -11,7 +11,7 @@ CLKIT_INLINE uint pair_down(global const half* first, size_t row_length) {
 }
 
 // A warp computes 64 x 32 results, as 4 x 4 blocks of 16 x 8. Each lane fetches its own part of the
-// operands from global memory, as <clkit/cl/mma.h> lays them out.
+// operands from global memory, as <clkit/cl/nvidia/mma.h> lays them out.
 kernel CLKIT_GROUP(128, 1) void multiply_mma(uint n, uint k, global const half* a, global const half* b,
                                              global float* c) {
   const size_t top = get_group_id(1) * 64, left = get_global_id(0) / 32 * 32;

@@ -2,7 +2,7 @@
 
 #include <clkit/cl/tensor_cores.h>
 
-// Writes a warp's sums for 16 rows of c. Each four of them belong to 8 columns: see <clkit/cl/mma.h>.
+// Writes a warp's sums for 16 rows of c. Each four of them belong to 8 columns: see <clkit/cl/nvidia/mma.h>.
 CLKIT_INLINE void store_sums(global float* c, size_t n, size_t top, size_t left, const float* sums,
                              int columns) {
   c += (top + clkit_lane() / 4) * n + left + clkit_lane() % 4 * 2;

@@ -1,7 +1,7 @@
 #include "support.hpp"
 
 #include <clkit/algo/add/add.hpp>
-#include <clkit/algo/add/plan.hpp>
+#include <clkit/array/grid.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -88,14 +88,16 @@ TEST(Add, IntegersWrapAroundInPlace) {
   EXPECT_EQ(queue().download(a), (std::vector<int32_t>{INT32_MIN, -3, -2}));
 }
 
-TEST(Add, PiecesCoverAHugeArrayOnce) {
+TEST(Add, LaunchesCoverAHugeArrayOnce) {
   using namespace clkit::detail;
   const size_t rows = 40001, columns = 100003;
+  Grid grid;
+  grid.axes = {{columns, {1, 0, 1, 0}}, {rows, {columns, 0, 0, 1}}};
   size_t total = 0;
-  for (const Piece& piece : cut_for_launch({{{columns, {1, 0, 1}}, {rows, {0, 1, columns}}}, {0, 0, 0}})) {
-    EXPECT_LE(piece.size(), most_elements);
-    EXPECT_EQ(piece.offsets[2], piece.offsets[1] * columns + piece.offsets[0]);
-    total += piece.size();
+  for (const Grid& part : grid.launches()) {
+    EXPECT_LT(part.jobs(), size_t{1} << 31);
+    EXPECT_EQ(part.start[output_slot], part.start[row_slot] * columns + part.start[column_slot]);
+    total += part.jobs();
   }
   EXPECT_EQ(total, rows * columns);
 }

@@ -13,5 +13,5 @@ printf '%s\n' "$examples" | while read -r defines; do
   set -f --
   for define in $defines; do set -- "$@" "-D$define"; done
   clang -x cl -cl-std=CL1.2 -target $target -nogpulib -fsyntax-only -Wall -Wextra -Werror -Dasm=__asm__ \
-    -D__OPENCL_VERSION__=120 -Ishared -include clkit/cl/prelude.h "$@" "$file" || exit
+    -Xclang -cl-ext=+cl_khr_fp16 -D__OPENCL_VERSION__=120 -Ishared -include clkit/cl/prelude.h "$@" "$file" || exit
 done

@@ -5,7 +5,17 @@
 //   CLKIT_MALI           1 where kernels should have the Mali shape
 //   CLKIT_SIMULATOR      1 under Oclgrind
 //   CLKIT_VECTOR_BYTES   the width of the device's vector unit: 16, 32 or 64
+//   CLKIT_LARGEST_GROUP  the most work-items that a group can have
+//   CLKIT_SUB_GROUPS     defined where an extension gives sub-groups: CLKIT_KHRONOS or CLKIT_INTEL
 //   CLKIT_DEBUG          defined, as 1, in the debug build only
+
+// For a compiler that is run by hand, or by an editor.
+#ifndef CLKIT_NVIDIA_SM
+#define CLKIT_NVIDIA_SM 0
+#endif
+#ifndef CLKIT_CPU
+#define CLKIT_CPU 0
+#endif
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <clkit/cl/bfloat16.h>
-#include <clkit/cl/cp_async.h>
-#include <clkit/cl/mbarrier.h>
-#include <clkit/cl/mma.h>
-#include <clkit/cl/tma.h>
-#include <clkit/cl/warp.h>
-#include <clkit/cl/wgmma.h>
+#include <clkit/cl/nvidia/cp_async.h>
+#include <clkit/cl/nvidia/mbarrier.h>
+#include <clkit/cl/nvidia/mma.h>
+#include <clkit/cl/nvidia/tma.h>
+#include <clkit/cl/nvidia/warp.h>
+#include <clkit/cl/nvidia/wgmma.h>

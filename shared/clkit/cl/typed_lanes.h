@@ -1,15 +1,11 @@
-// Vectors of any type, whose width is a macro. Define T and WIDTH: 1, 2, 4, 8 or 16.
+// Vectors of one type. Define T and WIDTH: 1, 2, 4, 8 or 16. New code should use lanes.h, which serves
+// every type at once; this is kept for the programs that include it.
 #pragma once
 
 #include <clkit/cl/cpu.h>
+#include <clkit/cl/numbers.h>
 
-// For a loop whose length is a parameter that inlining makes constant. Given a plain `#pragma unroll`,
-// some versions of clang unroll it in part before they inline, and its arrays then stay in memory.
-#if defined(__clang__) && !CLKIT_NVIDIA_SM
-#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
-#else
-#define UNROLL_FULLY _Pragma("unroll")
-#endif
+#define UNROLL_FULLY CLKIT_UNROLL
 
 #if WIDTH == 1
 typedef T Lanes;

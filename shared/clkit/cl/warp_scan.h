@@ -1,11 +1,11 @@
-// Reduce and scan across an NVIDIA warp, in registers. group_operator.h says how to choose the
-// type and the operator.
-#pragma once
+// Reduce and scan across an NVIDIA warp, with the program's one type and operator: see group_operator.h.
 
 #include <clkit/cl/group_operator.h>
-#include <clkit/cl/warp.h>
 
-#if CLKIT_NVIDIA_SM
+#if CLKIT_NVIDIA_SM && !defined(CLKIT_WARP_SCAN_H)
+#define CLKIT_WARP_SCAN_H
+
+#include <clkit/cl/nvidia/warp.h>
 
 /// A value as the 32-bit words that a shuffle moves.
 #define CLKIT_VALUE_WORDS ((int)sizeof(CLKIT_VALUE) / 4)
@@ -15,38 +15,28 @@ typedef union {
 } ClkitWords;
 
 CLKIT_INLINE CLKIT_VALUE clkit_value_of_lane(CLKIT_VALUE value, uint lane) {
-  ClkitWords moved = {value};
-#pragma unroll
-  for (int i = 0; i < CLKIT_VALUE_WORDS; ++i) moved.words[i] = clkit_shuffle(moved.words[i], lane);
-  return moved.value;
+  return clkit_sub_group_shuffle((ClkitValue){value}, lane, 0).value;
 }
 
 /// The value of the lane `distance` before this one, or the identity if there is none.
 CLKIT_INLINE CLKIT_VALUE clkit_value_before(CLKIT_VALUE value, uint distance) {
-  ClkitWords moved = {value};
-#pragma unroll
-  for (int i = 0; i < CLKIT_VALUE_WORDS; ++i) moved.words[i] = clkit_shuffle_up(moved.words[i], distance);
-  return clkit_lane() >= distance ? moved.value : clkit_identity();
-}
-
-CLKIT_INLINE CLKIT_VALUE clkit_warp_inclusive_scan(CLKIT_VALUE value) {
-#pragma unroll
-  for (uint distance = 1; distance < CLKIT_WARP; distance *= 2) {
-    value = clkit_combine(clkit_value_before(value, distance), value);
-  }
-  return value;
+  value = clkit_sub_group_shuffle_up((ClkitValue){value}, distance, 0).value;
+  return clkit_lane() >= distance ? value : clkit_identity();
 }
 
 /// The values of the lanes before this one, combined. `total` gets those of all lanes.
 CLKIT_INLINE CLKIT_VALUE clkit_warp_exclusive_scan(CLKIT_VALUE value, CLKIT_VALUE* total) {
-  const CLKIT_VALUE inclusive = clkit_warp_inclusive_scan(value);
-  *total = clkit_value_of_lane(inclusive, CLKIT_WARP - 1);
-  return clkit_value_before(inclusive, 1);
+  return clkit_team_exclusive_scan(value, total, CLKIT_WARP, 0);
+}
+
+CLKIT_INLINE CLKIT_VALUE clkit_warp_inclusive_scan(CLKIT_VALUE value) {
+  CLKIT_VALUE total;
+  return clkit_combine(clkit_warp_exclusive_scan(value, &total), value);
 }
 
 /// Every lane gets the result.
 CLKIT_INLINE CLKIT_VALUE clkit_warp_reduce(CLKIT_VALUE value) {
-  return clkit_value_of_lane(clkit_warp_inclusive_scan(value), CLKIT_WARP - 1);
+  return clkit_team_reduce(value, CLKIT_WARP, 0);
 }
 
 /// The `warp_total`s of the group's warps before this one, combined; `total` gets those of all.

@@ -46,6 +46,10 @@ struct Traits {
   bool understates_kernel_groups = false;  // CL_KERNEL_WORK_GROUP_SIZE is lower than what really runs
   bool caches_programs = false;            // the driver keeps compiled programs from one run to the next
   std::string verbose_build_option;        // puts registers and spills in the build log, or ""
+
+  size_t largest_group = 0;      // that <clkit/cl/sub_group.h> reserves local memory for
+  std::string sub_groups;        // the extension that it uses: "CLKIT_KHRONOS", "CLKIT_INTEL" or ""
+  std::string sub_group_option;  // the version of OpenCL C that this extension needs, or ""
 };
 
 namespace detail {

@@ -40,6 +40,9 @@ class Queue {
     return launch(kernel, range, {list, sizeof...(arguments)});
   }
 
+  /// The same, for a list of arguments that is made at run time.
+  Event launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const;
+
   /// A new buffer that holds a copy of the array.
   template <class Array>
   Buffer<ElementOf<Array>> upload(const Array& array) const {
@@ -130,7 +133,6 @@ class Queue {
       std::is_reference_v<Array> || std::is_same_v<Array, Span<ElementOf<Array>>> ||
       std::is_same_v<Array, Span<const ElementOf<Array>>>;
 
-  Event launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const;
   Event write_elements(const void* array, size_t count, const RawBuffer& buffer, bool wait) const;
   Event read_elements(const RawBuffer& buffer, void* array, size_t count, bool wait) const;
   Event copy_elements(const RawBuffer& from, const RawBuffer& to) const;

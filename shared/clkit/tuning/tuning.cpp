@@ -1,5 +1,6 @@
 #include <clkit/tuning/tuning.hpp>
 
+#include <clkit/runtime/program/replacements.hpp>
 #include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
@@ -10,17 +11,27 @@
 namespace clkit {
 namespace {
 
+using detail::CompiledRow;
+
+template <class Value>
+using ByDeviceAndName = std::map<std::pair<cl_device_id, std::string>, Value>;
+
 struct Registry {
   std::mutex mutex;
-  std::map<std::pair<cl_device_id, std::string>, TuningRow> forced, last_compiled;
   std::map<cl_device_id, std::vector<TuningRow>> saved;
-  std::map<std::pair<cl_device_id, std::string>, TunedProgram> programs;
+  ByDeviceAndName<TuningRow> forced, last_chosen;
+  ByDeviceAndName<Program> programs;     // by file and macros
+  ByDeviceAndName<CompiledRow> choices;  // by all that a choice depends on
 };
 
 // Never destroyed: a driver may be gone by the time that static destructors run.
 Registry& registry() {
   static Registry& instance = *new Registry;
   return instance;
+}
+
+void append(std::string& key, const Defines& defines) {
+  for (const Define& define : defines) key.append("\n").append(define.name).append(" ").append(define.value);
 }
 
 bool fits(const Program& program, size_t group) {
@@ -33,63 +44,120 @@ bool fits(const Program& program, size_t group) {
   });
 }
 
-std::optional<TunedProgram> compile_row(const Device& device, const TuningTable& table, const TuningRow& row,
-                                        const Defines& defines) {
-  TunedProgram::Fields fields = parse_fields(row.fields);
-  size_t no_group = 1;
-  const auto named =
-      std::find_if(fields.begin(), fields.end(), [](auto& field) { return field.first == "GROUP"; });
-  size_t& group = named == fields.end() ? no_group : named->second;
-
-  for (; group > 0; group = row.key == "portable" ? group / 2 : 0) {
-    if (group > std::min(device.info().max_group_size, device.info().max_group_shape[0])) continue;
-    Defines all = defines;
-    for (const auto& [name, value] : fields) all.emplace_back(name, value);
-    const Program program(device, table.folder + row.file, all);
-    if (fits(program, group)) return TunedProgram(row.file, fields, program);
-  }
-  return std::nullopt;
-}
-
-std::vector<TuningRow> rows_for(const Device& device, const TuningTable& table) {
-  std::vector<TuningRow> rows;
-  for (const std::string& key : device.traits().tuning_keys) {
-    std::copy_if(table.rows.begin(), table.rows.end(), std::back_inserter(rows),
-                 [&](const TuningRow& row) { return row.key == key; });
-  }
-  return rows;
-}
-
-/// The row that `clkit tune` saved, over the best built-in row. That gives a value to any field that
-/// is newer than the saved row, and drops a row for another kernel file than the device now uses.
-std::optional<TuningRow> saved_row(const Device& device, const TuningTable& table) {
-  const auto [place, is_new] = registry().saved.try_emplace(device.get());
-  if (is_new) place->second = load_tuning(device);
-  for (const TuningRow& saved : place->second) {
-    if (saved.key != table.name) continue;
-    const std::vector<TuningRow> rows = rows_for(device, table);
-    if (rows.empty() || rows[0].file != saved.file) continue;
-    return TuningRow{"saved", saved.file, change_fields(rows[0].fields, saved.fields)};
-  }
-  return std::nullopt;
-}
-
-std::optional<TunedProgram> compile_best_row(const Device& device, const TuningTable& table,
-                                             const Defines& defines) {
-  try {
-    if (const std::optional<TuningRow> saved = saved_row(device, table)) {
-      if (auto program = compile_row(device, table, *saved, defines)) return program;
+/// Finds the row for one call: a forced one, else a saved one, else the best that is built in.
+class Chooser {
+ public:
+  Chooser(const Device& device, const TuningTable& table, const std::vector<detail::RowRules>& rules,
+          uint64_t passed_over, const Defines& defines)
+      : device_(device), table_(table), rules_(rules), passed_over_(passed_over), defines_(defines) {
+    for (const std::string& key : device.traits().tuning_keys) {
+      for (size_t row = 0; row < table.rows.size(); ++row) {
+        if (table.rows[row].key == key && serves(row) && runs(row)) suited_.push_back(row);
+      }
     }
+  }
+
+  CompiledRow choose() const {
+    const std::string& name = rules_.empty() || suited_.empty() ? table_.name : rules_[suited_[0]].name;
+    std::optional<CompiledRow> chosen = forced_row(name);
+    if (chosen) return *chosen;
+
+    chosen = saved_row(name);
+    for (auto row = suited_.begin(); !chosen && row != suited_.end(); ++row)
+      chosen = compile(*row, table_.rows[*row]);
+    if (!chosen) throw_nothing_fits();
+    registry().last_chosen[{device_.get(), name}] = {name, chosen->program.file(),
+                                                     as_text(chosen->program.fields())};
+    return *chosen;
+  }
+
+ private:
+  bool serves(size_t row) const { return passed_over_ == 0 || (passed_over_ >> row & 1) == 0; }
+  bool runs(size_t row) const {
+    return rules_.empty() || !rules_[row].needs || rules_[row].needs(device_.traits());
+  }
+
+  [[noreturn]] void throw_nothing_fits() const {
+    throw Error(concat("no tuning row of ", table_.name, " fits the limits of ", device_.name()),
+                CL_OUT_OF_RESOURCES);
+  }
+
+  /// Whether `file`, as a tuning file or a program names it, is this row's, now or in an earlier release.
+  bool is_file_of(size_t row, const std::string& file) const {
+    return file == table_.rows[row].file || detail::was_named(table_.folder + table_.rows[row].file, file);
+  }
+
+  std::optional<CompiledRow> compile(size_t row, const TuningRow& settings) const {
+    TunedProgram::Fields fields = parse_fields(settings.fields);
+    size_t no_group = 1;
+    const auto named =
+        std::find_if(fields.begin(), fields.end(), [](auto& field) { return field.first == "GROUP"; });
+    size_t& group = named == fields.end() ? no_group : named->second;
+
+    for (; group > 0; group = settings.key == "portable" ? group / 2 : 0) {
+      if (group > std::min(device_.info().max_group_size, device_.info().max_group_shape[0])) continue;
+      Defines all = defines_;
+      for (const auto& [name, value] : fields) all.emplace_back(name, value);
+      const std::string path = table_.folder + settings.file;
+      std::pair key(device_.get(), path);
+      append(key.second, all);
+      const Program& program = registry().programs.try_emplace(key, device_, path, all).first->second;
+      if (fits(program, group)) return CompiledRow{{settings.file, fields, program}, row};
+    }
+    return std::nullopt;
+  }
+
+  /// The built-in row gives a value to each field that `changes` lacks.
+  std::optional<CompiledRow> compile_changed(size_t row, const std::string& changes) const {
+    return compile(row, {"", table_.rows[row].file, change_fields(table_.rows[row].fields, changes)});
+  }
+
+  /// Nothing if no row is forced, or if its file does not serve this job.
+  std::optional<CompiledRow> forced_row(const std::string& name) const {
+    const auto found = registry().forced.find({device_.get(), name});
+    if (found == registry().forced.end()) return std::nullopt;
+    const TuningRow& forced = found->second;
+
+    std::vector<size_t> rows = suited_;
+    for (size_t row = 0; row < table_.rows.size(); ++row) rows.push_back(row);
+    rows.erase(
+        std::remove_if(rows.begin(), rows.end(), [&](size_t row) { return !is_file_of(row, forced.file); }),
+        rows.end());
+    if (rows.empty() && !rules_.empty())
+      throw Error(concat("no row of ", name, " has the file ", forced.file));
+    const auto row = std::find_if(rows.begin(), rows.end(), [&](size_t each) { return serves(each); });
+    if (!rows.empty() && row == rows.end()) return std::nullopt;
+    if (!rows.empty() && !runs(*row))
+      throw Unsupported(concat(forced.file, " needs what ", device_.name(), " does not have"));
+
+    std::optional<CompiledRow> compiled =
+        rows.empty() ? compile(0, forced) : compile_changed(*row, forced.fields);
+    if (!compiled) throw_nothing_fits();
+    return compiled;
+  }
+
+  /// Nothing if `clkit tune` saved none, or one for another kernel file than the device uses now.
+  std::optional<CompiledRow> saved_row(const std::string& name) const try {
+    const auto [place, is_new] = registry().saved.try_emplace(device_.get());
+    if (is_new) place->second = load_tuning(device_);
+    for (const TuningRow& saved : place->second) {
+      if (saved.key == name && !suited_.empty() && is_file_of(suited_[0], saved.file))
+        return compile_changed(suited_[0], saved.fields);
+    }
+    return std::nullopt;
   } catch (const Error& failure) {
     if (failure.code() != CL_BUILD_PROGRAM_FAILURE) throw;
-    notice(concat("the saved tuning row of ", table.name,
-                  " does not compile here, so the built-in one is used"));
+    notice(concat("the saved tuning row of ", name, " does not compile here, so the built-in one is used"));
+    return std::nullopt;
   }
-  for (const TuningRow& row : rows_for(device, table)) {
-    if (auto program = compile_row(device, table, row, defines)) return program;
-  }
-  return std::nullopt;
-}
+
+  const Device& device_;
+  const TuningTable& table_;
+  const std::vector<detail::RowRules>& rules_;
+  uint64_t passed_over_;
+  const Defines& defines_;
+  std::vector<size_t> suited_;  // best first
+};
 
 }  // namespace
 
@@ -100,34 +168,37 @@ size_t TunedProgram::operator[](const char* field) const {
   throw Error(concat("the tuning row for ", file_, " has no field ", field));
 }
 
-const TunedProgram& tuned_program(const Device& device, const TuningTable& table, const Defines& defines) {
+size_t TunedProgram::group() const {
+  for (const auto& [name, value] : fields_) {
+    if (name == "GROUP") return value;
+  }
+  return 1;
+}
+
+const CompiledRow* detail::choose_row(const Device& device, const TuningTable& table,
+                                      const std::vector<RowRules>& rules, uint64_t passed_over,
+                                      const Defines& defines) {
   Registry& all = registry();
   const std::lock_guard<std::mutex> lock(all.mutex);
-  const auto forced = all.forced.find({device.get(), table.name});
-  const bool is_forced = forced != all.forced.end();
-
-  std::pair key(device.get(), table.name);
-  if (is_forced) key.second += concat("\n", forced->second.file, " ", forced->second.fields);
-  for (const Define& define : defines)
-    key.second.append("\n").append(define.name).append(" ").append(define.value);
-  if (const auto found = all.programs.find(key); found != all.programs.end()) return found->second;
-
-  const std::optional<TunedProgram> program = is_forced ? compile_row(device, table, forced->second, defines)
-                                                        : compile_best_row(device, table, defines);
-  if (!program) {
-    throw Error(concat("no tuning row of ", table.name, " fits the limits of ", device.name()),
-                CL_OUT_OF_RESOURCES);
+  std::pair key(device.get(), concat(table.name, " ", passed_over));
+  for (const auto& [owner, row] : all.forced) {
+    if (owner.first == device.get()) key.second += concat("\n", owner.second, " ", row.file, " ", row.fields);
   }
-  if (!is_forced)
-    all.last_compiled[{device.get(), table.name}] = {table.name, program->file(), as_text(program->fields())};
-  return all.programs.emplace(key, *program).first->second;
+  append(key.second, defines);
+  if (const auto found = all.choices.find(key); found != all.choices.end()) return &found->second;
+  return &all.choices.emplace(key, Chooser(device, table, rules, passed_over, defines).choose())
+              .first->second;
+}
+
+const TunedProgram& tuned_program(const Device& device, const TuningTable& table, const Defines& defines) {
+  return detail::choose_row(device, table, {}, 0, defines)->program;
 }
 
 std::optional<TuningRow> row_in_use(const Device& device, const std::string& table) {
   Registry& all = registry();
   const std::lock_guard<std::mutex> lock(all.mutex);
-  const auto found = all.last_compiled.find({device.get(), table});
-  return found == all.last_compiled.end() ? std::nullopt : std::optional(found->second);
+  const auto found = all.last_chosen.find({device.get(), table});
+  return found == all.last_chosen.end() ? std::nullopt : std::optional(found->second);
 }
 
 void force_row(const Device& device, const std::string& table, const std::string& file,

@@ -36,6 +36,8 @@ class TunedProgram {
   const Fields& fields() const { return fields_; }
   /// The value of one of the row's fields.
   size_t operator[](const char* field) const;
+  /// The field GROUP, or 1 for a row without it.
+  size_t group() const;
   Kernel kernel(const std::string& name) const { return program_.kernel(name); }
   const Program& program() const { return program_; }
 
@@ -59,9 +61,28 @@ const TunedProgram& tuned_program(const Device& device, const TuningTable& table
 /// The row that tuned_program last chose for this table, if it has been asked.
 std::optional<TuningRow> row_in_use(const Device& device, const std::string& table);
 
-/// Makes a table use this file and these fields on this device, whatever its rows say.
-/// An empty `file` goes back to the rows.
+/// Makes a table use this file and these fields on this device, whatever its rows say. A field that is
+/// left out keeps its built-in value. An empty `file` goes back to the rows.
 void force_row(const Device& device, const std::string& table, const std::string& file,
                const std::string& fields);
 
+namespace detail {
+
+/// What a KernelTable adds to a row.
+struct RowRules {
+  std::string name;
+  bool (*needs)(const Traits&);
+};
+
+struct CompiledRow {
+  TunedProgram program;
+  size_t row;
+};
+
+/// Leaves out the rows whose bits are set in `passed_over`. `rules` is empty for a plain TuningTable.
+const CompiledRow* choose_row(const Device& device, const TuningTable& table,
+                              const std::vector<RowRules>& rules, uint64_t passed_over,
+                              const Defines& defines);
+
+}  // namespace detail
 }  // namespace clkit

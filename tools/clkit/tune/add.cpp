@@ -29,8 +29,8 @@ Workload sums(const clkit::Queue& queue) {
 }
 
 const Trial trial("add", "add",
-                  {{"add_cpu.cl", {"RUN=16384 | RUN=65536 | RUN=262144", "TILE=32 | TILE=64"}},
-                   {"add_gpu.cl",
+                  {{"map_cpu.cl", {"RUN=16384 | RUN=65536 | RUN=262144", "TILE=32 | TILE=64"}},
+                   {"map_gpu.cl",
                     {"GROUP=64 | GROUP=128 | GROUP=256", "RUN=1 | RUN=2 | RUN=4",
                      "STAGED=1 TILE=32 | STAGED=1 TILE=64 | STAGED=0 TILE=4"}}},
                   sums);

@@ -130,11 +130,11 @@ Workload sparse_products(const Queue& queue) {
 
 // clang-format off
 const Trial transpose("transpose", "transpose", {
-    {"transpose_tiles.cl", {"TILE=32 | TILE=64", "GROUP=128 | GROUP=256 | GROUP=512"}},
-    {"transpose_blocks.cl", {"TILE=16 | TILE=64 | TILE=256"}}},
+    {"map_gpu.cl", {"TILE=32 | TILE=64", "GROUP=128 | GROUP=256 | GROUP=512"}},
+    {"map_cpu.cl", {"TILE=16 | TILE=64 | TILE=256"}}},
     transposes);
 const Trial transpose_mali("transpose", "transpose-mali", {
-    {"transpose_mali.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
+    {"map_gpu.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
     transposes);
 const Trial convolve_mali("convolve", "convolve-mali", {
     {"convolve_mali.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},

@@ -37,17 +37,16 @@ Trial::Make workload(Run run, Expect expect) {
   };
 }
 
+constexpr bool on_cpu = true;
 const char* const gpu_groups = "GROUP=64 | GROUP=128 | GROUP=256";
-const char* const cpu_pieces = "BYTES=32768 | BYTES=131072 | BYTES=262144 | BYTES=1048576";
+const char* const cpu_tiles = "BYTES=32768 | BYTES=131072 | BYTES=262144 | BYTES=1048576";
 const char* const prefetches = "AHEAD=0 | AHEAD=32 | AHEAD=64 | AHEAD=128";
 const char* const pauses = "CLKIT_PAUSE_NS=0 | CLKIT_PAUSE_NS=300 | CLKIT_PAUSE_NS=600";
 
 const Trial reduce_trial(
     "reduce", "reduce",
-    {{"reduce_nvidia.cl", {"GROUP=256 | GROUP=512 | GROUP=1024", "BYTES=128 | BYTES=256 | BYTES=512"}},
-     {"reduce_cpu.cl", {cpu_pieces, "STREAMS=2 | STREAMS=4 | STREAMS=8"}},
-     {"reduce_mali.cl", {gpu_groups, "BYTES=64 | BYTES=256 | BYTES=1024"}},
-     {"reduce_portable.cl", {gpu_groups, "BYTES=64 | BYTES=128 | BYTES=512"}}},
+    {{"reduce_teams.cl", {cpu_tiles, "STREAMS=2 | STREAMS=4 | STREAMS=8"}, on_cpu},
+     {"reduce_teams.cl", {"GROUP=64 | GROUP=256 | GROUP=1024", "BYTES=64 | BYTES=128 | BYTES=256 | BYTES=512"}}},
     workload([](auto& queue, auto& in, auto& out) { clkit::reduce(queue, in, out.slice(0, 1)); },
              [](Words in) { return Words{std::accumulate(in.begin(), in.end(), uint32_t{0})}; }));
 
@@ -60,10 +59,9 @@ const Trial scan_trial("scan", "scan",
                        {{"scan_nvidia.cl",
                          {"GROUP=128 | GROUP=256 | GROUP=512", "BYTES=112 | BYTES=176 | BYTES=208",
                           prefetches, pauses}},
-                        {"scan_cpu.cl", {cpu_pieces, "STREAM_MIB=4 | STREAM_MIB=16 | STREAM_MIB=64"}},
-                        {"scan_mali.cl", {gpu_groups, "BYTES=96 | BYTES=128 | BYTES=256"}},
-                        {"scan_portable.cl", {gpu_groups, "BYTES=32 | BYTES=48 | BYTES=80"}}},
-                       workload([](auto& queue, auto& in,
+                        {"scan_teams.cl", {cpu_tiles, "STREAM_MIB=4 | STREAM_MIB=16 | STREAM_MIB=64"}, on_cpu},
+{"scan_teams.cl", {gpu_groups, "BYTES=16 | BYTES=32 | BYTES=64 | BYTES=128"}}},
+workload([](auto& queue, auto& in,
                                    auto& out) { clkit::inclusive_scan(queue, in, out.slice(0, in.size())); },
                                 prefix_sums));
 
@@ -82,7 +80,7 @@ const Trial select_trial("select", "select",
                          {{"select_nvidia.cl",
                            {"GROUP=128 | GROUP=256 | GROUP=384", "BYTES=128 | BYTES=176 | BYTES=208",
                             prefetches, pauses}},
-                          {"select_cpu.cl", {cpu_pieces}},
+                          {"select_cpu.cl", {cpu_tiles}},
                           {"select_portable.cl", {gpu_groups, "BYTES=32 | BYTES=48 | BYTES=80"}}},
                          workload(select_odd, odd_values));
 

@@ -73,7 +73,8 @@ std::optional<Outcome> search(const clkit::Queue& queue, const Trial& trial) {
   workload.run();
   const std::optional<clkit::TuningRow> start = clkit::row_in_use(queue.device(), trial.table);
   const auto knobs = std::find_if(trial.knobs.begin(), trial.knobs.end(), [&](const Knobs& candidate) {
-    return start && candidate.file == start->file;
+    return start && candidate.file == start->file &&
+(!candidate.only_for_cpu || queue.device().traits().target == clkit::Target::cpu);
   });
   if (knobs == trial.knobs.end()) return std::nullopt;
   if (const clkit::Verdict verdict = workload.check(); !verdict.passed) {

@@ -18,6 +18,7 @@ struct Workload {
 struct Knobs {
   std::string file;
   std::vector<std::string> knobs;
+  bool only_for_cpu = false;  // where one file serves GPUs too; the first Knobs that apply are used
 };
 
 /// How `clkit tune` searches one table. A source file defines one of these, and so puts it on the list.

@@ -2,20 +2,15 @@
 
 #include <clkit/algo/histogram/histogram.hpp>
 
-#include <clkit/algo/reduce/pieces.hpp>
+#include <clkit/array/staging.hpp>
+#include <clkit/array/teams.hpp>
 
 #include <algorithm>
 #include <limits>
 
-namespace clkit::detail {
+namespace clkit {
+namespace detail {
 namespace {
-
-const TuningTable table{
-    "histogram",
-    "clkit/algo/histogram/",
-    {{"nvidia", "histogram_gpu.cl", "GROUP=1024 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=2"},
-     {"cpu", "histogram_cpu.cl", "GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4 GROUPS=8"},
-     {"portable", "histogram_gpu.cl", "GROUP=256 BYTES=32 COUNTERS=4096 COPIES=8 GROUPS=8"}}};
 
 using FloatLimits = std::numeric_limits<float>;
 
@@ -48,41 +43,69 @@ std::vector<float> edges_of(size_t bins, double low, double high) {
   return edges;
 }
 
-template <class Edges>
-Event count(const Queue& queue, const RawBuffer& in, const RawBuffer& counts, const Bins& bins,
-            const Edges& edges) {
-  require_apart("histogram", "in and counts", in, counts);
-  if (counts.type().size == 4 && in.size() != static_cast<uint32_t>(in.size())) {
-    throw Error(concat("histogram: a uint32_t cannot count to ", in.size(), ". Use counts of uint64_t."),
-                CL_INVALID_VALUE);
-  }
-  const Buffer<uint32_t> words(counts);
-  Event cleared = queue.fill(words, 0);
-  if (in.empty()) return cleared;
+struct Job {
+  size_t lines, n;
+  RawBuffer in, counts;
+  Bins bins;
+  Buffer<float> edges;
+};
 
-  const TunedProgram& program = tuned_program(queue.device(), table, {{"FLOATING", in.type().is_floating()}});
-  const size_t enough = std::max(program["GROUPS"] * queue.device().info().compute_units,
-                                 divide_up(in.size(), most_for_a_group));
-  const size_t groups = std::min(Pieces(program, in.size(), in.type().size).count, enough);
-  return queue.run(program.kernel("count"), Range{groups * program["GROUP"]}.groups(program["GROUP"]),
-                   in.whole(), in.offset(), in.size(), bins, edges, words.whole(), words.offset(),
-                   counts.type().size / 4);
+Event count_in_groups(const Queue& queue, const TunedProgram& program, const Job& job) {
+  const size_t enough =
+      std::max(divide_up(program["GROUPS"] * queue.device().info().compute_units, job.lines),
+               divide_up(job.n, most_for_a_group));
+  const size_t groups = std::min(count_tiles(program, job.n, job.in.type().size), enough);
+  const Buffer<uint32_t> words(job.counts);
+  return queue.run(program.kernel("count"), in_groups(program, groups, job.lines), job.in.whole(),
+                   job.in.offset(), job.n, job.bins, job.edges.whole(), words.whole(), words.offset(),
+                   job.counts.type().size / 4);
+}
+
+using Table = KernelTable<Job>;
+
+const Table::File gpu{"histogram_gpu.cl", count_in_groups}, cpu{"histogram_cpu.cl", count_in_groups};
+const Table table{"histogram",
+                  "clkit/algo/histogram/",
+                  {{"nvidia", gpu, "GROUP=1024 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=2"},
+                   {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4 GROUPS=8"},
+                   {"portable", gpu, "GROUP=256 BYTES=32 COUNTERS=4096 COPIES=8 GROUPS=8"}}};
+
+Event count(const Queue& queue, const RawView& in, ElementType type, const RawView& counts, const Bins& bins,
+            const Buffer<float>& edges) {
+  Checks checks(queue.device(), "histogram");
+  checks.require_type("in", in, {type});
+  checks.require_type("counts", counts, {element_type<uint32_t>, element_type<uint64_t>});
+  Shape shape = counts.size() == bins.count || in.rank() == 0 ? Shape{} : checks.batch_of("in", in, 1);
+  const size_t lines = element_count(shape), n = lines == 0 ? 0 : in.size() / lines;
+  if (counts.type().size == 4 && n != static_cast<uint32_t>(n))
+    checks.refuse(concat("a uint32_t cannot count to ", n, ". Use counts of uint64_t."));
+  shape.push_back(bins.count);
+  checks.reads("in", in);
+
+  Staging staging(queue);
+  const RawBuffer totals =
+      staging.output(checks.writes("counts", counts, counts.size() == bins.count ? counts.shape() : shape));
+  Event event = queue.fill(Buffer<uint32_t>(totals), 0);
+  if (n > 0)
+    event = table.run(queue, {lines, n, staging.input(in), totals, bins, edges},
+                      {{"FLOATING", type.is_floating()}});
+  return staging.finish(event);
 }
 
 }  // namespace
+}  // namespace detail
 
-Event histogram(const Queue& queue, const Buffer<uint8_t>& in, const RawBuffer& counts) {
-  const Bins bins;
-  require_size("histogram", "counts", counts, bins.count);
-  return count(queue, in, counts, bins, nullptr);
+Event histogram(const Queue& queue, const RawView& in, const RawView& counts) {
+  return detail::count(queue, in, element_type<uint8_t>, counts, {}, {});
 }
 
-Event histogram(const Queue& queue, const Buffer<float>& in, const RawBuffer& counts, double low,
-                double high) {
-  const auto edges = std::make_shared<std::vector<float>>(edges_of(counts.size(), low, high));
-  const double per_unit = counts.size() / (high - low);
-  Bins bins;
-  bins.count = counts.size();
+Event histogram(const Queue& queue, const RawView& in, const RawView& counts, double low, double high) {
+  using detail::FloatLimits;
+  detail::Bins bins;
+  const auto edges = std::make_shared<std::vector<float>>(
+      detail::edges_of(counts.rank() == 0 ? 1 : counts.shape().back(), low, high));
+  bins.count = edges->size() - 1;
+  const double per_unit = bins.count / (high - low);
   bins.low = edges->front();
   bins.high = edges->back();
   bins.per_unit = per_unit;
@@ -94,7 +117,7 @@ Event histogram(const Queue& queue, const Buffer<float>& in, const RawBuffer& co
   Workspace workspace(queue);
   const Buffer<float> device_edges = workspace.take<float>(edges->size());
   queue.write_async(*edges, device_edges).on_done([edges] {});  // keeps them alive until they are sent
-  return count(queue, in, counts, bins, device_edges.whole());
+  return detail::count(queue, in, element_type<float>, counts, bins, device_edges);
 }
 
-}  // namespace clkit::detail
+}  // namespace clkit

@@ -1,5 +1,6 @@
 // What all shapes of histogram have in common. A group has COUNTERS counters in local memory, which
 // hold up to COPIES copies of each bin, side by side. Bins that do not fit are counted in the result.
+// The y of a launch is the line of the batch.
 #pragma once
 
 #if FLOATING
@@ -17,10 +18,6 @@ typedef struct {
   float low, high, per_unit;
   float doubt;  // how far rounding can move (x - low) * per_unit
 } Bins;
-
-#define HISTOGRAM_PARAMETERS                                                                               \
-  global const T *in, ulong in_offset, ulong n, Bins bins, global const float *edges, global uint *counts, \
-      ulong counts_offset, uint count_words
 
 typedef struct {
   Bins bins;
@@ -40,7 +37,8 @@ CLKIT_INLINE void add_to_result(const Tally* tally, uint bin, uint amount) {
 /// Clears the group's counters.
 CLKIT_INLINE Tally begin_tally(Bins bins, global const float* edges, local uint* counters,
                                global uint* counts, uint count_words) {
-  Tally tally = {bins, edges, counters, COPIES, counts, count_words};
+  Tally tally = {bins,       edges, counters, COPIES, counts + get_group_id(1) * bins.count * count_words,
+                 count_words};
   while (FLOATING && tally.copies * bins.count > COUNTERS) tally.copies /= 2;
   for (uint i = get_local_id(0); i < tally.copies * bins.count; i += GROUP) counters[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,5 +1,6 @@
 // A group is one work-item, with a long stretch of the input and no need of atomics. Neighbouring
 // values go to different copies, so that equal ones do not wait for each other's increments.
+// Interface: 2
 // Example defines: FLOATING=0 GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4
 // Example defines: FLOATING=1 GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4
 
@@ -7,12 +8,14 @@
 
 #define UNROLLED 8
 
-kernel CLKIT_GROUP(1, 1) void count(HISTOGRAM_PARAMETERS) {
+kernel CLKIT_GROUP(1, 1) void count(global const T* in, ulong in_offset, ulong n, Bins bins,
+                                    global const float* edges, global uint* counts, ulong counts_offset,
+                                    uint count_words) {
   local uint counters[COUNTERS];
   const Tally tally = begin_tally(bins, edges, counters, counts + counts_offset, count_words);
   const size_t share = (n - 1) / get_num_groups(0) + 1;
   const size_t end = min((get_group_id(0) + 1) * share, (size_t)n);
-  in += in_offset;
+  in += in_offset + get_group_id(1) * n;
 
   size_t i = get_group_id(0) * share;
   for (; i + UNROLLED <= end; i += UNROLLED) {

@@ -1,5 +1,6 @@
 // Work-items read 16-byte vectors and count with local atomics. With NVIDIA's 32 copies, each lane of a
 // warp has a bank of local memory to itself, so equal bytes are counted as fast as random ones.
+// Interface: 2
 // Example defines: FLOATING=0 GROUP=256 BYTES=64 COUNTERS=8192 COPIES=32
 // Example defines: FLOATING=1 GROUP=256 BYTES=64 COUNTERS=8192 COPIES=32
 
@@ -24,9 +25,12 @@ CLKIT_INLINE void count_vector(const Tally* tally, uint4 words) {
   count_word(tally, words.w);
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void count(HISTOGRAM_PARAMETERS) {
+kernel CLKIT_GROUP(GROUP, 1) void count(global const T* in, ulong in_offset, ulong n, Bins bins,
+                                        global const float* edges, global uint* counts, ulong counts_offset,
+                                        uint count_words) {
   local uint counters[COUNTERS];
   const Tally tally = begin_tally(bins, edges, counters, counts + counts_offset, count_words);
+  in_offset += get_group_id(1) * n;
   in += in_offset;
 
   // The few elements before the first aligned vector, and after the last.

@@ -5,7 +5,7 @@
 // Example defines: CLKIT_NVIDIA_SM=80 T=float DOUBLE=0 SIZE=32 PADDED=1 GROUP=128 COLUMNS=2
 
 #include <clkit/algo/invert/small.h>
-#include <clkit/cl/warp.h>
+#include <clkit/cl/nvidia/warp.h>
 
 #define LANES (SIZE / COLUMNS)
 #define MATRICES (GROUP / LANES)

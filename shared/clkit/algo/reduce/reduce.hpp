@@ -1,54 +1,55 @@
-// Reductions of 32- and 64-bit integers, floats and doubles. On one device, the same values give the
-// same bits on every run.
+// Reductions to 32- and 64-bit integers, floats and doubles. The elements are first converted to the
+// result's type. On one device, the same values in the same layout give the same bits on every run.
 #pragma once
 
-#include <clkit/algo/reduce/operator.hpp>
-#include <clkit/runtime/workspace.hpp>
+#include <clkit/array/expression.hpp>
+#include <clkit/array/operator.hpp>
+#include <clkit/array/result.hpp>
 
 namespace clkit {
-namespace detail {
 
-Event reduce(const Queue& queue, const RawBuffer& in, const RawBuffer& result, const Operator& op);
-Event dot(const Queue& queue, const RawBuffer& a, const RawBuffer& b, const RawBuffer& result);
+/// Combines the elements along these axes. `result` has the other axes. No elements give the identity.
+Event reduce(const Queue& queue, const Expression& in, const Axes& axes, const RawView& result,
+             const Operator& op = Operator::sum());
 
-/// Waits for the one value that `compute` leaves in the buffer that it is given.
-template <class T, class Compute>
-T fetch_result(const Queue& queue, Compute compute) {
-  Workspace workspace(queue);
-  const Buffer<T> result = workspace.take<T>(1);
-  compute(result);
-  T value[1];
-  queue.read(result, value);
-  return value[0];
+/// `result` has the leading axes of `in`, and the rest are combined. One of a single element takes them all.
+Event reduce(const Queue& queue, const Expression& in, const RawView& result,
+             const Operator& op = Operator::sum());
+
+/// Sums a * b, in the same way. The batches of a and b are broadcast together.
+Event dot(const Queue& queue, const RawView& a, const RawView& b, const RawView& result);
+
+/// These wait, and return the result of all the elements.
+template <class T>
+T reduce(const Queue& queue, const Expression& in, const Operator& op = Operator::sum()) {
+  return detail::fetch_result<T>(queue, [&](const RawView& result) { reduce(queue, in, result, op); });
+}
+template <class T>
+T reduce(const Queue& queue, const View<T>& in, const Operator& op = Operator::sum()) {
+  return reduce<T>(queue, Expression(in), op);
+}
+template <class T>
+T dot(const Queue& queue, const View<T>& a, const RawView& b) {
+  return detail::fetch_result<T>(queue, [&](const RawView& result) { dot(queue, a, b, result); });
 }
 
-}  // namespace detail
-
-/// Combines the elements into `result`, a buffer or slice of one element. None give the identity.
+/// The same for buffers.
 template <class T>
 Event reduce(const Queue& queue, const Buffer<T>& in, const Buffer<T>& result,
              const Operator& op = Operator::sum()) {
-  static_assert(detail::is_wide_number<T>, "reduce takes 32- and 64-bit integers, float and double");
-  return detail::reduce(queue, in, result, op);
+  return reduce(queue, Expression(in), RawView(result), op);
 }
-
-/// Waits, and returns the result.
 template <class T>
 T reduce(const Queue& queue, const Buffer<T>& in, const Operator& op = Operator::sum()) {
-  return detail::fetch_result<T>(queue, [&](const Buffer<T>& result) { reduce(queue, in, result, op); });
+  return reduce<T>(queue, Expression(in), op);
 }
-
-/// Sums a[i] * b[i] into `result`, a buffer or slice of one element.
 template <class T>
 Event dot(const Queue& queue, const Buffer<T>& a, const Buffer<T>& b, const Buffer<T>& result) {
-  static_assert(detail::is_wide_number<T>, "dot takes 32- and 64-bit integers, float and double");
-  return detail::dot(queue, a, b, result);
+  return dot(queue, RawView(a), RawView(b), RawView(result));
 }
-
-/// Waits, and returns the result.
 template <class T>
 T dot(const Queue& queue, const Buffer<T>& a, const Buffer<T>& b) {
-  return detail::fetch_result<T>(queue, [&](const Buffer<T>& result) { dot(queue, a, b, result); });
+  return dot(queue, View<T>(a), RawView(b));
 }
 
 }  // namespace clkit

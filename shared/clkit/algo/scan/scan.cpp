@@ -1,54 +1,120 @@
-// Where groups may wait for each other, a scan is one pass. Elsewhere it totals each piece, scans
-// the totals, and then scans each piece from its total.
+// Where groups may wait for each other, the scan of one dense line is one pass. So is that of enough lines
+// to fill the device. Any other totals each tile, scans the totals, and then scans each tile from its total.
 
 #include <clkit/algo/scan/scan.hpp>
 
-#include <clkit/algo/reduce/pieces.hpp>
+#include <clkit/array/teams.hpp>
 
-namespace clkit::detail {
+#include <algorithm>
+
+namespace clkit {
+namespace detail {
 namespace {
 
-const TuningTable table{"scan",
-                        "clkit/algo/scan/",
-                        {{"hopper", "scan_nvidia.cl", "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300"},
-                         {"volta", "scan_nvidia.cl", "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300"},
-                         {"cpu", "scan_cpu.cl", "GROUP=1 BYTES=131072 STREAM_MIB=16"},
-                         {"mali", "scan_mali.cl", "GROUP=64 BYTES=128"},
-                         {"portable", "scan_portable.cl", "GROUP=256 BYTES=48"}}};
+struct Job {
+  Formula formula;
+  size_t axis;
+  bool inclusive;
+  const ScanOptions& options;
+};
 
-Event scan_with(const TunedProgram& program, const Queue& queue, Scan kind, const RawBuffer& in,
-                const RawBuffer& out) {
-  const Pieces pieces(program, in.size(), in.type().size);
-  const auto scan_pieces = [&](const auto& carries) {
-    return queue.run(program.kernel("scan_pieces"), pieces.range, in.whole(), in.offset(), in.size(),
-                     out.whole(), out.offset(), uint32_t{kind == Scan::inclusive}, carries);
+Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const RawView& out, bool inclusive,
+                   const ScanOptions& options);
+
+Event scan_by_teams(const Queue& queue, const TunedProgram& program, const Job& job) {
+  constexpr size_t most_rounds = 16;
+  const Formula& formula = job.formula;
+  const RawView& out = formula.output();
+  std::vector<Axis> others = formula.axes();
+  const Axis along = others[job.axis];
+  others.erase(others.begin() + job.axis);
+  Grid grid = tiles_for_teams(program, formula, along, simplified(others, formula.lead_slot()), most_rounds);
+
+  // In place, the old contents have been read anyway.
+  const auto is_output = [&](const RawView& array) { return array.buffer.overlaps(out.buffer); };
+  grid.streams = program["STREAM_MIB"] > 0 && out.size() >= (program["STREAM_MIB"] << 20) / out.type().size &&
+                 std::none_of(formula.arrays().begin(), formula.arrays().end(), is_output);
+  const auto scan_tiles = [&](const RawBuffer& carries) {
+    return formula.run(queue, program, "scan_tiles", out.buffer, grid,
+                       carries.whole().as(job.options.op.working_type(out.type())), job.inclusive);
   };
+  // A line of one tile uses no carries, but llvmpipe would still load from a null pointer.
+  if (along.length == grid.span) return scan_tiles(out.buffer);
 
   Workspace workspace(queue);
-  if (looks_back(program)) return scan_pieces(lookback_states(queue, workspace, pieces.count));
-  // One piece uses no carries, but llvmpipe would still load from a null pointer.
-  if (pieces.count == 1) return scan_pieces(in.whole());
+  const RawView totals = totals_of_jobs(workspace, out.type(), grid, row_slot);
+  formula.run(queue, program, "total_tiles", totals.buffer, grid);
+  const auto tiles = std::find_if(grid.axes.rbegin(), grid.axes.rend(),
+                                  [](auto& axis) { return axis.step[column_slot] != 0; });
+  scan_checked(queue, totals, tiles - grid.axes.rbegin(), totals, false, job.options);
+  return scan_tiles(totals.buffer);
+}
 
-  const RawBuffer totals = workspace.take(in.type(), pieces.count);
-  queue.run(program.kernel("total_pieces"), pieces.range, in.whole(), in.offset(), in.size(), totals.whole());
-  scan_with(program, queue, Scan::exclusive, totals, totals);
-  return scan_pieces(totals.whole());
+Event scan_by_lookback(const Queue& queue, const TunedProgram& program, const Job& job) {
+  const size_t n = job.formula.output().size();
+  const ElementType type = job.options.op.working_type(job.formula.output().type());
+  const RawBuffer in = job.formula.arrays()[0].buffer.as(type), out = job.formula.output().buffer.as(type);
+  const size_t tiles = count_tiles(program, n, type.size);
+  Workspace workspace(queue);
+  return queue.run(program.kernel("scan_tiles"), in_groups(program, tiles), in.whole(), in.offset(), n,
+                   out.whole(), out.offset(), job.inclusive, lookback_states(queue, workspace, tiles));
+}
+
+bool is_one_dense_line(const Device&, const Job& job) {
+  const RawView *in = job.formula.expression().as_array(), &out = job.formula.output();
+  return in && in->type() == out.type() && out.size() == out.shape()[job.axis] && in->layout.is_dense() &&
+         out.layout.is_dense();
+}
+
+using Table = KernelTable<Job>;
+
+// A CPU writes an output of STREAM_MIB or more past its caches.
+const Table::File teams{"scan_teams.cl", scan_by_teams},
+    lookback{"scan_nvidia.cl", scan_by_lookback, groups_may_wait};
+const Table table{
+    "scan",
+    "clkit/algo/scan/",
+    {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
+     {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
+     {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 STREAM_MIB=16"},
+     {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 STREAM_MIB=0"},
+     {"portable", teams, "GROUP=256 BYTES=32 TEAMS=1 STREAM_MIB=0"}}};
+
+Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const RawView& out, bool inclusive,
+                   const ScanOptions& options) {
+  const ElementType type = options.op.working_type(out.type());
+  Defines defines = options.op.defines(type);
+  defines.emplace_back("CLKIT_REPRODUCIBLE",
+                       options.reproducible && type.is_floating() && queue.device().traits().groups_may_wait);
+  const Job job{{queue.device(), in, out, type}, axis, inclusive, options};
+  const Table::Choice choice = job.formula.compile(table, job, defines);
+  return choice.launcher(queue, choice.program, job);
+}
+
+Event scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out, bool inclusive,
+           const ScanOptions& options) {
+  Checks checks(queue.device(), inclusive ? "inclusive_scan" : "exclusive_scan");
+  checks.require_wide_number("out", out);
+  checks.require_arithmetic(out.type());
+  Shape shape = shape_of(checks, in);
+  if (shape.empty()) shape = out.shape();  // an expression of numbers and the index
+  const Expression inputs = checked(checks, in, shape);
+  const RawView output = checks.writes("out", out, shape, InPlace::allowed);
+  const size_t along = checks.axis_of(shape, axis);
+  return output.size() == 0 ? Event() : scan_checked(queue, inputs, along, output, inclusive, options);
 }
 
 }  // namespace
+}  // namespace detail
 
-Event scan(const Queue& queue, Scan kind, const RawBuffer& in, const RawBuffer& out,
-           const ScanOptions& options) {
-  const char* name = kind == Scan::inclusive ? "inclusive_scan" : "exclusive_scan";
-  require_type(queue, name, in.type());
-  require_size(name, "out", out, in.size());
-  if (in.empty()) return {};
-  if (in.offset() != out.offset()) require_apart(name, "in and out are not the same, but", in, out);
-
-  const ElementType type = options.op.working_type(in.type());
-  Defines defines = options.op.defines(type);
-  defines.emplace_back("CLKIT_REPRODUCIBLE", options.reproducible && type.is_floating());
-  return scan_with(tuned_program(queue.device(), table, defines), queue, kind, in.as(type), out.as(type));
+Event exclusive_scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out,
+                     const ScanOptions& options) {
+  return detail::scan(queue, in, axis, out, false, options);
 }
 
-}  // namespace clkit::detail
+Event inclusive_scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out,
+                     const ScanOptions& options) {
+  return detail::scan(queue, in, axis, out, true, options);
+}
+
+}  // namespace clkit

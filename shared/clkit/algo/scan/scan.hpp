@@ -1,7 +1,9 @@
-// Prefix sums of 32- and 64-bit integers, floats and doubles.
+// Prefix sums in 32- and 64-bit integers, floats and doubles. The elements are first converted to the
+// type of `out`, which has the shape of `in` and may be the very same view.
 #pragma once
 
-#include <clkit/algo/reduce/operator.hpp>
+#include <clkit/array/expression.hpp>
+#include <clkit/array/operator.hpp>
 #include <clkit/runtime/queue.hpp>
 
 namespace clkit {
@@ -13,29 +15,31 @@ struct ScanOptions {
   bool reproducible = false;
 };
 
-namespace detail {
+/// Along one axis, out[i] = in[0] + ... + in[i - 1], and out[0] is the identity.
+Event exclusive_scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out,
+                     const ScanOptions& options = {});
+/// Along one axis, out[i] = in[0] + ... + in[i].
+Event inclusive_scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out,
+                     const ScanOptions& options = {});
 
-enum class Scan { exclusive, inclusive };
-
-Event scan(const Queue& queue, Scan kind, const RawBuffer& in, const RawBuffer& out,
-           const ScanOptions& options);
-
-}  // namespace detail
-
-/// out[i] = in[0] + ... + in[i - 1], and out[0] is the identity. `out` may be `in`.
+/// Along the last axis.
+inline Event exclusive_scan(const Queue& queue, const Expression& in, const RawView& out,
+                            const ScanOptions& options = {}) {
+  return exclusive_scan(queue, in, Axes{-1}, out, options);
+}
+inline Event inclusive_scan(const Queue& queue, const Expression& in, const RawView& out,
+                            const ScanOptions& options = {}) {
+  return inclusive_scan(queue, in, Axes{-1}, out, options);
+}
 template <class T>
 Event exclusive_scan(const Queue& queue, const Buffer<T>& in, const Buffer<T>& out,
                      const ScanOptions& options = {}) {
-  static_assert(detail::is_wide_number<T>, "a scan takes 32- and 64-bit integers, float and double");
-  return detail::scan(queue, detail::Scan::exclusive, in, out, options);
+  return exclusive_scan(queue, in, Axes{-1}, out, options);
 }
-
-/// out[i] = in[0] + ... + in[i]. `out` may be `in`.
 template <class T>
 Event inclusive_scan(const Queue& queue, const Buffer<T>& in, const Buffer<T>& out,
                      const ScanOptions& options = {}) {
-  static_assert(detail::is_wide_number<T>, "a scan takes 32- and 64-bit integers, float and double");
-  return detail::scan(queue, detail::Scan::inclusive, in, out, options);
+  return inclusive_scan(queue, in, Axes{-1}, out, options);
 }
 
 }  // namespace clkit

@@ -1,11 +1,12 @@
-// One pass: each warp compacts its part of a piece into local memory by votes, and copies that out
+// One pass: each warp compacts its part of a tile into local memory by votes, and copies that out
 // once the look-back has told it where.
+// Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=90 T=float T_BYTES=4 PREDICATE=x>0 GROUP=256 BYTES=128 AHEAD=64
 
-#define CLKIT_VALUE ulong
-#include <clkit/cl/lookback.h>
-
 #include "select.h"
+
+#define CLKIT_VALUE ulong
+#include <clkit/cl/nvidia/lookback.h>
 
 #define WARP_ITEMS (CLKIT_WARP * ITEMS)
 
@@ -27,20 +28,22 @@ CLKIT_INLINE uint compact(global const T* in, ulong first, uint remaining, local
   return kept;
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void copy_kept(INPUT_PARAMETERS, OUTPUT_PARAMETERS, global ulong* states) {
-  local T all_staged[PIECE];
+kernel CLKIT_GROUP(GROUP, 1) void copy_kept(global const T* in, ulong in_offset, ulong n, global T* out,
+                                            ulong out_offset, global ulong* count, ulong count_offset,
+                                            global ulong* states) {
+  local T all_staged[TILE];
   local ulong scratch[GROUP / CLKIT_WARP + 1];
   local uint ticket;
-  const uint piece = clkit_take_tile(states, &ticket);
-  if (AHEAD) prefetch_piece(in + in_offset, n * sizeof(T), piece + AHEAD, PIECE * sizeof(T));
-  const bool is_last = piece == get_num_groups(0) - 1;
-  const ulong first = (ulong)piece * PIECE + clkit_warp() * WARP_ITEMS + clkit_lane();
+  const uint tile = clkit_take_tile(states, &ticket);
+  if (AHEAD) clkit_prefetch_tile(in + in_offset, n * sizeof(T), tile + AHEAD, TILE * sizeof(T));
+  const bool is_last = tile == get_num_groups(0) - 1;
+  const ulong first = (ulong)tile * TILE + clkit_warp() * WARP_ITEMS + clkit_lane();
   local T* staged = all_staged + clkit_warp() * WARP_ITEMS;
 
   // With a constant for `remaining`, the guards compile away.
-  const int kept = is_last ? compact(in + in_offset, first, elements_from(first, WARP_ITEMS, n), staged)
+  const int kept = is_last ? compact(in + in_offset, first, clkit_tile_length(first, WARP_ITEMS, n), staged)
                            : compact(in + in_offset, first, WARP_ITEMS, staged);
-  const ulong before = clkit_scan_all_warps(states, piece, kept, scratch);
+  const ulong before = clkit_scan_all_warps(states, tile, kept, scratch);
   if (is_last && get_local_id(0) == GROUP - 1) count[count_offset] = before + kept;
 
   // Starting before the first element aligns every store of the warp with the cache's lines.

@@ -1,28 +1,32 @@
-// A group compacts one piece in local memory, so that its reads and its writes are both contiguous.
+// A group compacts one tile in local memory, so that its reads and its writes are both contiguous.
+// Interface: 2
 // Example defines: T=float T_BYTES=4 PREDICATE=x>0 GROUP=256 BYTES=48
-
-#include <clkit/cl/group.h>
 
 #include "select.h"
 
-kernel CLKIT_GROUP(GROUP, 1) void count_kept(INPUT_PARAMETERS, global ulong* counts) {
-  local uint scratch[GROUP];
-  const ulong start = (ulong)get_group_id(0) * PIECE;
-  const uint length = elements_from(start, PIECE, n);
-  in += in_offset + start;
+#include <clkit/cl/collectives.h>
+
+kernel CLKIT_GROUP(GROUP, 1) void count_kept(global const T* in, ulong in_offset, ulong n,
+                                             global ulong* counts) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  const ulong start = (ulong)get_group_id(0) * TILE;
+  const uint length = clkit_tile_length(start, TILE, n);
+  in += in_offset + get_group_id(1) * n + start;
 
   uint kept = 0;
   for (uint i = get_local_id(0); i < length; i += GROUP) kept += keeps(in[i], start + i);
-  kept = clkit_group_reduce(kept, scratch);
-  if (get_local_id(0) == 0) counts[get_group_id(0)] = kept;
+  kept = clkit_group_sum(kept, scratch);
+  if (get_local_id(0) == 0) counts[tile_number()] = kept;
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void copy_kept(INPUT_PARAMETERS, OUTPUT_PARAMETERS, global const ulong* ends) {
-  local T staged[PIECE];
-  local uint scratch[GROUP];
-  const ulong start = (ulong)get_group_id(0) * PIECE;
-  const uint length = elements_from(start, PIECE, n);
-  in += in_offset + start;
+kernel CLKIT_GROUP(GROUP, 1) void copy_kept(global const T* in, ulong in_offset, ulong n, global T* out,
+                                            ulong out_offset, global ulong* count, ulong count_offset,
+                                            global const ulong* ends) {
+  local T staged[TILE];
+  CLKIT_GROUP_SCRATCH(scratch);
+  const ulong start = (ulong)get_group_id(0) * TILE;
+  const uint length = clkit_tile_length(start, TILE, n);
+  in += in_offset + get_group_id(1) * n + start;
   for (uint i = get_local_id(0); i < length; i += GROUP) staged[i] = in[i];
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -37,16 +41,17 @@ kernel CLKIT_GROUP(GROUP, 1) void copy_kept(INPUT_PARAMETERS, OUTPUT_PARAMETERS,
     wanted[item] = i < length && keeps(run[item], start + i);
     kept += wanted[item];
   }
+  barrier(CLK_LOCAL_MEM_FENCE);
 
   uint total;
-  uint place = clkit_group_exclusive_scan(kept, &total, scratch);
+  uint place = clkit_group_scan_sum(kept, &total, scratch);
 #pragma unroll
   for (uint item = 0; item < ITEMS; ++item) {
     if (wanted[item]) staged[place++] = run[item];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  out += out_offset + kept_before(get_group_id(0), ends);
+  out += out_offset + get_group_id(1) * n + kept_before(ends);
   for (uint i = get_local_id(0); i < total; i += GROUP) out[i] = staged[i];
-  if (get_global_id(0) == 0) count[count_offset] = ends[get_num_groups(0) - 1];
+  if (get_global_id(0) == get_global_size(0) - 1) count[count_offset + get_group_id(1)] = ends[tile_number()];
 }

@@ -1,33 +1,24 @@
 // What all shapes of sort have in common. Keys and values are only ever handled as their bits.
 #pragma once
 
-#include <clkit/algo/reduce/pieces.h>
+#include <clkit/cl/tiles.h>
 
 #if KEY_BYTES == 8
-typedef ulong Key;
+#define Key ulong
 #define INFINITE_KEY 0x7ff0000000000000ul
 #else
-typedef uint Key;
+#define Key uint
 #define INFINITE_KEY 0x7f800000u
 #endif
 #define SIGN_BIT ((Key)1 << (8 * KEY_BYTES - 1))
 
 #if VALUE_BYTES == 8
-typedef ulong Value;
+#define Value ulong
 #else
-typedef uint Value;
+#define Value uint
 #endif
 
-typedef CLKIT_VALUE Place;  // an index into the output
-
-#define DIGITS (1 << DIGIT_BITS)
-#define ITEMS (BYTES / (KEY_BYTES + VALUE_BYTES))
-#define PIECE (GROUP * ITEMS)
-
-#define KEY_PARAMETERS global const Key *keys, ulong keys_offset, ulong n, ulong flip, uint key_bits
-#define MOVE_PARAMETERS                                                                   \
-  uint pass, global Key *moved_keys, ulong moved_keys_offset, global const Value *values, \
-      ulong values_offset, global Value *moved_values, ulong moved_values_offset
+#define Place CLKIT_VALUE  // an index into the output
 
 /// An unsigned integer that ascends as the key does, but for the bits that the host says to flip.
 CLKIT_INLINE Key ordinal(Key key) {
@@ -39,6 +30,19 @@ CLKIT_INLINE Key ordinal(Key key) {
 #else
   return key;
 #endif
+}
+
+#ifdef DIGIT_BITS  // the radix sorts
+
+#define CLKIT_GROUP_SIZE GROUP
+#define DIGITS (1 << DIGIT_BITS)
+#define ITEMS (BYTES / (KEY_BYTES + VALUE_BYTES))
+#define TILE (GROUP * ITEMS)
+
+/// Where a tile's count of a digit is. In this order a scan makes places of the counts. The y of a launch
+/// is the line of the batch.
+CLKIT_INLINE size_t count_index(uint digit) {
+  return (get_group_id(1) * DIGITS + digit) * get_num_groups(0) + get_group_id(0);
 }
 
 /// The bits that one pass sorts by.
@@ -55,3 +59,5 @@ CLKIT_INLINE Field field_of_pass(uint pass, ulong flip, uint key_bits) {
 CLKIT_INLINE uint digit_of(Key key, Field field) {
   return ((uint)(ordinal(key) >> field.shift) ^ field.flip) & field.mask;
 }
+
+#endif

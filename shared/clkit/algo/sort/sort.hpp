@@ -1,8 +1,9 @@
-// Radix sort, in place, of 32- and 64-bit keys: signed, unsigned or floating. As in NumPy, -0.0
+// A stable sort, in place, of 32- and 64-bit keys: signed, unsigned or floating. As in NumPy, -0.0
 // equals 0.0 and NaN is greater than any number.
 #pragma once
 
-#include <clkit/algo/reduce/operator.hpp>
+#include <clkit/array/operator.hpp>
+#include <clkit/array/view.hpp>
 #include <clkit/runtime/queue.hpp>
 
 namespace clkit {
@@ -15,25 +16,29 @@ struct SortOptions {
   unsigned key_bits = 0;
 };
 
-namespace detail {
-/// `values` is null for keys alone.
-Event sort(const Queue& queue, const RawBuffer& keys, const RawBuffer* values, const SortOptions& options);
-}  // namespace detail
+/// Sorts each line along one axis.
+Event sort(const Queue& queue, const RawView& keys, const Axes& axis, const SortOptions& options = {});
 
+/// Moves each value, of 4 or 8 bytes, with its key. Equal keys keep their order, in either direction.
+Event sort_by_key(const Queue& queue, const RawView& keys, const RawView& values, const Axes& axis,
+                  const SortOptions& options = {});
+
+/// Along the last axis.
+inline Event sort(const Queue& queue, const RawView& keys, const SortOptions& options = {}) {
+  return sort(queue, keys, Axes{-1}, options);
+}
+inline Event sort_by_key(const Queue& queue, const RawView& keys, const RawView& values,
+                         const SortOptions& options = {}) {
+  return sort_by_key(queue, keys, values, Axes{-1}, options);
+}
 template <class Key>
 Event sort(const Queue& queue, const Buffer<Key>& keys, const SortOptions& options = {}) {
-  static_assert(detail::is_wide_number<Key>, "keys are 32- or 64-bit integers, float or double");
-  return detail::sort(queue, keys, nullptr, options);
+  return sort(queue, keys, Axes{-1}, options);
 }
-
-/// Sorts the keys, and moves each value with its key. Equal keys keep their order, in either direction.
 template <class Key, class Value>
 Event sort_by_key(const Queue& queue, const Buffer<Key>& keys, const Buffer<Value>& values,
                   const SortOptions& options = {}) {
-  static_assert(detail::is_wide_number<Key>, "keys are 32- or 64-bit integers, float or double");
-  static_assert(sizeof(Value) == 4 || sizeof(Value) == 8,
-                "a value has 4 or 8 bytes: sort indices to larger ones");
-  return detail::sort(queue, keys, &values, options);
+  return sort_by_key(queue, keys, values, Axes{-1}, options);
 }
 
 }  // namespace clkit

@@ -1,11 +1,12 @@
 // Onesweep (Adinets and Merrill, 2022): one read counts the digits of all passes, and then each pass
-// reads and writes every key once. A piece learns where its keys go by a look-back for each digit.
+// reads and writes every key once. A tile learns where its keys go by a look-back for each digit.
+// Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=90 KEY_BYTES=4 VALUE_BYTES=4 FLOATING=1 CLKIT_VALUE=uint GROUP=256 BYTES=128 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_KIB=32
 
-#include <clkit/cl/group.h>
-#include <clkit/cl/lookback.h>
-
 #include "sort.h"
+
+#include <clkit/cl/collectives.h>
+#include <clkit/cl/nvidia/lookback.h>
 
 #if DIGIT_BITS != 8 || GROUP < DIGITS
 #error "a digit is a byte, and each needs a work-item"
@@ -19,7 +20,7 @@
 typedef struct {
   Place totals[PASSES][DIGITS];
   Place tickets[DIGITS];  // one for each pass; the rest keeps the states aligned
-  Place states[1];        // DIGITS for each piece
+  Place states[1];        // DIGITS for each tile
 } Ledger;
 
 // With 32 copies of each counter, every lane has a bank of local memory to itself.
@@ -33,7 +34,8 @@ CLKIT_INLINE void count_key(Key key, ulong flip, uint key_bits, local uint* copy
     atomic_inc(copy + (pass * DIGITS + (uchar)(digits >> 8 * pass)) * COPIES);
 }
 
-kernel CLKIT_GROUP(COUNT_GROUP, 1) void count_all_digits(KEY_PARAMETERS, global Ledger* ledger) {
+kernel CLKIT_GROUP(COUNT_GROUP, 1) void count_all_digits(global const Key* keys, ulong keys_offset, ulong n,
+                                                         ulong flip, uint key_bits, global Ledger* ledger) {
   local uint counters[PASSES * DIGITS * COPIES];
   const uint id = get_local_id(0);
   for (uint i = id; i < PASSES * DIGITS * COPIES; i += COUNT_GROUP) counters[i] = 0;
@@ -66,11 +68,11 @@ CLKIT_INLINE Place state_of(Place count, uint status, uint pass) {
 }
 CLKIT_INLINE uint status_of(Place state, uint pass) { return (state - 2 * pass) % 4; }
 
-/// The place of a piece's first key of one digit, from that digit's `states`. Reading WINDOW of them
-/// at once keeps up with pieces that finish many times in the span of one read.
-CLKIT_INLINE Place look_back(volatile global const Place* states, uint piece, uint pass) {
+/// The place of a tile's first key of one digit, from that digit's `states`. Reading WINDOW of them
+/// at once keeps up with tiles that finish many times in the span of one read.
+CLKIT_INLINE Place look_back(volatile global const Place* states, uint tile, uint pass) {
   Place before = 0;
-  for (int nearest = piece - 1;;) {
+  for (int nearest = tile - 1;;) {
     Place seen[WINDOW];
 #pragma unroll
     for (int i = 0; i < WINDOW; ++i) seen[i] = states[(size_t)max(nearest - i, 0) * DIGITS];
@@ -85,10 +87,10 @@ CLKIT_INLINE Place look_back(volatile global const Place* states, uint piece, ui
   }
 }
 
-/// A key that sorts after all others, to fill up the last piece.
+/// A key that sorts after all others, to fill up the last tile.
 CLKIT_INLINE Key last_key(ulong flip) { return FLOATING && flip ? SIGN_BIT | INFINITE_KEY : ~(Key)flip; }
 
-/// A warp holds rows of 32 neighbours. `remaining` counts from this lane's first to the end of the piece.
+/// A warp holds rows of 32 neighbours. `remaining` counts from this lane's first to the end of the tile.
 CLKIT_INLINE void load_rows(Key* held_keys, Value* held_values, global const Key* keys,
                             global const Value* values, int remaining, Key padding) {
 #pragma unroll
@@ -109,28 +111,34 @@ CLKIT_INLINE uint take_rank(local uint* counters, uint digit) {
   return rank;
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void move_keys(KEY_PARAMETERS, MOVE_PARAMETERS, global Ledger* ledger) {
-  local Key staged_keys[PIECE];
-  local Value staged_values[VALUE_BYTES ? PIECE : 1];
+kernel CLKIT_GROUP(GROUP, 1) void move_keys(global const Key* keys, ulong keys_offset, ulong n, ulong flip,
+                                            uint key_bits, uint pass, global Key* moved_keys,
+                                            ulong moved_keys_offset, global const Value* values,
+                                            ulong values_offset, global Value* moved_values,
+                                            ulong moved_values_offset, global Ledger* ledger) {
+  local Key staged_keys[TILE];
+  local Value staged_values[VALUE_BYTES ? TILE : 1];
   local uint counters[WARPS][DIGITS], ticket;
-  local Place rank_to_place[DIGITS], scratch[WARPS];
+  local Place rank_to_place[DIGITS];
+  CLKIT_GROUP_SCRATCH(scratch);
   const uint id = get_local_id(0);
   for (uint i = clkit_lane(); i < DIGITS; i += CLKIT_WARP) counters[clkit_warp()][i] = 0;
-  const uint piece = clkit_take_tile(ledger->tickets + pass, &ticket);
+  const uint tile = clkit_take_tile(ledger->tickets + pass, &ticket);
 
-  const ulong start = (ulong)piece * PIECE;
-  const int length = elements_from(start, PIECE, n), first = clkit_warp() * CLKIT_WARP * ITEMS + clkit_lane();
+  const ulong start = (ulong)tile * TILE;
+  const int length = clkit_tile_length(start, TILE, n),
+            first = clkit_warp() * CLKIT_WARP * ITEMS + clkit_lane();
   keys += keys_offset + start + first;
   values += values_offset + start + first;
   Key held_keys[ITEMS];
   Value held_values[ITEMS];
-  if (length == PIECE) {
-    load_rows(held_keys, held_values, keys, values, PIECE, 0);
+  if (length == TILE) {
+    load_rows(held_keys, held_values, keys, values, TILE, 0);
   } else {
     load_rows(held_keys, held_values, keys, values, length - first, last_key(flip));
   }
 
-  // Count first, so that later pieces need not wait while this one ranks.
+  // Count first, so that later tiles need not wait while this one ranks.
   const Field field = field_of_pass(pass, flip, key_bits);
 #pragma unroll
   for (int row = 0; row < ITEMS; ++row) atomic_inc(&counters[clkit_warp()][digit_of(held_keys[row], field)]);
@@ -139,18 +147,18 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(KEY_PARAMETERS, MOVE_PARAMETERS, glo
   // Work-item d looks after digit d.
   const bool has_digit = id < DIGITS;
   volatile global Place* states = ledger->states + id;
-  Place count = 0, before = 0, total;
+  uint count = 0;
+  Place before = 0;
   if (has_digit) {
 #pragma unroll
     for (int warp = 0; warp < WARPS; ++warp) count += counters[warp][id];
-    if (piece > 0) states[(size_t)piece * DIGITS] = state_of(count, CLKIT_TILE_TOTAL, pass);
+    if (tile > 0) states[(size_t)tile * DIGITS] = state_of(count, CLKIT_TILE_TOTAL, pass);
   }
-  if (piece == 0) {
-    before = clkit_scan_by_warps(has_digit ? ledger->totals[pass][id] : 0, &total, scratch);
+  if (tile == 0) {
+    before = clkit_group_prefix_sum(has_digit ? ledger->totals[pass][id] : 0, scratch);
     if (has_digit) states[0] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
-    barrier(CLK_LOCAL_MEM_FENCE);
   }
-  const uint first_rank = clkit_scan_by_warps(count, &total, scratch);
+  const uint first_rank = clkit_group_prefix_sum(count, scratch);
   if (has_digit) {
     uint rank = first_rank;
 #pragma unroll
@@ -167,7 +175,7 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(KEY_PARAMETERS, MOVE_PARAMETERS, glo
   const Key unknown_zero = key_bits / 128;
 #pragma unroll
   for (int row = 0; row < ITEMS; ++row) held_keys[row] ^= unknown_zero;
-  if (EQUAL_KEYS_ARE_ALIKE && pass == 0 && key_bits == 8 * KEY_BYTES && length == PIECE) {
+  if (EQUAL_KEYS_ARE_ALIKE && pass == 0 && key_bits == 8 * KEY_BYTES && length == TILE) {
     // Equal keys are alike, and no earlier pass has made an order to keep.
 #pragma unroll
     for (int row = 0; row < ITEMS; ++row) {
@@ -183,9 +191,9 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(KEY_PARAMETERS, MOVE_PARAMETERS, glo
   }
 
   if (has_digit) {
-    if (piece > 0) {
-      before = look_back(states, piece, pass);
-      states[(size_t)piece * DIGITS] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
+    if (tile > 0) {
+      before = look_back(states, tile, pass);
+      states[(size_t)tile * DIGITS] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
     }
     rank_to_place[id] = before - first_rank;
   }

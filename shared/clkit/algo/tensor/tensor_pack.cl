@@ -5,7 +5,7 @@
 // Example defines: CLKIT_NVIDIA_SM=80 INPUT=DOUBLE K_DOWN=1 GROUP=256 SIDE=64
 // Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT K_DOWN=1 GROUP=256 SIDE=64
 
-#include <clkit/cl/mma.h>
+#include <clkit/cl/nvidia/mma.h>
 
 #include "formats.h"
 

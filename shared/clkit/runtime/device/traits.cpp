@@ -99,6 +99,18 @@ void use_forced_kernels(Traits& traits, const std::string& target, const Device&
              " is not one of portable, gpu, cpu, mali, midgard, pascal, volta, ampere and hopper"));
 }
 
+void choose_sub_groups(Traits& traits, const Device& device) {
+  const DeviceInfo& info = device.info();
+  // Their sub-groups can be wider than the 64 lanes of a ballot.
+  if (info.platform == "Portable Computing Language" || starts_with(info.name, "QUALCOMM")) return;
+  if (device.has_extension("cl_intel_subgroups")) {
+    traits.sub_groups = "CLKIT_INTEL";
+  } else if (device.has_extension("cl_khr_subgroup_shuffle") && info.opencl_version >= 200) {
+    traits.sub_groups = "CLKIT_KHRONOS";
+    traits.sub_group_option = info.opencl_version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  }
+}
+
 }  // namespace
 
 Traits decide_traits(const Device& device) {
@@ -113,6 +125,7 @@ Traits decide_traits(const Device& device) {
   traits.vector_bytes = traits.cpu ? cpu_vector_bytes() : 16;
   traits.group_size = is_mali(device) || traits.simulator ? 64 : 256;
   while (traits.group_size > info.max_group_size) traits.group_size /= 2;
+  traits.largest_group = std::min<uint64_t>(info.max_group_size, info.local_memory / 16);
   traits.static_local_memory = info.local_memory;
   traits.understates_kernel_groups = sm > 0;
   traits.caches_programs = sm > 0 || traits.simulator || has_program_cache(info);
@@ -124,6 +137,7 @@ Traits decide_traits(const Device& device) {
   } else {
     use_forced_kernels(traits, forced, device, sm);
   }
+  if (forced != "portable" && traits.target != Target::cpu) choose_sub_groups(traits, device);
   traits.tuning_keys.emplace_back("portable");
   return traits;
 }

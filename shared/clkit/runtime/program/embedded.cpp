@@ -1,9 +1,8 @@
 #include <clkit/runtime/program/embedded.hpp>
 
 #include <clkit/embedded.h>
-#include <clkit/base/files.hpp>
-#include <clkit/base/text.hpp>
 
+#include <cstdint>
 #include <cstring>
 #include <map>
 
@@ -46,16 +45,6 @@ std::optional<std::string_view> find_embedded(const std::string& name) {
     if (const auto found = files->find(name); found != files->end()) return found->second;
   }
   return std::nullopt;
-}
-
-std::string overriding_name(const std::string& name) {
-  if (!library_files().count(name) || !ends_with(name, ".cl")) return name;
-  for (const auto& [own_name, contents] : project_files()) {
-    if (file_name_of(own_name) != file_name_of(name)) continue;
-    notice(concat("using this project's ", own_name, " in place of the library's"));
-    return own_name;
-  }
-  return name;
 }
 
 std::vector<std::string> project_file_names() {

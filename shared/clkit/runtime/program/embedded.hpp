@@ -10,9 +10,6 @@ namespace clkit::detail {
 /// The contents of an embedded file of the project or the library.
 std::optional<std::string_view> find_embedded(const std::string& name);
 
-/// The name under which the project holds its own copy of a library kernel, or else `name`.
-std::string overriding_name(const std::string& name);
-
 std::vector<std::string> project_file_names();
 
 }  // namespace clkit::detail

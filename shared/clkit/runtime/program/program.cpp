@@ -5,6 +5,7 @@
 #include <clkit/runtime/program/embedded.hpp>
 #include <clkit/runtime/program/placeholder.hpp>
 #include <clkit/runtime/program/program_cache.hpp>
+#include <clkit/runtime/program/replacements.hpp>
 #include <clkit/runtime/program/sm90a.hpp>
 #include <clkit/runtime/program/source.hpp>
 #include <clkit/runtime/trace/timeline.hpp>
@@ -46,11 +47,11 @@ std::string literal(double number, const char* suffix) {
 // Macros go in the source, not the options, where drivers split them at spaces.
 std::string define_lines(const Device& device, const Defines& defines) {
   const Traits& traits = device.traits();
-  Defines all = {{"CLKIT_NVIDIA_SM", traits.nvidia_sm},
-                 {"CLKIT_CPU", traits.target == Target::cpu},
-                 {"CLKIT_MALI", traits.target == Target::mali},
-                 {"CLKIT_SIMULATOR", traits.simulator},
-                 {"CLKIT_VECTOR_BYTES", traits.vector_bytes}};
+  Defines all = {
+      {"CLKIT_NVIDIA_SM", traits.nvidia_sm},         {"CLKIT_CPU", traits.target == Target::cpu},
+      {"CLKIT_MALI", traits.target == Target::mali}, {"CLKIT_SIMULATOR", traits.simulator},
+      {"CLKIT_VECTOR_BYTES", traits.vector_bytes},   {"CLKIT_LARGEST_GROUP", traits.largest_group}};
+  if (!traits.sub_groups.empty()) all.emplace_back("CLKIT_SUB_GROUPS", traits.sub_groups);
   if (detail::debugging()) all.emplace_back("CLKIT_DEBUG", 1);
   all.insert(all.end(), defines.begin(), defines.end());
 

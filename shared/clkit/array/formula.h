@@ -1,0 +1,115 @@
+// An Expression in a kernel. Its operands differ from one to the next, so the host lists them in two
+// macros, and the code here is written once for each entry:
+//
+//     ARRAYS(X)    X(k, name, Type, Bits, decode)    loaded as Bits; decode() makes the text's Type of them
+//     NUMBERS(X)   X(k, name, Type)
+#pragma once
+
+// What the host defines for an array of floats.
+#ifndef FORMULA
+#define ARRAYS(X) X(0, in, float, uint, as_float)
+#define ARRAY_COUNT 1
+#define NUMBERS(X)
+#define INDEX_NAME i
+#define FORMULA in
+#define RESULT float
+#define ENCODE(value) (float)(value)
+#endif
+
+#include <clkit/array/grid.h>
+#include <clkit/cl/bfloat16.h>
+#include <clkit/cl/half.h>
+#include <clkit/cl/lanes.h>
+
+#if CLKIT_LANES == 1
+CLKIT_DEFINE_LANE_MOVES(uint4, uint4)  // the bits of a 16-byte element
+#endif
+
+#define Result RESULT
+typedef CLKIT_WIDEN(Result) Results;
+typedef CLKIT_LANES_OF(Result) ResultLanes;
+
+/// A kernel's parameters start with INPUT_PARAMETERS, and its body with `const Inputs inputs = INPUTS;`.
+#define ARRAY_PARAMETER(k, name, Type, Bits, decode) global const Bits *array##k,
+#define NUMBER_PARAMETER(k, name, Type) Type number##k,
+#define INPUT_PARAMETERS ARRAYS(ARRAY_PARAMETER) NUMBERS(NUMBER_PARAMETER)
+
+#define ARRAY_ARGUMENT(k, name, Type, Bits, decode) array##k,
+#define NUMBER_ARGUMENT(k, name, Type) number##k,
+#define INPUTS \
+  { ARRAYS(ARRAY_ARGUMENT) NUMBERS(NUMBER_ARGUMENT) 0 }
+
+#define ARRAY_MEMBER(k, name, Type, Bits, decode) global const Bits* array##k;
+#define NUMBER_MEMBER(k, name, Type) Type number##k;
+typedef struct {
+  ARRAYS(ARRAY_MEMBER) NUMBERS(NUMBER_MEMBER) int end;
+} Inputs;
+
+/// A vector from each array.
+#define LANES_MEMBER(k, name, Type, Bits, decode) CLKIT_LANES_OF(Bits) array##k;
+typedef struct {
+  ARRAYS(LANES_MEMBER) int end;
+} Operands;
+
+#define ARRAY_VALUE(k, name, Type, Bits, decode) Type name,
+#define NUMBER_VALUE(k, name, Type) Type name,
+CLKIT_INLINE Result clkit_formula(ARRAYS(ARRAY_VALUE) NUMBERS(NUMBER_VALUE) ulong INDEX_NAME) {
+  (void)INDEX_NAME;
+  return ENCODE((FORMULA));
+}
+
+#define ADDRESS(k) (inputs->array##k + place.of[FIRST_ARRAY + k])
+#define STEP(k) step.of[FIRST_ARRAY + k]
+#define NUMBER(k, name, Type) inputs->number##k,
+
+CLKIT_INLINE Result result_at(const Inputs* inputs, Place place) {
+#define ELEMENT(k, name, Type, Bits, decode) decode(*ADDRESS(k)),
+  return clkit_formula(ARRAYS(ELEMENT) NUMBERS(NUMBER) place.of[INDEX]);
+}
+
+/// What is known of the vectors that start at a place: nothing; that their steps are 1 or 0; or that they
+/// are also quick, as lanes.h says. A constant here leaves no branch between a kernel's loads.
+typedef enum { STRIDED, CONTIGUOUS, QUICK } Access;
+
+CLKIT_INLINE Access access_at(const Inputs* inputs, Place place, Place step) {
+#define IS_CONTIGUOUS(k, name, Type, Bits, decode) (STEP(k) == 1 || (ARRAY_COUNT > 1 && STEP(k) == 0))&&
+#define IS_QUICK(k, name, Type, Bits, decode) (STEP(k) == 0 || clkit_is_quick(ADDRESS(k)))&&
+  return !(ARRAYS(IS_CONTIGUOUS) true) ? STRIDED : ARRAYS(IS_QUICK) true ? QUICK : CONTIGUOUS;
+}
+
+/// Loads the vectors of the arrays whose bits are set in `which`.
+CLKIT_INLINE void load_operands(Operands* operands, uint which, const Inputs* inputs, Place place, Place step,
+                                Access access) {
+#define LOAD(k, name, Type, Bits, decode)                                                          \
+  if (which >> k & 1) {                                                                            \
+    operands->array##k.all = access == STRIDED                 ? clkit_gather(ADDRESS(k), STEP(k)) \
+                             : ARRAY_COUNT > 1 && STEP(k) == 0 ? clkit_gather(ADDRESS(k), 0)       \
+                             : access == QUICK                 ? clkit_load_quick(ADDRESS(k))      \
+                                                               : clkit_load(ADDRESS(k));                           \
+  }
+  ARRAYS(LOAD)
+}
+
+CLKIT_INLINE Results results_of(const Operands* operands, const Inputs* inputs, Place place, Place step) {
+#define LANE(k, name, Type, Bits, decode) decode(operands->array##k.lane[lane]),
+  (void)inputs;
+  ResultLanes results;
+  CLKIT_FOR_LANES(lane) {
+    results.lane[lane] = clkit_formula(ARRAYS(LANE) NUMBERS(NUMBER) place.of[INDEX] + lane * step.of[INDEX]);
+  }
+  return results.all;
+}
+
+/// The vector that starts at `place`.
+CLKIT_INLINE Results results_at(const Inputs* inputs, Place place, Place step, Access access) {
+  Operands operands;
+  load_operands(&operands, ~0u, inputs, place, step, access);
+  return results_of(&operands, inputs, place, step);
+}
+
+/// Asks a CPU for the arrays whose bits are set in `which`.
+CLKIT_INLINE void prefetch_operands(uint which, const Inputs* inputs, Place place) {
+#define PREFETCH(k, name, Type, Bits, decode) \
+  if (which >> k & 1) clkit_prefetch(ADDRESS(k));
+  ARRAYS(PREFETCH)
+}

@@ -1,0 +1,92 @@
+#include <clkit/array/grid.hpp>
+
+#include <algorithm>
+
+namespace clkit::detail {
+namespace {
+
+// Kernels count jobs in 31 bits, and so can a 32-bit device its work-items.
+constexpr size_t most_axes = 5, most_work_items = size_t{1} << 30;
+
+Place scaled(Place step, size_t factor) {
+  for (size_t& offset : step) offset *= factor;
+  return step;
+}
+
+void cut(const Grid& grid, std::vector<Grid>& parts) {
+  const bool too_many_axes = grid.axes.size() > most_axes;
+  if (!too_many_axes && grid.jobs() <= most_work_items / grid.team) return parts.push_back(grid);
+
+  const auto [shortest, longest] = std::minmax_element(
+      grid.axes.begin(), grid.axes.end(), [](const Axis& a, const Axis& b) { return a.length < b.length; });
+  const auto axis = too_many_axes ? shortest : longest;
+  const size_t run = too_many_axes ? 1 : divide_up(axis->length, 2);
+  for (size_t first = 0; first < axis->length; first += run) {
+    Grid part = grid;
+    for (size_t slot = 0; slot < part.start.size(); ++slot) part.start[slot] += first * axis->step[slot];
+    const auto own = part.axes.begin() + (axis - grid.axes.begin());
+    own->length = std::min(run, axis->length - first);
+    if (own->length == 1) part.axes.erase(own);
+    cut(part, parts);
+  }
+}
+
+uint64_t pair_of(uint32_t first, uint32_t second) { return uint64_t{second} << 32 | first; }
+
+}  // namespace
+
+Axis Axis::in_runs(size_t run, Slot slot) const {
+  Axis runs{divide_up(length, run), scaled(step, run)};
+  runs.step[slot] = run;
+  return runs;
+}
+
+std::vector<Axis> simplified(std::vector<Axis> axes, size_t lead_slot) {
+  // A step of 0 says nothing of where the axis belongs, and goes last.
+  std::stable_sort(axes.begin(), axes.end(), [&](const Axis& a, const Axis& b) {
+    return a.step[lead_slot] - 1 < b.step[lead_slot] - 1;
+  });
+  std::vector<Axis> joined;
+  for (const Axis& axis : axes) {
+    if (axis.length == 1) continue;
+    if (!joined.empty() && axis.step == scaled(joined.back().step, joined.back().length)) {
+      joined.back().length *= axis.length;
+    } else {
+      joined.push_back(axis);
+    }
+  }
+  return joined;
+}
+
+size_t Grid::jobs() const {
+  size_t count = 1;
+  for (const Axis& axis : axes) count *= axis.length;
+  return count;
+}
+
+std::vector<Grid> Grid::launches() const {
+  std::vector<Grid> parts;
+  cut(*this, parts);
+  return parts;
+}
+
+std::vector<uint64_t> Grid::for_kernel(size_t arrays) const {
+  std::vector<uint64_t> words = {column.length, row.length, pair_of(axes.size(), jobs()), pair_of(span, team),
+                                 pair_of(jobs_each, streams)};
+  const auto add = [&](const Place& place) {
+    words.insert(words.end(), place.begin(), place.begin() + first_array_slot + arrays);
+  };
+  for (const Place& place : {start, column.step, row.step}) add(place);
+  for (size_t number = 0; number < most_axes; ++number) {
+    // Division by a multiplication and a shift (Granlund and Montgomery, 1994), for numbers below 2^31.
+    const Axis axis = number < axes.size() ? axes[number] : Axis{};
+    uint32_t shift = 0;
+    while ((uint64_t{1} << shift) < axis.length) ++shift;
+    const uint64_t multiplier = (((uint64_t{1} << shift) - axis.length) << 32) / axis.length + 1;
+    words.insert(words.end(), {pair_of(axis.length, multiplier), shift});
+    add(axis.step);
+  }
+  return words;
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,51 @@
+// From the number of a job to its place in each array. grid.hpp describes the fields.
+#pragma once
+
+#define MOST_AXES 5
+
+enum { OUTPUT, INDEX, COLUMN, ROW, FIRST_ARRAY };
+
+typedef struct {
+  ulong of[FIRST_ARRAY + ARRAY_COUNT];
+} Place;
+
+typedef struct {
+  uint length, multiplier, shift, unused;
+  Place step;
+} Axis;
+
+typedef struct {
+  ulong columns, rows;
+  uint rank, jobs, span, team, jobs_each, streams;
+  Place start, column_step, row_step;
+  Axis axes[MOST_AXES];
+} Grid;
+
+CLKIT_INLINE Place advanced(Place place, Place step, size_t count) {
+#pragma unroll
+  for (uint slot = 0; slot < FIRST_ARRAY + ARRAY_COUNT; ++slot) place.of[slot] += count * step.of[slot];
+  return place;
+}
+
+/// Reads the number as digits, one for each axis.
+CLKIT_INLINE Place locate(const Grid* grid, uint job) {
+  Place place = grid->start;
+#pragma unroll
+  for (uint number = 0; number < MOST_AXES; ++number) {
+    if (number >= grid->rank) continue;
+    const Axis axis = grid->axes[number];
+    const uint rest = (mul_hi(job, axis.multiplier) + job) >> axis.shift;  // GPUs cannot divide
+    place = advanced(place, axis.step, job - rest * axis.length);
+    job = rest;
+  }
+  return place;
+}
+
+/// How many columns, and rows, the job at this place has.
+CLKIT_INLINE uint columns_at(const Grid* grid, Place place) {
+  return min(grid->columns - place.of[COLUMN], (ulong)grid->span);
+}
+
+CLKIT_INLINE uint rows_at(const Grid* grid, Place place) {
+  return min(grid->rows - place.of[ROW], (ulong)grid->span);
+}

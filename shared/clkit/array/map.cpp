@@ -1,0 +1,209 @@
+// The output is walked in its own order. An input that runs across that order is turned: read along its
+// own rows, a square at a time.
+
+#include <clkit/array/map.hpp>
+
+#include <clkit/array/formula.hpp>
+
+#include <algorithm>
+
+namespace clkit {
+namespace detail {
+namespace {
+
+// A square this narrow would leave most of a group idle. More bytes than these would not fit local memory.
+constexpr size_t narrow_side = 8, most_turned_bytes = 16;
+// An output this large would only push the inputs out of a CPU's caches.
+constexpr size_t streaming_bytes = 16 << 20;
+
+struct Job {
+  explicit Job(Formula what) : formula(std::move(what)), axes(simplified(formula.axes(), output_slot)) {
+    if (axes.empty()) axes.emplace_back();
+    for (size_t k = 0; k < formula.arrays().size(); ++k) turn_if_across(k);
+  }
+
+  void turn_if_across(size_t k) {
+    const size_t slot = first_array_slot + k, bytes = formula.arrays()[k].type().size;
+    const auto own =
+        std::find_if(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.step[slot] == 1; });
+    if (axes[0].step[slot] <= 1 || own == axes.end() || turned_bytes + bytes > most_turned_bytes) return;
+    if (turned != 0 && own != axes.begin() + 1) return;
+    std::rotate(axes.begin() + 1, own, own + 1);
+    turned |= 1 << k;
+    turned_bytes += bytes;
+  }
+
+  /// Jobs that are rows of `span` elements, or squares of that side.
+  Grid grid(size_t span) const {
+    Grid grid{formula.start(), axes, axes[0], turned ? axes[1] : Axis{}, span};
+    grid.axes[0] = axes[0].in_runs(span, column_slot);
+    if (turned) grid.axes[1] = axes[1].in_runs(span, row_slot);
+    return grid;
+  }
+
+  /// Whether each array's rows, or a turned one's columns, are whole and aligned vectors, or one value.
+  bool is_aligned() const {
+    const Place start = formula.start();
+    const auto fits = [&](size_t slot, const Axis& along) {
+      size_t offsets = start[slot] | along.length;
+      for (const Axis& axis : axes) offsets |= &axis == &along ? 0 : axis.step[slot];
+      return along.step[slot] == 0 || (along.step[slot] == 1 && offsets % formula.lanes() == 0);
+    };
+    for (size_t k = 0; k < formula.arrays().size(); ++k) {
+      if (!fits(first_array_slot + k, axes[turned >> k & 1])) return false;
+    }
+    return fits(output_slot, axes[0]);
+  }
+
+  Formula formula;
+  std::vector<Axis> axes;  // the output runs along the first, and the turned inputs along the second
+  unsigned turned = 0;     // a bit for each array
+  size_t turned_bytes = 0;
+};
+
+struct Launch {
+  const char* kernel;
+  Grid grid;
+};
+
+Launch on_gpu(const TunedProgram& program, const Job& job) {
+  if (!job.turned) {
+    Grid grid = job.grid(job.formula.lanes());
+    grid.jobs_each = program["RUN"];
+    return {"map_rows", grid};
+  }
+  if (!program["STAGED"] || std::min(job.axes[0].length, job.axes[1].length) <= narrow_side)
+    return {"map_blocks", job.grid(4)};
+  Grid grid = job.grid(program["TILE"]);
+  grid.team = program.group();
+  return {job.is_aligned() ? "map_aligned_tiles" : "map_tiles", grid};
+}
+
+Launch on_cpu(const TunedProgram& program, const Job& job) {
+  Grid grid = job.grid(program[job.turned ? "TILE" : "RUN"]);
+  const size_t elements = std::min(grid.span, grid.column.length) * std::min(grid.span, grid.row.length);
+  grid.jobs_each = divide_up(program["RUN"], elements);
+  grid.streams = job.formula.output().size() >= streaming_bytes / job.formula.output().type().size;
+  return {job.turned ? "map_blocks" : "map_rows", grid};
+}
+
+using Table = KernelTable<Job, Launch (*)(const TunedProgram&, const Job&)>;
+
+bool is_wide(const Device&, const Job& job) { return job.turned_bytes > 4; }
+bool is_copy(const Device& device, const Job& job) {
+  return job.formula.expression().as_array() && !is_wide(device, job);
+}
+bool is_other(const Device& device, const Job& job) { return !is_copy(device, job) && !is_wide(device, job); }
+
+// A work-item does RUN vectors of a row, or on a CPU that many elements. A square's side is TILE: a group
+// turns it in local memory if it is STAGED, and else a work-item in its registers.
+const Table& table() {
+  const Table::File gpu{"map_gpu.cl", on_gpu}, cpu{"map_cpu.cl", on_cpu};
+  const Table::Sizes copies{is_copy, "transpose"}, wide{is_wide, "transpose-wide"}, others{is_other};
+  static const Table rows{"add",
+                          "clkit/array/",
+                          {{"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", others},
+                           {"nvidia", gpu, "GROUP=512 RUN=1 TILE=64 STAGED=1", copies},
+                           {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0", {is_copy, "transpose-mali"}},
+                           {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},
+                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},
+                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=128", copies},
+                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=32", wide},
+                           {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", others},
+                           {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", copies},
+                           {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", wide}}};
+  return rows;
+}
+
+/// Nothing if the output is empty.
+std::optional<Job> checked_job(Checks checks, const Expression& expression, const char* name,
+                               const RawView& out) {
+  Shape shape = shape_of(checks, expression);
+  if (out.rank() != 1 || shape.size() <= 1)
+    shape = checks.common_shape({{"the input", shape}, {name, out.shape()}});
+  if (!out.type().known() || out.type().size > 16)
+    checks.refuse(concat(name, " holds ", out.type().name(), ", which is not a number"));
+  checks.require_arithmetic(out.type());
+  Expression inputs = checked(checks, expression, shape);
+  RawView output = checks.writes(name, out, shape, InPlace::allowed);
+  if (output.size() == 0) return std::nullopt;
+  return Job({checks.device(), std::move(inputs), std::move(output), bits_of(out.type().size)});
+}
+
+Table::Choice compile(const Job& job) { return job.formula.compile(table(), job, {{"TURNED", job.turned}}); }
+
+/// The same bytes as unsigned integers. An element that is not one of those gets a last axis.
+RawView as_bits(const RawView& view) {
+  const size_t size = view.type().size, unit = std::min<size_t>(size & -size, 16);
+  Layout layout = view.layout;
+  if (unit != size) {
+    for (size_t& stride : layout.strides) stride *= size / unit;
+    layout.shape.push_back(size / unit);
+    layout.strides.push_back(1);
+  }
+  return {view.buffer.as(bits_of(unit)), layout};
+}
+
+}  // namespace
+
+Event map_as(const char* algorithm, const Queue& queue, const Expression& expression, const char* name,
+             const RawView& out) {
+  const std::optional<Job> job = checked_job({queue.device(), algorithm}, expression, name, out);
+  if (!job) return {};
+  const Table::Choice choice = compile(*job);
+  const Launch launch = choice.launcher(choice.program, *job);
+  return job->formula.run(queue, choice.program, launch.kernel, out.buffer, launch.grid);
+}
+
+std::string explain_map(const char* algorithm, const Device& device, const Expression& expression,
+                        const char* name, const RawView& out) {
+  const std::optional<Job> job = checked_job({device, algorithm}, expression, name, out);
+  if (!job) return "The result is empty, so nothing is launched.";
+  const Table::Choice choice = compile(*job);
+  const Launch launch = choice.launcher(choice.program, *job);
+  const std::vector<Grid> parts = launch.grid.launches();
+  const size_t span = launch.grid.span, units = device.info().compute_units;
+  const size_t groups = divide_up(parts[0].work_items(), choice.program.group());
+
+  std::string text = concat("1. Axes. The ", out.rank(), " axes of ", describe(out.shape()), " merge into ",
+                            job->axes.size(), ", innermost first:\n");
+  for (const Axis& axis : job->axes) {
+    std::vector<size_t> strides(&axis.step[first_array_slot],
+                                &axis.step[first_array_slot] + job->formula.arrays().size());
+    strides.push_back(axis.step[output_slot]);
+    text += format("     length %-12zu strides %s\n", axis.length, join(strides).c_str());
+  }
+  text += concat(
+      "2. Kernel. ", launch.kernel,
+      job->turned
+          ? concat(": an input runs across the output's rows, so a job is a tile of ", span, " x ", span)
+          : concat(": the rows are walked in the output's order, so a job is a run of ", span),
+      ".\n3. Width. Vectors of ", job->formula.lanes(),
+      job->is_aligned() ? ", which divides the lengths, strides and offsets"
+                        : " where they are aligned: that does not divide every length, stride and offset",
+      ".\n4. Group. ", choice.program.group(), " of at most ", device.info().max_group_size,
+      " work-items, from the tuning row for this device.\n5. Grid. ", parts[0].jobs(), " jobs, in ", groups,
+      " groups: ", format("%.1f", 1.0 * groups / units), " for each of the ", units, " compute units.");
+  if (parts.size() > 1) text += concat("\n   That is the first of ", parts.size(), " launches.");
+  return text;
+}
+
+}  // namespace detail
+
+Event map(const Queue& queue, const Expression& expression, const RawView& out) {
+  return detail::map_as("map", queue, expression, "out", out);
+}
+
+Event copy(const Queue& queue, const RawView& from, const RawView& to) {
+  detail::Checks checks(queue.device(), "copy");
+  const Shape& shape = to.rank() == 1 && from.rank() > 1 ? from.shape() : to.shape();
+  const RawView source = checks.reads("from", from, shape, shape.size());
+  const RawView target = checks.writes("to", to, shape, detail::InPlace::allowed);
+  if (from.type() == to.type() && from.is_bfloat16 == to.is_bfloat16)
+    return detail::map_as("copy", queue, detail::as_bits(source), "to", detail::as_bits(target));
+  if (from.type().width != to.type().width)
+    checks.refuse(concat("there is no conversion from ", from.type().name(), " to ", to.type().name()));
+  return detail::map_as("copy", queue, Expression("from", {{"from", source}}), "to", target);
+}
+
+}  // namespace clkit

@@ -1,0 +1,128 @@
+// map on a GPU. Neighbouring work-items always touch neighbouring addresses.
+// Interface: 1
+// Example defines: CLKIT_LANES=4 GROUP=256 RUN=2 TILE=64 STAGED=1 TURNED=0
+// Example defines: CLKIT_NVIDIA_SM=90 CLKIT_LANES=4 GROUP=256 RUN=1 TILE=64 STAGED=1 TURNED=1
+// Example defines: CLKIT_LANES=4 GROUP=64 RUN=1 TILE=4 STAGED=0 TURNED=1
+
+#include <clkit/array/map.h>
+
+#if !TURNED
+
+kernel CLKIT_GROUP(GROUP, 1) void map_rows(INPUT_PARAMETERS global Result* out, Grid grid) {
+  const Inputs inputs = INPUTS;
+  const uint first = get_group_id(0) * GROUP * RUN + get_local_id(0);
+  const Place step = grid.column_step;
+
+  // Every read goes out before the first write, which the compiler must assume could change an input.
+  Place places[RUN];
+  uint counts[RUN];
+  Operands held[RUN];
+#pragma unroll
+  for (uint i = 0; i < RUN; ++i) {
+    places[i] = locate(&grid, first + i * GROUP);
+    counts[i] = first + i * GROUP < grid.jobs ? columns_at(&grid, places[i]) : 0;
+    if (counts[i] == CLKIT_LANES) load_operands(&held[i], ~0u, &inputs, places[i], step, STRIDED);
+  }
+#pragma unroll
+  for (uint i = 0; i < RUN; ++i) {
+    if (counts[i] == CLKIT_LANES) {
+      clkit_scatter(results_of(&held[i], &inputs, places[i], step), out + places[i].of[OUTPUT],
+                    step.of[OUTPUT]);
+    } else {
+      map_elements(&inputs, out, places[i], step, counts[i]);
+    }
+  }
+}
+
+#else
+
+// A work-item does a small square: in narrow matrices, and on Mali, whose local memory is no faster than
+// its caches.
+kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS global Result* out, Grid grid) {
+  const Inputs inputs = INPUTS;
+  if (get_global_id(0) >= grid.jobs) return;
+  const Place corner = locate(&grid, get_global_id(0));
+  const uint rows = rows_at(&grid, corner), columns = columns_at(&grid, corner);
+  if (!STAGED && rows == CLKIT_LANES && columns == CLKIT_LANES && has_blocks(&grid)) {
+    map_block(&inputs, out, &grid, corner, false);
+  } else {
+    map_edge(&inputs, out, &grid, corner, rows, columns);
+  }
+}
+
+#if STAGED
+
+#define PASSES(width) ((TILE * TILE / (width)-1) / GROUP + 1)
+#define FOR_PASSES(pass, width) CLKIT_UNROLL for (uint pass = 0; pass < PASSES(width); ++pass)
+
+// The odd length spreads a column over all the banks of local memory.
+#define STAGED_ARRAY(k, name, Type, Bits, decode) Bits array##k[IS_TURNED(k) ? TILE : 1][TILE + 1];
+typedef struct {
+  ARRAYS(STAGED_ARRAY)
+} Staged;
+
+/// Where a work-item's vector starts: along a line of the tile, and in which line.
+CLKIT_INLINE uint2 spot_in_tile(uint pass, uint width) {
+  const uint element = (pass * GROUP + (uint)get_local_id(0)) * width;
+  return (uint2)(element % TILE, element / TILE);
+}
+
+/// A group does a square, in vectors of `width`: CLKIT_LANES, or 1. The turned arrays are read down its
+/// columns, and pass through local memory.
+CLKIT_INLINE void map_tile(uint width, const Inputs* inputs, global Result* out, const Grid* grid,
+                           local Staged* staged) {
+  const Place corner = locate(grid, get_group_id(0)), still = {{0}};
+  const Place along = width == 1 ? still : grid->column_step, down = width == 1 ? still : grid->row_step;
+  const Access access = width == 1 ? STRIDED : QUICK;
+  const uint rows = rows_at(grid, corner), columns = columns_at(grid, corner);
+
+  // Every load is under way before the first is needed.
+  Operands held[PASSES(1)];
+  FOR_PASSES(pass, width) {
+    const uint2 at = spot_in_tile(pass, width);
+    held[pass] = (Operands){.end = 0};
+    if (at.x < rows && at.y < columns)
+      load_operands(&held[pass], TURNED, inputs, place_in_square(grid, corner, at.x, at.y), down, access);
+    if (at.x < columns && at.y < rows)
+      load_operands(&held[pass], ~TURNED, inputs, place_in_square(grid, corner, at.y, at.x), along, access);
+  }
+  FOR_PASSES(pass, width) {
+    const uint2 at = spot_in_tile(pass, width);
+#define PUT(k, name, Type, Bits, decode) \
+  if (IS_TURNED(k) && i < width) staged->array##k[at.x + i][at.y] = held[pass].array##k.lane[i];
+    if (at.y < TILE) CLKIT_FOR_LANES(i) {
+        ARRAYS(PUT)
+      }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  FOR_PASSES(pass, width) {
+    const uint2 at = spot_in_tile(pass, width);
+    if (at.x >= columns || at.y >= rows) continue;
+#define TAKE(k, name, Type, Bits, decode) \
+  if (IS_TURNED(k)) held[pass].array##k.lane[i] = staged->array##k[at.y][at.x + i % width];
+    CLKIT_FOR_LANES(i) { ARRAYS(TAKE) }
+    const Place place = place_in_square(grid, corner, at.y, at.x);
+    const ResultLanes results = {results_of(&held[pass], inputs, place, along)};
+    if (width == 1) {
+      out[place.of[OUTPUT]] = results.lane[0];
+    } else {
+      clkit_store_quick(results.all, out + place.of[OUTPUT]);
+    }
+  }
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void map_aligned_tiles(INPUT_PARAMETERS global Result* out, Grid grid) {
+  local Staged staged;
+  const Inputs inputs = INPUTS;
+  map_tile(CLKIT_LANES, &inputs, out, &grid, &staged);
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void map_tiles(INPUT_PARAMETERS global Result* out, Grid grid) {
+  local Staged staged;
+  const Inputs inputs = INPUTS;
+  map_tile(1, &inputs, out, &grid, &staged);
+}
+
+#endif
+#endif

@@ -1,0 +1,25 @@
+#include <clkit/array/staging.hpp>
+
+#include <clkit/array/map.hpp>
+
+namespace clkit::detail {
+
+RawBuffer Staging::input(const RawView& view) { return stand_in(view, true, false); }
+RawBuffer Staging::output(const RawView& view) { return stand_in(view, false, true); }
+RawBuffer Staging::input_and_output(const RawView& view) { return stand_in(view, true, true); }
+
+RawBuffer Staging::stand_in(const RawView& view, bool is_read, bool is_written) {
+  if (view.layout.is_dense()) return view.buffer.slice(0, view.size());
+  const RawView dense(take(view.type(), view.size()), Layout(view.shape()), view.is_bfloat16);
+  if (is_read) copy(queue_, view, dense);
+  if (is_written) copies_back_.emplace_back(dense, view);
+  return dense.buffer;
+}
+
+Event Staging::finish(Event last) {
+  for (const auto& [dense, view] : copies_back_) last = copy(queue_, dense, view);
+  copies_back_.clear();
+  return last;
+}
+
+}  // namespace clkit::detail

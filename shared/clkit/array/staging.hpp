@@ -1,0 +1,29 @@
+#pragma once
+
+#include <clkit/array/view.hpp>
+#include <clkit/runtime/workspace.hpp>
+
+namespace clkit::detail {
+
+/// For kernels that take only dense arrays. A view that is dense stands for itself, at no cost; any other
+/// gets a stand-in in scratch memory. It is also the call's Workspace.
+class Staging : public Workspace {
+ public:
+  explicit Staging(const Queue& queue) : Workspace(queue), queue_(queue) {}
+
+  /// Each gives the view's elements in C order.
+  RawBuffer input(const RawView& view);
+  RawBuffer output(const RawView& view);
+  RawBuffer input_and_output(const RawView& view);
+
+  /// Copies the outputs' stand-ins to their views. `last` is the event of the work, if there are none.
+  Event finish(Event last);
+
+ private:
+  RawBuffer stand_in(const RawView& view, bool is_read, bool is_written);
+
+  Queue queue_;
+  std::vector<std::pair<RawView, RawView>> copies_back_;
+};
+
+}  // namespace clkit::detail

@@ -1,0 +1,78 @@
+#include <clkit/array/teams.hpp>
+
+#include <algorithm>
+
+namespace clkit::detail {
+namespace {
+
+// A smaller team would use only a part of each cache line that it reads.
+constexpr size_t least_useful_team = 8;
+// With this many lines side by side, neighbouring work-items should each take their own. They keep to
+// short tiles, whose cache lines last until the neighbours have used them.
+constexpr size_t least_side_by_side = 16, longest_side_by_side = 64;
+constexpr size_t longest_tile = size_t{1} << 30;
+
+size_t items_of(const TunedProgram& program, size_t element_bytes) {
+  if (program["BYTES"] == 0 || program["BYTES"] % 16 != 0)
+    throw Error(concat("the tuning row for ", program.file(), " needs BYTES to be a multiple of 16"));
+  return program["BYTES"] / element_bytes;
+}
+
+}  // namespace
+
+Grid tiles_for_teams(const TunedProgram& program, const Formula& formula, const Axis& along,
+                     std::vector<Axis> others, size_t most_rounds) {
+  const Device& device = program.program().device();
+  const size_t lead = formula.lead_slot(), group = program.group();
+  const size_t filling = device.info().compute_units * (group == 1 ? 4 : 1024);  // work-items
+  const size_t items = items_of(program, formula.output().type().size);
+
+  Grid grid{formula.start(), std::move(others), along, {}};
+  const size_t lines = grid.jobs();
+  const bool side_by_side = std::any_of(grid.axes.begin(), grid.axes.end(), [&](const Axis& axis) {
+    return axis.length >= least_side_by_side && axis.step[lead] != 0 && axis.step[lead] < along.step[lead];
+  });
+  const size_t largest_team = program["TEAMS"] && !side_by_side ? group & -group : 1;
+  size_t& team = grid.team;
+  while (team < largest_team && team * formula.lanes() < along.length &&
+         (team < least_useful_team || lines * team < filling ||
+          (most_rounds == 1 && team * items < along.length))) {
+    team *= 2;
+  }
+
+  const size_t round = team * items, rounds_in_line = std::max<size_t>(divide_up(along.length, round), 1);
+  const size_t rounds = std::clamp<size_t>(rounds_in_line * lines * team / (4 * filling), 1, most_rounds);
+  grid.span = rounds * round;
+  if (most_rounds > 1 && lines * team >= filling) grid.span = longest_tile;
+  if (side_by_side && group == 1) grid.span = longest_side_by_side;
+  grid.span = std::clamp<size_t>(along.length, 1, std::min(grid.span, longest_tile));
+  if (group == 1) grid.jobs_each = divide_up(items, grid.span);
+
+  if (along.length > grid.span) grid.axes.push_back(along.in_runs(grid.span, column_slot));
+  grid.axes = simplified(std::move(grid.axes), lead);
+  return grid;
+}
+
+RawView totals_of_jobs(Workspace& workspace, ElementType type, Grid& grid, Slot slot) {
+  Shape shape;
+  size_t jobs = 1;
+  for (Axis& axis : grid.axes) {
+    shape.insert(shape.begin(), axis.length);
+    axis.step[slot] = jobs;
+    jobs *= axis.length;
+  }
+  grid.start[slot] = 0;
+  return {workspace.take(type, jobs), Layout(shape)};
+}
+
+size_t count_tiles(const TunedProgram& program, size_t length, size_t element_bytes) {
+  return std::max<size_t>(divide_up(length, program.group() * items_of(program, element_bytes)), 1);
+}
+
+Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles) {
+  Buffer<uint64_t> states = workspace.take<uint64_t>(4 * (tiles + 1));
+  queue.fill(states.as<uint32_t>(), 0);
+  return states;
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,24 @@
+// How algorithms that work along lines share them out. A row gives each work-item BYTES bytes at a time.
+#pragma once
+
+#include <clkit/array/formula.hpp>
+#include <clkit/runtime/workspace.hpp>
+
+namespace clkit::detail {
+
+/// Jobs that are each a tile of one line, for a team that is as large as that takes. The lines run `along`,
+/// and there is one for each place on the `others`. A tile gives each work-item up to `most_rounds` times
+/// its BYTES, or a whole line if that is more than 1 and the lines are enough to fill the device.
+Grid tiles_for_teams(const TunedProgram& program, const Formula& formula, const Axis& along,
+                     std::vector<Axis> others, size_t most_rounds);
+
+/// Scratch memory with an element for each job, where `slot` will point. Its axes are the grid's, reversed.
+RawView totals_of_jobs(Workspace& workspace, ElementType type, Grid& grid, Slot slot);
+
+/// How many tiles of a whole group a dense line makes: at least 1.
+size_t count_tiles(const TunedProgram& program, size_t length, size_t element_bytes);
+
+/// The cleared memory that <clkit/cl/nvidia/lookback.h> needs.
+Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles);
+
+}  // namespace clkit::detail

@@ -1,0 +1,11 @@
+// Half-precision numbers that a kernel holds in a ushort. For every device, also without cl_khr_fp16.
+#pragma once
+
+CLKIT_INLINE float clkit_from_half(ushort bits) { return vload_half(0, (const half*)&bits); }
+
+/// Rounds to nearest, ties to even.
+CLKIT_INLINE ushort clkit_to_half(float value) {
+  ushort bits;
+  vstore_half(value, 0, (half*)&bits);
+  return bits;
+}
