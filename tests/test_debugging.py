@@ -55,6 +55,18 @@ def test_sanitize_finds_a_missing_barrier(project):
         assert re.search(rf"bugs\.cl:{line}:\d+: .*\n +{line} \| .*{re.escape(text)}", output)
 
 
+@pytest.mark.parametrize("step, reads", [("uninitialised", [("global", "sum[i] +=", 0)]),
+                                         ("poisoned", [("global", "sum[i] +=", 991)]),
+                                         ("arrays", [("private", "own[0]", 1), ("local", "own[0]", 31)])])
+def test_sanitize_finds_reads_of_unwritten_memory(project, step, reads):
+    require("oclgrind", "oclgrind")
+    output = run("make", "sanitize", f"args=--step={step}", cwd=project, status=None)
+    if "liboclgrind-dev" in output:
+        pytest.skip("needs the package liboclgrind-dev")
+    found = re.findall(r"bugs\.cl:(\d+):\d+: error: Read of (\w+) memory that nothing .*item \((\d+)", output)
+    assert found == [(str(line_of(text)), space, str(item)) for space, text, item in reads]
+
+
 def test_any_build_finds_a_wrong_argument(project):
     assert "twice: parameter 2 is `global float* out`, but" in bugs(project, "release", "argument", status=3)
 

@@ -14,7 +14,7 @@ gdb:
 	@$(MAKE) dbg=1 gdb
 endif
 
-## make sanitize [args="..."]: run --quick under Oclgrind, and fail on a race, a bad access or a divergent barrier
+## make sanitize [args="..."]: run --quick under Oclgrind, and fail on races, bad or unwritten addresses and divergent barriers
 sanitize: $(clkit_program)
 	@sh $(clkit_mk)/sanitize.sh '$(clkit_kernel_folders)' $< --quick $(args)
 

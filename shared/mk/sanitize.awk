@@ -58,7 +58,7 @@ kernel != "" && /^\t/ {
 
 /^sanitize status / { status = $3; next }
 /^Oclgrind: .* errors generated/ { next }
-/^OCLGRIND FATAL ERROR/ { findings++ }
+/^OCLGRIND FATAL ERROR|^Loading Oclgrind plugin failed/ { findings++ }
 
 { headline = $0 }
 

@@ -23,3 +23,12 @@ kernel void add_to(global const float* in, global float* sum) {
   const size_t i = get_global_id(0);
   sum[i] += in[i];
 }
+
+kernel void copy_through_arrays(global const float* in, global float* out) {
+  local float shared[32];
+  float own[2];
+  const size_t item = get_local_id(0);
+  if (item < 31) shared[item] = 0;
+  own[item % 2] = in[get_global_id(0)];
+  out[get_global_id(0)] = shared[item] + own[0];
+}

@@ -25,6 +25,12 @@ int main(int argc, char** argv) try {
     queue.run(program.kernel("twice"), clkit::cover(n), in, n, out);
   } else if (bug == "uninitialised") {
     queue.run(program.kernel("add_to"), clkit::Range{n}, in, out);
+  } else if (bug == "poisoned") {
+    sample.poison(out);
+    queue.write(clkit::Span(x.data(), n - 1), out.slice(0, n - 1));
+    queue.run(program.kernel("add_to"), clkit::Range{n}, in, out);
+  } else if (bug == "arrays") {
+    queue.run(program.kernel("copy_through_arrays"), clkit::Range{n}.groups(32), in, out);
   } else if (bug == "transfer") {
     std::vector<float> sum(n);
     for (int round = 0; round < 16; ++round) {
@@ -36,7 +42,8 @@ int main(int argc, char** argv) try {
     for (float& value : expected) value *= 16;
   } else {
     throw clkit::InputError(
-        "--step is one of overrun, barrier, divergent, argument, uninitialised and transfer");
+        "--step is one of overrun, barrier, divergent, argument, uninitialised, poisoned, arrays and "
+        "transfer");
   }
 
   sample.check(bug, clkit::compare(queue.download(out), expected, {/*absolute*/ 1e-4}));

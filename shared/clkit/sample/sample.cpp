@@ -150,6 +150,11 @@ void Sample::print_line(const std::string& line) const {
 }
 
 void Sample::poison(const RawBuffer& buffer) const {
+  // Under `make sanitize` a new buffer has every bit set too, and its copy still counts as unwritten.
+  if (device().traits().simulator && environment("CLKIT_SANITIZE") == "on") {
+    queue().copy(Buffer<uint8_t>(device(), buffer.bytes()), Buffer<uint8_t>(buffer));
+    return;
+  }
   // Drivers fill words faster than bytes.
   if ((buffer.bytes() | buffer.byte_offset()) % sizeof(uint32_t) == 0) {
     queue().fill(Buffer<uint32_t>(buffer), UINT32_MAX);
