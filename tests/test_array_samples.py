@@ -53,6 +53,12 @@ def test_product_has_the_precision_of_its_files(tmp_path, dtype, m, n, k):
     assert np.allclose(result, a.astype("f8") @ b, rtol=0, atol=4 * k * np.finfo(dtype).eps)
 
 
+@pytest.mark.parametrize("values", [[0.1], [0.3, -0.1, 0.7]])
+def test_product_passes_where_equal_terms_round_alike(tmp_path, values):
+    a = np.resize(np.float32(values), (2, 60000))
+    assert np.allclose(compute("matrixMul", tmp_path, a=a, b=np.ones((60000, 2), "f4")), a[0].sum(), rtol=1e-2)
+
+
 def test_product_of_mismatched_files_names_both(tmp_path):
     report = compute("matrixMul", tmp_path, a=normal(2, 3), b=normal(4, 5), status=2)
     assert "a.npy is 2x3" in report and "b.npy is 4x5" in report
@@ -77,3 +83,9 @@ def test_a_singular_matrix_is_named_and_nothing_is_written(tmp_path):
     report = compute("matrixInverse", tmp_path, input=a, status=2)
     assert "input.npy: matrix 2" in report and "pivot 5" in report
     assert not (tmp_path / "out.npy").exists()
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_proportional_rows_are_singular(tmp_path, dtype):
+    a = np.array([[-5, -4, 9], [0, 0, -10], [0, 0, 15]], dtype)
+    assert "singular" in compute("matrixInverse", tmp_path, input=a, status=2)

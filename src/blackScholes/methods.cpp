@@ -1,7 +1,29 @@
 #include "methods.hpp"
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
+
+namespace {
+
+/// The price of a put by Monte Carlo, or the total of several.
+struct Estimate {
+  void operator+=(const Estimate& other) {
+    *this = {price + other.price, expected + other.expected, variance + other.variance,
+             strikes + other.strikes, std::max(largest_payoff, other.largest_payoff)};
+  }
+
+  /// By Bernstein's inequality, a sound estimate strays further with a chance below 2 exp(-22), or 1e-9.
+  /// The last term is for the arithmetic.
+  double allowed_error(double paths) const {
+    constexpr double surprise = 22;
+    return std::sqrt(2 * surprise * variance / paths) + surprise / paths * largest_payoff + 1e-5 * strikes;
+  }
+
+  double price = 0, expected = 0, variance = 0, strikes = 0, largest_payoff = 0;
+};
+
+}  // namespace
 
 HostTime add_formula_steps(clkit::Ladder& ladder, const Pricing& p, size_t count) {
   const clkit::Queue& queue = p.sample.queue();
@@ -107,16 +129,16 @@ void add_monte_carlo_step(clkit::Ladder& ladder, const Pricing& p, size_t count,
   const auto check = [=, &p] {
     const std::vector<float> got = queue.download(means);
     clkit::Comparison comparison;
+    Estimate all;  // the options' errors are independent, so their total shows a far smaller bias
     for (size_t i = 0; i < count; ++i) {
-      double price = 0;
-      for (size_t item = 0; item < items; ++item) price += got[i * items + item] / items;
-      // By Bernstein's inequality, a sound estimate strays further with a chance below 2 exp(-22), or 1e-9.
-      constexpr double surprise = 22;
       const Option option = p.option(i);
-      const double allowed_error = std::sqrt(2 * surprise * put_variance(p.market, option) / paths) +
-                                   (surprise / paths + 1e-5) * option.strike;
-      comparison.add(i, price, european_prices(p.market, option).put, allowed_error);
+      Estimate own{0, european_prices(p.market, option).put, put_variance(p.market, option), option.strike,
+                   option.strike};
+      for (size_t item = 0; item < items; ++item) own.price += got[i * items + item] / items;
+      comparison.add(i, own.price, own.expected, own.allowed_error(paths));
+      all += own;
     }
+    comparison.add(count, all.price, all.expected, all.allowed_error(paths));
     return comparison;
   };
   ladder.add("monte-carlo", run).check(check).work(clkit::Work().items(paths * count, "paths"));

@@ -2,6 +2,7 @@
 
 #include <clkit/sample.hpp>
 
+#include <algorithm>
 #include <cfloat>
 #include <complex>
 
@@ -10,8 +11,9 @@ using Complex = std::complex<float>;
 /// Results of the transform along the last axis, from its definition, in double precision.
 class Reference {
  public:
-  Reference(const clkit::Sample& sample, const clkit::HostArray<Complex>& input, bool inverse) {
-    const size_t n = input.shape.back(), batch = input.values.size() / n;
+  Reference(const clkit::Sample& sample, const clkit::HostArray<Complex>& input, bool inverse)
+      : length_(input.shape.back()) {
+    const size_t n = length_, batch = input.values.size() / n;
     const double scale = inverse ? 1.0 / n : 1;
     std::vector<std::complex<double>> roots(n);
     for (size_t j = 0; j < n; ++j) roots[j] = std::polar(scale, (inverse ? 2 : -2) * M_PI * j / n);
@@ -28,15 +30,24 @@ class Reference {
     }
   }
 
-  /// Each term may have been rounded this many times on its way to a result.
+  /// Each term may have been rounded this many times on its way to a result. Terms mostly cancel, so the
+  /// numbers that are rounded stay near the transform's largest result, and far below the terms' total.
   clkit::Verdict compare(const std::vector<Complex>& got, double roundings) const {
+    std::vector<double> peaks(got.size() / length_);
+    for (size_t first = 0; first < got.size(); first += length_) {
+      double& peak = peaks[first / length_];
+      for (size_t i = first; i < first + length_; ++i)
+        peak = std::max(peak, 1.0 * std::fabs(got[i].real()) + std::fabs(got[i].imag()));
+    }
+
     clkit::Comparison comparison;
     for (const auto& [at, value, magnitude] : results_) {
       if (!std::isfinite(magnitude)) {
         comparison.add_undefined(at, 1.0 * got[at].real() + got[at].imag());
         continue;
       }
-      const double allowed = roundings * (FLT_EPSILON / 2 * magnitude + FLT_MIN);
+      const double largest = std::min(magnitude, 2 * peaks[at / length_]);
+      const double allowed = roundings * (FLT_EPSILON / 2 * largest + FLT_MIN);
       comparison.add(at, got[at].real(), value.real(), allowed);
       comparison.add(at, got[at].imag(), value.imag(), allowed);
     }
@@ -50,5 +61,6 @@ class Reference {
     double magnitude = 0;  // of all its terms together
   };
 
+  size_t length_;
   std::vector<Result> results_;
 };

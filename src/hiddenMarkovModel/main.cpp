@@ -39,6 +39,27 @@ clkit::Action viterbi(const clkit::Queue& queue, const Problem& p, size_t lanes,
   };
 }
 
+/// Each symbol rounds a score twice, and a score holds the fall since the last rebase.
+double allowed_error(double score, size_t length) {
+  return 2 * std::min(length, rebase_interval) * std::fabs(score) * FLT_EPSILON;
+}
+
+/// Compares the last sequence's first scores, each less the best of its time. A wrong score seldom changes a
+/// path.
+void compare_scores(const clkit::Queue& queue, const Problem& p, const std::vector<double>& expected,
+                    clkit::Comparison& comparison) {
+  const size_t states = expected.size() / p.length;
+  for (size_t time = 0; time < std::min(p.length, 4 * rebase_interval); ++time) {
+    const size_t first = ((time + 1) * p.sequences - 1) * p.pitch;
+    const std::vector<float> got = queue.download(p.scores.slice(first, states));
+    const double* wanted = &expected[time * states];
+    const double base =
+        *std::max_element(wanted, wanted + states) - *std::max_element(got.begin(), got.end());
+    for (size_t state = 0; state < states; ++state)
+      comparison.add(first + state, base + got[state], wanted[state], allowed_error(wanted[state], p.length));
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -79,23 +100,27 @@ int main(int argc, char** argv) try {
   // Check. Two paths may tie, so it is the path's score that is compared with the best.
   const double moves = 1.0 * states * states * (length - 1);
   const std::vector<size_t> checked = sample.spot_checks({sequences}, 2e8 / std::max(moves, 1e3));
-  const auto best_scores = [&] {
-    std::vector<double> found(checked.size());
-    for (size_t i = 0; i < checked.size(); ++i) found[i] = best_score(model, seen, checked[i]);
+  const auto final_scores = [&] {
+    std::vector<double> found;
+    for (const size_t sequence : checked) {
+      const std::vector<double> all = best_scores(model, seen, sequence);
+      found.push_back(*std::max_element(&all[all.size() - states], all.data() + all.size()));
+    }
     return found;
   };
   clkit::HostClock host;
-  const std::vector<double> best = host.time(best_scores, 1.0 * checked.size() / sequences);
+  const std::vector<double> best = host.time(final_scores, 1.0 * checked.size() / sequences);
+  const std::vector<double> last_scores = best_scores(model, seen, sequences - 1);
 
   std::vector<uint32_t> paths;
   ladder.check({scores, problem.paths}, [&] {
     paths = queue.download(problem.paths);
     clkit::Comparison comparison;
     for (size_t i = 0; i < checked.size(); ++i) {
-      // Each symbol rounds a score twice, and a score holds the fall since the last rebase.
-      const double allowed_error = 2 * std::min(length, rebase_interval) * std::fabs(best[i]) * FLT_EPSILON;
-      comparison.add(checked[i], path_score(model, seen, checked[i], paths), best[i], allowed_error);
+      comparison.add(checked[i], path_score(model, seen, checked[i], paths), best[i],
+                     allowed_error(best[i], length));
     }
+    compare_scores(queue, problem, last_scores, comparison);
     return comparison;
   });
   size_t recovered = 0;

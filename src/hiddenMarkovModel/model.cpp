@@ -79,8 +79,8 @@ std::vector<float> arrivals(const Model& model) {
   return table;
 }
 
-double best_score(const Model& model, const Observations& seen, size_t sequence) {
-  std::vector<double> scores(model.initial.begin(), model.initial.begin() + model.states), before;
+std::vector<double> best_scores(const Model& model, const Observations& seen, size_t sequence) {
+  std::vector<double> scores(model.initial.begin(), model.initial.begin() + model.states), before, all;
   for (size_t time = 0; time < seen.length; ++time) {
     if (time > 0) {
       before = scores;
@@ -94,8 +94,9 @@ double best_score(const Model& model, const Observations& seen, size_t sequence)
     const size_t symbol = seen.symbols[time * seen.sequences + sequence];
     for (size_t state = 0; state < model.states; ++state)
       scores[state] += model.emissions[symbol * model.pitch + state];
+    all.insert(all.end(), scores.begin(), scores.end());
   }
-  return *std::max_element(scores.begin(), scores.end());
+  return all;
 }
 
 double path_score(const Model& model, const Observations& seen, size_t sequence,

@@ -28,8 +28,10 @@ Observations observe(const Model& model, size_t sequences, size_t length, clkit:
 /// [to][from], with a last row of zeros.
 std::vector<float> arrivals(const Model& model);
 
-/// The logarithm of the chance of one sequence's symbols together with its best path, in double precision.
-double best_score(const Model& model, const Observations& seen, size_t sequence);
-/// The same for the path that `paths` gives. NaN if that names a state that does not exist.
+/// [time][state]: the logarithm of the chance of one sequence's symbols so far, together with the best path
+/// that ends there. In double precision.
+std::vector<double> best_scores(const Model& model, const Observations& seen, size_t sequence);
+
+/// The same for the whole path that `paths` gives. NaN if that names a state that does not exist.
 double path_score(const Model& model, const Observations& seen, size_t sequence,
                   const std::vector<uint32_t>& paths);

@@ -1,8 +1,6 @@
 #include <clkit/algorithms.hpp>
 #include <clkit/sample.hpp>
-
-#include <cfloat>
-#include <cmath>
+#include <clkit/sample/rounded_sum.hpp>
 
 int main(int argc, char** argv) try {
   clkit::Shape shape;
@@ -32,19 +30,15 @@ int main(int argc, char** argv) try {
   });
   ladder.add("library", [&] { clkit::gemv(queue, m, n, a, x, y); });
 
-  // Each step adds in its own order, so the tolerance follows the size of the terms.
-  std::vector<double> expected(m), magnitudes(m);
+  // Each step adds in its own order, so the check allows for rounding.
+  std::vector<clkit::RoundedSum<float>> sums(m);
   for (size_t i = 0; i < m; ++i) {
-    for (size_t j = 0; j < n; ++j) {
-      const double term = 1.0 * matrix[i * n + j] * vector[j];
-      expected[i] += term;
-      magnitudes[i] += std::fabs(term);
-    }
+    for (size_t j = 0; j < n; ++j) sums[i].add_product(matrix[i * n + j], vector[j]);
   }
   ladder.check({y}, [&] {
     const std::vector<float> got = queue.download(y);
     clkit::Comparison comparison;
-    for (size_t i = 0; i < m; ++i) comparison.add(i, got[i], expected[i], 8 * FLT_EPSILON * magnitudes[i]);
+    for (size_t i = 0; i < m; ++i) comparison.add(i, got[i], sums[i].value(), sums[i].allowed_error());
     return comparison;
   });
 

@@ -70,18 +70,15 @@ void invert(clkit::Sample& sample, const Settings& settings) {
   const auto in_one_group = [&] {
     queue.run(program.kernel("eliminate_in_group"), a_group_each, n, tableaus, factors);
   };
-  const auto check = [&](Side side) { return check_inverses(n, host.values, queue.download(inverse), side); };
+  const InverseCheck<Real> check(n, host.values, settings.input);
 
   const double operations = 2.0 * count * n * n * n;
   const bool large = operations > (sample.device().traits().large ? 2e11 : 1e9);
   clkit::Ladder ladder(sample);
   ladder.add("three-kernels", on_tableaus(step_by_step)).too_slow_if(large);
   ladder.add("one-group", on_tableaus(in_one_group)).too_slow_if(large || n > 256);
-  ladder.add("library", [&] { clkit::invert(queue, n, a, inverse, status); }).check([&] {
-    return check(Side::inverse_second);
-  });
-
-  ladder.check({inverse}, [&] { return check(Side::inverse_first); });
+  ladder.add("library", [&] { clkit::invert(queue, n, a, inverse, status); });
+  ladder.check({inverse}, [&] { return check(queue.download(inverse)); });
   if (!settings.output.empty()) {
     clkit::save_npy(settings.output, host.shape, queue.download(inverse));
     sample.print("Wrote ", settings.output, " from the step ", ladder.last_step(), ".");

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <clkit/sample.hpp>
-
-#include <cmath>
-#include <limits>
+#include <clkit/sample/rounded_sum.hpp>
 
 template <class Real>
 class Reference {
@@ -12,21 +10,12 @@ class Reference {
   Reference(const clkit::Sample& sample, const clkit::HostArray<Real>& a, const clkit::HostArray<Real>& b) {
     const size_t m = a.shape[0], k = a.shape[1], n = b.shape[1];
     constexpr size_t multiply_adds = 20'000'000;  // about half a second
-    using Limits = std::numeric_limits<Real>;
 
     for (size_t position : sample.spot_checks({m, n}, 1000 + multiply_adds / (k + 1))) {
-      long double sum = 0, magnitude = 0, furthest = 0;
-      for (size_t depth = 0; depth < k; ++depth) {
-        const long double term =
-            static_cast<long double>(a.values[position / n * k + depth]) * b.values[depth * n + position % n];
-        sum += term;
-        magnitude += std::fabs(term);
-        furthest = std::fmax(furthest, std::fabs(sum));
-      }
-      // Each product and each of the k additions rounds by up to half a unit. A sum of neighbouring
-      // terms is at most twice the furthest that the running sum gets. Tiny products may become 0.
-      const double allowed = (magnitude / 2 + k * furthest) * Limits::epsilon() + k * Limits::min();
-      results_.push_back({position, static_cast<double>(sum), allowed, magnitude <= Limits::max()});
+      clkit::RoundedSum<Real> sum;
+      for (size_t depth = 0; depth < k; ++depth)
+        sum.add_product(a.values[position / n * k + depth], b.values[depth * n + position % n]);
+      results_.push_back({position, sum.value(), sum.allowed_error(), sum.is_finite()});
     }
   }
 
@@ -47,7 +36,7 @@ class Reference {
   struct Result {
     size_t position;
     double sum, allowed;
-    bool finite;  // no input is NaN or infinite, and no partial sum can overflow
+    bool finite;
   };
 
   std::vector<Result> results_;

@@ -41,15 +41,20 @@ void share(std::vector<Worker>& workers, const std::vector<double>& weights, siz
   for (const Worker& worker : workers) worker.collect(grid);
 }
 
-std::vector<double> potentials_on_host(const Problem& problem, const std::vector<size_t>& points) {
-  std::vector<double> potentials;
+struct Potential {
+  double value = 0, squares = 0;  // the sums of the terms, and of their squares
+};
+
+std::vector<Potential> potentials_on_host(const Problem& problem, const std::vector<size_t>& points) {
+  std::vector<Potential> potentials;
   for (size_t point : points) {
     const size_t row = point / problem.side, column = point % problem.side;
     const double x = 1.0 * column / problem.side, y = 1.0 * row / problem.side;
-    double sum = 0;
+    Potential sum;
     for (const clkit::float4& charge : problem.charges) {
       const double dx = x - charge.x, dy = y - charge.y;
-      sum += charge.w / std::sqrt(dx * dx + dy * dy + charge.z * charge.z);
+      const double term = charge.w / std::sqrt(dx * dx + dy * dy + charge.z * charge.z);
+      sum = {sum.value + term, sum.squares + term * term};
     }
     potentials.push_back(sum);
   }
@@ -69,8 +74,8 @@ int main(int argc, char** argv) try {
   // Data
   Problem problem{sample.size({37, 512, 2048}), std::vector<clkit::float4>(sample.suited({11, 1024, 8192}))};
   for (clkit::float4& charge : problem.charges) {
-    const std::vector<float> values = sample.random().uniform<float>(4, 0.1f, 1);
-    charge = {values[0], values[1], values[2], values[3]};
+    const std::vector<float> values = sample.random().uniform<float>(3, 0.1f, 1);
+    charge = {values[0], values[1], values[2], sample.random().below(2) == 0 ? -1.0f : 1.0f};
   }
   const size_t side = problem.side, pitch = problem.pitch();
   const clkit::Mapping<float> grid = sample.queue().map(
@@ -102,16 +107,17 @@ int main(int argc, char** argv) try {
   // Check
   const std::vector<size_t> checked = sample.spot_checks({side, side}, 1 << 13);
   clkit::HostClock host;
-  const std::vector<double> expected =
+  const std::vector<Potential> expected =
       host.time([&] { return potentials_on_host(problem, checked); }, 1.0 * checked.size() / side / side);
 
-  // Each addition rounds a sum of positive terms. Of native_rsqrt, which promises nothing, ask 11 bits.
-  const double relative_error = problem.charges.size() * 0x1p-24 + 0x1p-11;
+  // Of native_rsqrt, which promises nothing, ask 11 bits. That dwarfs the rounding of the sum. The charges'
+  // signs are random, so the terms' errors add up as the root of their squares: allow seven times that.
+  constexpr double relative_error = 7 * 0x1p-11;
   ladder.check({}, [&] {
     clkit::Comparison comparison;
     for (size_t i = 0; i < checked.size(); ++i) {
       const float got = grid[checked[i] / side * pitch + checked[i] % side];
-      comparison.add(checked[i], got, expected[i], relative_error * expected[i]);
+      comparison.add(checked[i], got, expected[i].value, relative_error * std::sqrt(expected[i].squares));
     }
     return comparison;
   });

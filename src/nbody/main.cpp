@@ -44,6 +44,24 @@ clkit::Verdict compare_pulls(const std::vector<clkit::float4>& got, const std::v
   return comparison;
 }
 
+/// Kicks a copy of the velocities. The energy would hardly notice a wrong time step, or a body left behind.
+clkit::Verdict check_kick(const clkit::Queue& queue, const clkit::Kernel& advance,
+                          const clkit::Buffer<clkit::float4>& velocities,
+                          const clkit::Buffer<clkit::float4>& rates) {
+  const std::vector<float> before = queue.download(velocities.as<float>());
+  const clkit::Buffer<float> kicked = queue.upload(before);
+  queue.run(advance, clkit::cover(rates.size()), kicked.as<clkit::float4>(), rates, time_step, rates.size());
+
+  const std::vector<float> got = queue.download(kicked), pulls = queue.download(rates.as<float>());
+  clkit::Comparison comparison;
+  for (size_t i = 0; i < got.size(); ++i) {
+    const double change = 1.0 * time_step * pulls[i];
+    comparison.add(i / 4, got[i], before[i] + change,
+                   FLT_EPSILON * (std::fabs(before[i]) + std::fabs(change)));
+  }
+  return comparison;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -102,6 +120,7 @@ int main(int argc, char** argv) try {
   // Leapfrog: half a kick, a drift, and half a kick from the new accelerations.
   const clkit::Program motion(sample.device(), "motion.cl", {{"SOFTENING", softening}});
   const clkit::Kernel advance = motion.kernel("advance");
+  sample.check("kick", check_kick(queue, advance, velocities, accelerations));
   const auto simulate = [&](size_t steps) {
     for (size_t step = 0; step < steps; ++step) {
       queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);

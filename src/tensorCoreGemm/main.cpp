@@ -68,9 +68,13 @@ void climb(clkit::Sample& sample, const Matrix& a, const Matrix& b, const std::s
   const Padded p = pad(sample, a, b);
   const double operations = 2.0 * m * n * k;
 
+  const auto result = [&] { return resized<float>({{p.m, p.n}, queue.download(p.c)}, m, n); };
+  const Expected expected(sample, a, b);
+
   clkit::Ladder ladder(sample);
   const clkit::Kernel fma = clkit::Program(sample.device(), "fma.cl").kernel("multiply_fma");
   ladder.add("fma", [&] { queue.run(fma, clkit::cover(p.n / 4, p.m / 4), p.m, p.n, p.k, p.a, p.b, p.c); })
+      .check([&] { return expected.compare(result(), /*on_tensor_cores*/ false); })
       .too_slow_if(operations > (sample.device().traits().large ? 2e12 : 5e9));
   add_mma_steps(ladder, queue, p);
   add_wgmma_step(ladder, queue, p, "wgmma", 1);
@@ -82,9 +86,7 @@ void climb(clkit::Sample& sample, const Matrix& a, const Matrix& b, const std::s
   options.ldb = options.ldc = p.n;
   ladder.add("library", [&] { clkit::gemm(queue, m, n, k, p.a, p.b, p.c, options); });
 
-  const auto result = [&] { return resized<float>({{p.m, p.n}, queue.download(p.c)}, m, n); };
-  const Expected expected(sample, a, b);
-  ladder.check({p.c}, [&] { return expected.compare(result()); });
+  ladder.check({p.c}, [&] { return expected.compare(result(), sample.device().traits().nvidia_sm >= 80); });
   if (!output.empty()) {
     clkit::save_npy(output, {m, n}, result());
     sample.print("The step ", ladder.last_step(), " wrote ", output, ".");

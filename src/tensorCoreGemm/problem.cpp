@@ -1,8 +1,5 @@
 #include "problem.hpp"
 
-#include <cfloat>
-#include <cmath>
-
 Matrix load_matrix(const std::string& path) {
   Matrix matrix = clkit::load_npy<clkit::half>(path, /*table_axes*/ 2);
   if (matrix.shape.size() == 2) return matrix;
@@ -19,23 +16,18 @@ Expected::Expected(const clkit::Sample& sample, const Matrix& a, const Matrix& b
   positions_ = sample.spot_checks({a.shape[0], n}, 500 + 10'000'000 / (k + 1));
   for (const size_t position : positions_) {
     const size_t row = position / n, column = position % n;
-    double sum = 0, largest = 0;
-    for (size_t i = 0; i < k; ++i) {
-      sum += double{a.values[row * k + i]} * b.values[i * n + column];
-      largest = std::max(largest, std::fabs(sum));
-    }
-    // The product of two halves is exact in a float, so only the k additions round. Tensor cores
-    // truncate, which may cost a whole unit of the largest sum of neighbouring terms.
-    sums_.push_back(sum);
-    allowed_errors_.push_back(k * FLT_EPSILON * 2 * largest);
+    clkit::RoundedSum<float>& sum = sums_.emplace_back();
+    for (size_t i = 0; i < k; ++i) sum.add_product(a.values[row * k + i], b.values[i * n + column]);
   }
 }
 
-clkit::Verdict Expected::compare(const std::vector<float>& c) const {
+clkit::Verdict Expected::compare(const std::vector<float>& c, bool on_tensor_cores) const {
   clkit::Comparison comparison;
   for (size_t i = 0; i < positions_.size(); ++i) {
-    if (std::isfinite(sums_[i])) {
-      comparison.add(positions_[i], c[positions_[i]], sums_[i], allowed_errors_[i]);
+    const clkit::RoundedSum<float>& sum = sums_[i];
+    if (sum.is_finite()) {
+      comparison.add(positions_[i], c[positions_[i]], sum.value(),
+                     on_tensor_cores ? sum.allowed_error_if_truncated() : sum.allowed_error());
     } else {
       comparison.add_undefined(positions_[i], c[positions_[i]]);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clkit/sample.hpp>
+#include <clkit/sample/rounded_sum.hpp>
 
 #include <algorithm>
 
@@ -26,9 +27,9 @@ std::vector<T> resized(const clkit::HostArray<T>& matrix, size_t rows, size_t co
 class Expected {
  public:
   Expected(const clkit::Sample& sample, const Matrix& a, const Matrix& b);
-  clkit::Verdict compare(const std::vector<float>& c) const;
+  clkit::Verdict compare(const std::vector<float>& c, bool on_tensor_cores) const;
 
  private:
   std::vector<size_t> positions_;
-  std::vector<double> sums_, allowed_errors_;
+  std::vector<clkit::RoundedSum<float>> sums_;
 };
