@@ -56,7 +56,8 @@ def test_product_has_the_precision_of_its_files(tmp_path, dtype, m, n, k):
 @pytest.mark.parametrize("values", [[0.1], [0.3, -0.1, 0.7]])
 def test_product_passes_where_equal_terms_round_alike(tmp_path, values):
     a = np.resize(np.float32(values), (2, 60000))
-    assert np.allclose(compute("matrixMul", tmp_path, a=a, b=np.ones((60000, 2), "f4")), a[0].sum(), rtol=1e-2)
+    result = compute("matrixMul", tmp_path, a=a, b=np.ones((60000, 2), "f4"))
+    assert np.allclose(result, a[0].sum(), rtol=1e-2)
 
 
 def test_product_of_mismatched_files_names_both(tmp_path):
