@@ -59,6 +59,7 @@ NPZ = written(np.savez, x=MATRIX, y=[1])
     (",0,1\n0,1.5,-2000\n1,0.25,1200\n", ""),
     ("0,1\n1.5,-2000\n0.25,1200\n", ":from=2"),
     ("name,B,a,note\nx,-2000,1.5\ny,1200,0.25,late\n", ":a,b"),
+    ("name,a,b,note\nx,1.5,-2000\ny,0.25,1200,late\n", ""),
     ("x,1.5,-2000\ny,0.25,1200\n", ":2-"),
     ("1,500\t-2.000\n250e-3\t1.200\n", ":decimal=comma"),
     (gzip.compress(b"1.5,-2000\n") + gzip.compress(b"0.25,1200\n"), ""),

@@ -56,7 +56,9 @@ def height_of(layout):
     'name,width,height,count\ndoor,"60,5",1200,2\nshelf,40,"25,25",3\n',
     "Bezeichnung;Breite;Höhe;Anzahl\ndoor;60,5;1200;2\nshelf;40;25,25;3\n",
     "Name;Anzahl;Breite;Höhe\ndoor;2;60,5;1200\nshelf;3;40;25,25\n",
-    "Sheet,2440,1220\nPos,Quantities,Label,Length,Thickness,Width\n1,2,door,1200,18,60.5\n2,3,shelf,25.25,18,40",
+    "Sheet,2440,1220\nPos,Quantities,Label,Length,Thickness,Width\n"
+    "1,2,door,1200,18,60.5\n2,3,shelf,25.25,18,40",
+    "Part,Width,Height,Qty\n-,[mm],[mm],pcs\ndoor,60.5,1200,2\nshelf,40,25.25,3\n",
     "door 60.5 1200 2\nshelf\t40  25.25 3\n",
 ])
 def test_reads_what_spreadsheets_save(tmp_path, text):
@@ -115,7 +117,8 @@ def test_a_benchmark_brings_its_own_width(tmp_path, text):
 
 
 def test_two_million_parts_are_refused_from_the_first_rows(tmp_path):
-    assert "parts.csv:16385: the list goes on far past the limit" in pack(tmp_path, "p,1,2\n" * 2000000, status=2)
+    report = pack(tmp_path, "p,1,2\n" * 2000000, status=2)
+    assert "parts.csv:16385: the list goes on far past the limit" in report
 
 
 def test_the_decimal_option_settles_a_doubt(tmp_path):

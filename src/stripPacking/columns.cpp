@@ -46,6 +46,8 @@ std::string key_word(const std::string& cell) {
   std::copy_if(words.begin(), words.end(), std::back_inserter(rest), [](const std::string& word) {
     return !is_in(word, unit_words) && !is_in(word, filler_words);
   });
+  if (rest.size() == 2 && is_in(rest[0], count_words) && is_in(rest[1], count_words))
+    rest.pop_back();                                    // "Qty (pcs)"
   if (rest.empty() && !words.empty()) return words[0];  // "Part", "Item no."
   return rest.size() == 1 ? rest[0] : "";
 }
@@ -90,6 +92,13 @@ bool holds_numbers(const std::vector<CsvRow>& rows, size_t column) {
 }  // namespace
 
 bool names_sides(const CsvRow& row) { return find_sides(row).size() >= 2; }
+
+bool names_units(const CsvRow& row) {
+  const std::vector<std::string> words = words_of(clkit::join(row.cells));
+  return std::all_of(words.begin(), words.end(), [](const std::string& word) {
+    return is_in(word, unit_words) || is_in(word, count_words);
+  });
+}
 
 Columns Columns::listed(const std::string& list) {
   const auto refuse = [&](const std::string& cause) {

@@ -28,3 +28,5 @@ struct Columns {
 
 /// Whether two of the row's cells name sides of a part.
 bool names_sides(const clkit::CsvRow& row);
+/// Whether the row has nothing but units, as one below a heading may.
+bool names_units(const clkit::CsvRow& row);

@@ -74,7 +74,10 @@ struct Table {
   std::vector<CsvRow>::const_iterator find_first_part() {
     if (const auto known = std::find_if(rows.begin(), rows.end(), names_sides); known != rows.end()) {
       heading = *known;
-      return known + 1;
+      if (known + 1 == rows.end() || !names_units(known[1])) return known + 1;
+      for (size_t column = 0; column < heading.cells.size(); ++column)
+        heading.cells[column] = clkit::trim(heading[column] + " " + known[1][column]);
+      return known + 2;
     }
     const auto start = std::find_if(rows.begin(), rows.end(), starts_with_number);
     if (rows.end() - start > 2 && start->cells.size() == 1 && start[1].cells.size() <= 2 &&

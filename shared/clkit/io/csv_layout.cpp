@@ -104,11 +104,12 @@ CsvLayout::CsvLayout(CsvReader& rows, const std::string& choices) : path_(rows.p
   if (first.cells.empty()) throw InputError(concat(path_, ": it has no rows from line ", first_line, " on"));
   first_line = first.line;
 
-  // The heading is as wide as the table, but where columns are chosen, the others may be empty.
+  // The heading is as wide as the table, whose last columns may be empty in the first row.
+  const bool may_be_wider =
+      !chosen.empty() || (rows.separator() != ' ' && first.cells.size() > 1 && !is_line_given);
   for (CsvRow above; top.next(above) && above.line < first_line;) {
     above = as_heading(above, rows.separator());
-    if (above.cells.size() == first.cells.size() ||
-        (above.cells.size() > first.cells.size() && !chosen.empty()))
+    if (above.cells.size() == first.cells.size() || (above.cells.size() > first.cells.size() && may_be_wider))
       heading_ = above;
   }
   width = std::max(first.cells.size(), heading_.cells.size());
@@ -144,7 +145,16 @@ void CsvLayout::choose_all(const CsvReader& rows, const CsvRow& first) {
   while (first[margin].empty() && heading_[margin].empty()) ++margin;
   // pandas and R put the rows' labels under an empty heading.
   const bool has_labels = !heading_.cells.empty() && heading_[margin].empty();
+  const std::vector<CsvRow> some = rows.peek(most_rows_above);
   for (size_t column = margin + has_labels; column < width; ++column) {
+    const auto has_figures = [&](const CsvRow& row) {
+      return !is_comment(row) &&
+             (row[column].find_first_of("0123456789") != std::string::npos || is_value(row[column]));
+    };
+    if (!heading_.cells.empty() && std::none_of(some.begin(), some.end(), has_figures)) {
+      notice(concat(path_, ": column ", name_of(column), " has no numbers, and is left out"));
+      continue;
+    }
     const bool may_be_labels =
         is_one_of(heading_[column], {"#", "id", "index", "no", "no.", "row", "unnamed: 0"});
     if ((may_be_labels && width > margin + 1) || (!first[column].empty() && !is_value(first[column]))) {
@@ -159,6 +169,7 @@ void CsvLayout::choose_all(const CsvReader& rows, const CsvRow& first) {
     }
     columns.push_back(column);
   }
+  if (columns.empty()) rows.fail(first, "no column holds numbers");
 }
 
 std::string CsvLayout::name_of(size_t column) const {
