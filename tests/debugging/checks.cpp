@@ -54,11 +54,23 @@ TEST_F(GuardZones, ASliceIsGuardedAndItsNeighboursAreSpared) {
   const Buffer<float> whole = queue().upload(Floats(3 * aligned, 1));
   EXPECT_TRUE(fails_with(set_at(whole.slice(0, 10), 10), {"10 elements", "out[10]"}));
   EXPECT_TRUE(fails_with(set_at(whole.slice(aligned, 10), -1), {"out[-1]"}));
-  EXPECT_TRUE(fails_with(set_at(whole.slice(1, 10), 0), {"whole()"})) << "as in the release build";
+  EXPECT_TRUE(fails_with(set_at(whole.slice(1, 10), 10), {"10 elements", "out[10]"}));
   set_at(whole.slice(aligned, 10), 2)();
   Floats expected(whole.size(), 1);
   expected[aligned + 2] = 0;
   EXPECT_EQ(queue().download(whole), expected);
+}
+
+TEST_F(GuardZones, AWriteThatCastsConstAwayReachesTheSlice) {
+  run("clear_anyway", 1, out.slice(3, 2));
+  EXPECT_EQ(queue().download(out.slice(2, 3)), (Floats{1, 0, 1}));
+}
+
+TEST_F(GuardZones, SlicesThatOverlapStayOneMemory) {
+  const Buffer<uint8_t> bytes = queue().upload(std::vector<uint8_t>{0, 1, 2, 3});
+  run("copy_at", 1, bytes.slice(1, 3), bytes.slice(2, 2), 0);
+  EXPECT_TRUE(fails_with([&] { run("copy_at", 1, bytes.slice(1, 3), bytes.slice(2, 2), 2); }, {"out[2]"}));
+  EXPECT_EQ(queue().download(bytes), (std::vector<uint8_t>{0, 1, 1, 3}));
 }
 
 TEST_F(GuardZones, ALaunchThatIsHeldBackIsCheckedByFinish) {

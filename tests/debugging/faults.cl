@@ -13,3 +13,5 @@ kernel void pass_through(global int* values) {
   if (get_global_id(0) == 0) printf("from the kernel\n");
   values[get_global_id(0)] = checked(values[get_global_id(0)]);
 }
+
+kernel void clear_anyway(global const float* values) { *(global float*)values = 0; }

@@ -70,6 +70,59 @@ TEST_F(Arguments, StructsVectorsAndNullArriveWhole) {
   EXPECT_EQ(queue().download(out), (std::vector<float>{11, 22, 33, 42}));
 }
 
+TEST_F(Arguments, TypedefsMeanWhatTheCompilerTakesThemFor) {
+  const ScratchFolder folder;
+  const Setting home("XDG_CACHE_HOME", folder.path()), on("CLKIT_CACHE", "on");
+  const Buffer<float> floats = queue().upload(std::vector<float>{1, 2});
+  for (const bool is_hit : {false, true}) {
+    const clkit::Program program(device(), "kernels/types.cl");
+    EXPECT_EQ(program.from_cache(), is_hit);
+    queue().run(program.kernel("scale"), one_item, floats, 3, size_t{1});
+    EXPECT_EQ(program.kernel("weigh").parameters()[1].type.size, 32u);
+  }
+  EXPECT_EQ(queue().download(floats), (std::vector<float>{1, 18}));
+
+  const Setting off("CLKIT_CACHE", "off");
+  const clkit::Program wide(device(), "kernels/types.cl", {{"WIDE", 1}});
+  EXPECT_TRUE(fails_with([&] { queue().run(wide.kernel("scale"), one_item, floats, 3, 0); },
+                         {"`global real* values`", "real is long", "buffer of float"}));
+  if (!device().info().has_images) return;
+  const clkit::Image<clkit::float4> image(device(), 1, 1);
+  const clkit::Sampler sampler(device());
+  queue().run(wide.kernel("peek"), Range{0}, image, sampler);  // PoCL cannot launch a typedef of a sampler
+  EXPECT_TRUE(fails_with([&] { queue().run(wide.kernel("peek"), one_item, floats, sampler); }, {"picture"}));
+  EXPECT_TRUE(fails_with([&] { queue().run(wide.kernel("peek"), one_item, image, 1); }, {"reader"}));
+}
+
+TEST_F(Arguments, StructsMustHaveTheKernelsSize) {
+  struct Body {
+    float mass;
+    clkit::float3 at;
+  };
+  struct Packed {
+    float mass, at[3];
+  };
+  const clkit::Kernel weigh = clkit::Program(device(), "kernels/types.cl").kernel("weigh");
+  const auto with = [&](auto... arguments) { return [=] { queue().run(weigh, Range{0}, arguments...); }; };
+  const Buffer<float> floats(device(), 24);
+  const Buffer<uint8_t> bytes = floats.as<uint8_t>();
+  EXPECT_NO_THROW(with(floats.as<Body>(), Body{}, floats, floats)());
+  EXPECT_NO_THROW(with(floats, Body{}, bytes, floats.as<Packed>())());
+  EXPECT_NO_THROW(with(bytes, Body{}, nullptr, nullptr)());
+  EXPECT_TRUE(fails_with(with(floats, Packed{}, floats, floats), {"body`", "32 bytes", "16 bytes"}));
+  EXPECT_TRUE(
+      fails_with(with(floats.as<Packed>(), Body{}, floats, floats), {"bodies", "32 bytes", "16 bytes"}));
+  EXPECT_TRUE(fails_with(with(floats, Body{}, values, floats), {"vector is float4", "buffer of int"}));
+  EXPECT_TRUE(
+      fails_with(with(floats, Body{}, floats, floats.as<std::array<float, 3>>()), {"places", "12 bytes"}));
+}
+
+TEST_F(Arguments, ATypeWithoutASizeLeavesTheOthersChecked) {
+  const auto program = clkit::Program::from_source(
+      device(), "struct Opaque; typedef int count; kernel void k(global struct Opaque* any, count n) {}");
+  EXPECT_TRUE(fails_with([&] { queue().run(program.kernel("k"), Range{0}, values, 0.5); }, {"count is int"}));
+}
+
 TEST_F(Arguments, LocalAndConstantMemoryWorkUpToTheirLimits) {
   const auto reverse = [&](const Buffer<int>& bias, auto tile) {
     return [=] { queue().run(kernel("reverse"), Range{8}.groups(4), values, bias, tile); };

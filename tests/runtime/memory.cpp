@@ -40,8 +40,7 @@ TEST(TransferKernels, AWriteIsThereForOtherQueuesWhenItReturns) {
 TEST(TransferKernels, SharedMemoryIsAllocatedForMapping) {
   const auto flags = clkit::detail::query_value<cl_mem_flags>(clGetMemObjectInfo,
                                                               Buffer<int>(device(), 1).get(), CL_MEM_FLAGS);
-  EXPECT_EQ((flags & CL_MEM_ALLOC_HOST_PTR) != 0,
-            device().info().unified_memory && device().traits().target != clkit::Target::cpu);
+  EXPECT_EQ((flags & CL_MEM_ALLOC_HOST_PTR) != 0, device().info().unified_memory);
 }
 
 TEST(TransferKernels, AsynchronousOnesDoNotWaitForTheQueue) {
@@ -92,7 +91,7 @@ TEST(Buffers, MisuseIsRefusedAndLosesNothing) {
   EXPECT_EQ(queue().download(buffer), counting(10));
 }
 
-TEST(Buffers, KernelsTakeAlignedSlicesAndExplainTheOthers) {
+TEST(Buffers, KernelsTakeAlignedSlicesAsSubBuffers) {
   constexpr size_t slices = 300;  // more than an allocation keeps sub-buffers for
   const size_t step = device().info().buffer_alignment / sizeof(int);
   Ints expected(slices * step);
@@ -102,8 +101,7 @@ TEST(Buffers, KernelsTakeAlignedSlicesAndExplainTheOthers) {
     expected[i * step] = i;
   }
   EXPECT_EQ(queue().download(buffer), expected);
-  EXPECT_TRUE(fails_with([&] { queue().run(kernel("add"), one_item, buffer.slice(1, 1), 1, 1); },
-                         {"`global int* values`", "byte 4", "whole()", "offset()"}));
+  EXPECT_TRUE(fails_with([&] { buffer.slice(1, 1).get(); }, {"byte 4", "whole()", "offset()"}));
 }
 
 TEST(Buffers, ASliceKeepsItsMemoryAlive) {

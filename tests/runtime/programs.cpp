@@ -10,7 +10,9 @@
 #include <unistd.h>
 #include <utime.h>
 
+#include <filesystem>
 #include <future>
+#include <sstream>
 
 namespace {
 
@@ -119,12 +121,38 @@ TEST_F(Includes, FilesAsPeopleSaveThemBuild) {
   EXPECT_EQ(answer_of(Program::from_file(device(), main, {}, "-I \"" + folder.path("other") + "\"")), 24321);
 }
 
+TEST_F(Includes, MacrosMayNameAndSeekThem) {
+  folder.write("t.h", "#define FIRST 1\n");
+  folder.write("types/int.h", "#pragma once\nenum { second = 20 };\n");
+  std::filesystem::create_directory_symlink("types", folder.path("link"));
+  folder.write("count.h",
+               "+ 100\n#ifndef ONE\n#define ONE\n#include \"count.h\"\n#elif !defined(TWO)\n#define "
+               "TWO\n#include \"count.h\"\n#endif\n");
+  const std::string main = folder.write("main.cl", R"(
+      #define QUOTE(text) #text
+      #define HEADER(type) QUOTE(types/type.h)
+      #ifdef __OPENCL_VERSION__
+      #define TYPES "t.h"
+      #endif
+      #include TYPES
+      #include HEADER(T)
+      #include "link/int.h"
+      enum { third = 0
+      #include "count.h"
+      };
+      #if __has_include("t.h") && !__has_include("lost.h") && __has_include(<clkit/cl/prelude.h>)
+      #define ANSWER (FIRST + second + third)
+      #endif
+      )" + answer_source);
+  EXPECT_EQ(answer_of(Program::from_file(device(), main, {{"T", "int"}})), 321);
+}
+
 TEST_F(Includes, ErrorsHaveTheUsersFileLineAndColumn) {
   folder.write("good.h", "\n\n\n");
   folder.write("bad.h", "#pragma once\r\n#include \"good.h\"\r\nint f(void) { return in_header; }\r\n");
   const std::string main =
       folder.write("main.cl",
-                   "#include \"bad.h\" /* a\nb */ int g(void) { return after_comment; }\n"
+                   "#include \"bad.h\" /* a */\n/**/ int g(void) { return after_comment; }\n"
                    "#if 0\n#include \"good.h\"\n#else\nint h(void) { return in_branch; }\n#endif\n"
                    "kernel void k(void) { at_end; }\n");
   EXPECT_TRUE(fails_with(
@@ -176,24 +204,35 @@ TEST_F(Includes, InputPastTheLimitsIsRefused) {
 // Each numbered line must be traced back to itself, whatever stands around it.
 TEST_F(Includes, RandomFilesKeepTheirLineNumbers) {
   folder.write("h.h", "#pragma once\n/* a\nb */\n");
-  const std::vector<std::string> noise = {
-      "",       "#include \"h.h\"", "#include \"no.h\" /*", "/*",           "*/", "// \\", "#if 1", "#else",
-      "#endif", "\"/*\"",           "#define X \\",         "#pragma once", "'"};
+  const std::vector<std::string> noise = {"",
+                                          "#include \"h.h\"",
+                                          "#include \"no.h\" /* */",
+                                          "/*",
+                                          "*/",
+                                          "// \\",
+                                          "#if 1",
+                                          "#else",
+                                          "#endif",
+                                          "\"/*\"",
+                                          "#define X \\",
+                                          "#pragma once",
+                                          "'"};
   clkit::Random random(1);
   for (int round = 0; round < 200; ++round) {
     std::string text;
     for (size_t line = 1; line < 40; line += 2)
       text += concat(noise[random.below(noise.size())], round % 2 ? "\n" : "\r\n", "@", line + 1, "\n");
     clkit::detail::Source source({true, {}, ""});
-    source.append(folder.path("main.cl"), text);
+    source.append(folder.path("main.cl"), text + "*/");
 
     size_t found = 0, number = 0;
-    for (const clkit::detail::SourceLine& line : clkit::detail::lines_of(source.text())) {
+    std::istringstream lines(source.text());
+    for (std::string line; std::getline(lines, line);) {
       ++number;
-      if (line.text[0] != '@') continue;
+      if (line[0] != '@') continue;
       ++found;
       ASSERT_EQ(source.locate(concat("<kernel>:", number, ":1")),
-                folder.path(concat("main.cl:", line.text.substr(1), ":1")))
+                folder.path(concat("main.cl:", line.substr(1), ":1")))
           << text;
     }
     ASSERT_EQ(found, 20u) << text;
@@ -269,7 +308,9 @@ TEST_F(Cache, WritersAtOnceLeaveOneWholeEntry) {
 
 TEST_F(Cache, AHomeThatCannotBeWrittenIsNoFailure) {
   folder.write("clkit", "a file, where the folder should be");
+  testing::internal::CaptureStderr();
   EXPECT_EQ(answer_of(build()), 42);
+  EXPECT_TRUE(clkit::contains(testing::internal::GetCapturedStderr(), "/clkit/programs/"));
 }
 
 TEST_F(Cache, TheLeastRecentlyUsedEntriesMakeRoom) {
@@ -289,13 +330,13 @@ TEST_F(Cache, LoadRefusesAllButAWholeFileOfThisDriver) {
 
   clkit::detail::SavedProgram foreign = clkit::detail::read_saved_program(path);
   foreign.notes.device = "Mali-T624";
-  foreign.binary = "short";
+  foreign.binary = foreign.offsets.binary = "short";
   const std::string whole = encode(foreign);
   const auto load = [&](const std::string& bytes) {
     return [&, bytes] { Program::load(device(), folder.write("answer.bin", bytes)); };
   };
   EXPECT_TRUE(fails_with<InputError>(load(whole), {path, "Mali-T624", device().name()}));
-  EXPECT_TRUE(fails_with<InputError>(load("clkit program 2\n"), {"another version"}));
+  EXPECT_TRUE(fails_with<InputError>(load("clkit program 1\n"), {"another version"}));
   for (size_t size = 0; size < whole.size() - 16; ++size) {
     ASSERT_TRUE(
         fails_with<InputError>(load(whole.substr(0, size)), {path, size < 16 ? "clkit" : "checksum"}));

@@ -9,7 +9,7 @@
 #include <clkit/io/npy.hpp>
 #include <clkit/io/npy_header.hpp>
 #include <clkit/io/npz.hpp>
-#include <clkit/runtime/program/saved_program.hpp>
+#include <clkit/runtime/program/offset_text.hpp>
 #include <clkit/runtime/program/source.hpp>
 #include <clkit/tuning/tuning_file.hpp>
 
@@ -94,17 +94,22 @@ inline void expand_includes(const std::string& folder, const std::string& bytes)
   files.resize(3);
   as_file(folder + "a.h", files[1]);
   as_file(folder + "b.h", files[2]);
-  clkit::detail::Source source({true, {}, ""});
+  clkit::detail::Source source({true, {}, "", "", [](const std::string&) { return "(<b.h>)"; }});
   source.append(folder + "main.cl", files[0]);
   require(source.text().find('\r') == std::string::npos, "the compiler counts the lines that the host does");
   source.locate(bytes);
-  clkit::detail::see_through_typedef(source.code(), "real");
+  clkit::detail::Casts casts;
+  clkit::detail::with_offsets(source.text(), {{"k", {{clkit::Parameter::Kind::global, "a", "float", {}}}}},
+                              casts);
 }
 
 inline std::vector<std::string> include_seeds() {
   return {
       "#include \"a.h\" /* c\n*/\n#if 0\n#include <b.h>\n#else\ntypedef float real; // \\\n\n#endif\n"
       "\f#pragma once\r\n#include \"b.h\"\r\n\f#ifndef B\n#define B\n#include \"a.h\"\n#undef B\n#endif",
+      "#define H(x) __has_include(x)\n#if defined(H) && H(<a.h>) || __has_include(\"b.h\")\n#include "
+      "H\n#endif\n"
+      "void k(float* a);\nkernel void k(global float* a) __attribute__((x)) { k((global float4*)a); }",
       "<kernel>:1:2: error: x\nerror: a.h:1:2 <Spelling=b.h:3:4>: 'y'\n"};
 }
 
@@ -119,6 +124,7 @@ inline std::vector<std::string> program_seeds() {
   clkit::detail::SavedProgram program{{"add.cl", "device", "-w", "key", "log", {}, {}}, "binary"};
   program.notes.signatures["add"] = {
       {clkit::Parameter::Kind::global, "a", "real", clkit::element_type<float>}};
+  program.offsets = {"other binary", {{{"add", "a"}, 16}}};
   const std::string sealed = encode(program);
   return {sealed.substr(0, sealed.size() - clkit::detail::seal("").size())};
 }

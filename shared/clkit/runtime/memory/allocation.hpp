@@ -32,7 +32,7 @@ inline bool prefers_mapping(const Device& device) {
   return device.info().unified_memory && device.traits().target != Target::cpu;
 }
 
-/// A slice as a kernel's argument. Unlike get(), it does not keep every sub-buffer that it makes.
-MemoryHandle sub_buffer_for_launch(const RawBuffer& slice);
+/// A part as a kernel's argument. Unlike RawBuffer::get(), it does not keep every sub-buffer that it makes.
+MemoryHandle sub_buffer_for_launch(Allocation& allocation, size_t offset, size_t bytes);
 
 }  // namespace clkit::detail

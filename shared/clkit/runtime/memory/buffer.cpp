@@ -13,7 +13,7 @@ detail::MemoryHandle create_sub_buffer(const detail::Allocation& allocation, siz
   if (offset % alignment != 0) {
     throw Error(
         concat("a slice that starts at byte ", offset, " cannot be a sub-buffer: ", allocation.device.name(),
-               " needs a multiple of ", alignment, ". Give the kernel slice.whole() and slice.offset()."),
+               " needs a multiple of ", alignment, ". Give the bare API slice.whole() and slice.offset()."),
         CL_MISALIGNED_SUB_BUFFER_OFFSET);
   }
   // A sub-buffer cannot have sub-buffers, so all are cut from the block that holds the guard zones.
@@ -26,21 +26,21 @@ detail::MemoryHandle create_sub_buffer(const detail::Allocation& allocation, siz
   return part;
 }
 
-detail::MemoryHandle sub_buffer(const RawBuffer& slice, size_t most_kept) {
-  detail::Allocation& allocation = slice.allocation();
-  const std::pair place(slice.byte_offset(), slice.bytes());
+detail::MemoryHandle sub_buffer(detail::Allocation& allocation, size_t offset, size_t bytes,
+                                size_t most_kept) {
+  const std::pair place(offset, bytes);
   const std::lock_guard<std::mutex> lock(allocation.mutex);
   auto& kept = allocation.sub_buffers;
   if (const auto found = kept.find(place); found != kept.end()) return found->second;
-  detail::MemoryHandle part = create_sub_buffer(allocation, place.first, place.second);
+  detail::MemoryHandle part = create_sub_buffer(allocation, offset, bytes);
   if (kept.size() < most_kept) kept.emplace(place, part);
   return part;
 }
 
 }  // namespace
 
-detail::MemoryHandle detail::sub_buffer_for_launch(const RawBuffer& slice) {
-  return sub_buffer(slice, most_kept_sub_buffers);
+detail::MemoryHandle detail::sub_buffer_for_launch(Allocation& allocation, size_t offset, size_t bytes) {
+  return sub_buffer(allocation, offset, bytes, most_kept_sub_buffers);
 }
 
 RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memory memory)
@@ -100,7 +100,8 @@ cl_mem RawBuffer::parent() const { return allocation_ ? allocation_->memory.get(
 
 cl_mem RawBuffer::get() const {
   if (empty()) return nullptr;
-  return bytes() == allocation_->bytes ? parent() : sub_buffer(*this, SIZE_MAX).get();
+  return bytes() == allocation_->bytes ? parent()
+                                       : sub_buffer(*allocation_, byte_offset_, bytes(), SIZE_MAX).get();
 }
 
 RawBuffer RawBuffer::slice(size_t offset, size_t count) const {

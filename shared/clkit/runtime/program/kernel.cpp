@@ -2,43 +2,11 @@
 
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/program/kernel_state.hpp>
-#include <clkit/runtime/program/source_lines.hpp>
 
 #include <algorithm>
 
 namespace clkit {
 namespace {
-
-Parameter::Kind kind_of(const std::string& type_name, cl_kernel_arg_address_qualifier space) {
-  if (starts_with(type_name, "image") && ends_with(type_name, "_t")) return Parameter::Kind::image;
-  if (type_name == "sampler_t") return Parameter::Kind::sampler;
-  switch (space) {
-    case CL_KERNEL_ARG_ADDRESS_GLOBAL: return Parameter::Kind::global;
-    case CL_KERNEL_ARG_ADDRESS_CONSTANT: return Parameter::Kind::constant;
-    case CL_KERNEL_ARG_ADDRESS_LOCAL: return Parameter::Kind::local;
-    default: return Parameter::Kind::value;
-  }
-}
-
-Parameter read_parameter(cl_kernel kernel, cl_uint index, const std::string& code) {
-  Parameter parameter;
-  cl_kernel_arg_address_qualifier space;
-  if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr) !=
-      CL_SUCCESS) {
-    return parameter;  // drivers need not keep signatures in binaries
-  }
-
-  const std::string type = detail::query_text(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-  parameter.name = detail::query_text(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
-  parameter.type_name = trim(type.substr(0, type.find('*')));
-  parameter.kind = kind_of(parameter.type_name, space);
-  parameter.type = ElementType::named(parameter.type_name);
-  if (!parameter.type.known()) parameter.type = detail::see_through_typedef(code, parameter.type_name);
-  parameter.is_const =
-      CL_KERNEL_ARG_TYPE_CONST & detail::query_value<cl_kernel_arg_type_qualifier>(
-                                     clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
-  return parameter;
-}
 
 template <class T>
 T query_on_device(const detail::KernelState& kernel, cl_kernel_work_group_info key) {
@@ -58,19 +26,12 @@ std::string Parameter::declaration() const {
   }
 }
 
-std::vector<Parameter> detail::read_parameters(cl_kernel kernel, const std::string& code) {
-  std::vector<Parameter> parameters(query_value<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
-  for (cl_uint index = 0; index < parameters.size(); ++index)
-    parameters[index] = read_parameter(kernel, index, code);
-  return parameters;
-}
-
-detail::KernelState::KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> signature,
+detail::KernelState::KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> declared,
                                  SourceFacts source)
     : device(owner),
       handle(std::move(adopted)),
       name(query_text(clGetKernelInfo, handle.get(), CL_KERNEL_FUNCTION_NAME)),
-      parameters(std::move(signature)),
+      parameters(std::move(declared)),
       // Some drivers report a kernel limit above the device's own.
       max_group_size(
           std::min(query_on_device<size_t>(*this, CL_KERNEL_WORK_GROUP_SIZE), owner.info().max_group_size)),
@@ -80,15 +41,17 @@ detail::KernelState::KernelState(const Device& owner, KernelHandle adopted, std:
   if (compiles_at_launch(device)) history.emplace(device, name);
 }
 
+std::string detail::KernelState::signature() const {
+  std::vector<std::string> declarations;
+  for (const Parameter& parameter : parameters) declarations.push_back(parameter.declaration());
+  return concat(name, "(", join(declarations), ")");
+}
+
 const std::string& Kernel::name() const { return state().name; }
 
 const std::vector<Parameter>& Kernel::parameters() const { return state().parameters; }
 
-std::string Kernel::signature() const {
-  std::vector<std::string> declarations;
-  for (const Parameter& parameter : parameters()) declarations.push_back(parameter.declaration());
-  return concat(name(), "(", join(declarations), ")");
-}
+std::string Kernel::signature() const { return state().signature(); }
 
 size_t Kernel::max_group_size() const { return state().max_group_size; }
 

@@ -16,12 +16,16 @@ struct SourceFacts {
   bool in_library = false;  // it is one of the library's files, or stands in for one
 };
 
-/// The signature as the driver reports it. `code` is the source, for its typedefs.
-std::vector<Parameter> read_parameters(cl_kernel kernel, const std::string& code);
+inline bool only_reads(const Parameter& parameter) {
+  return parameter.is_const || parameter.kind == Parameter::Kind::constant;
+}
+
+class OffsetKernels;
 
 struct KernelState {
-  KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> signature,
-              SourceFacts source);
+  KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> declared, SourceFacts source);
+
+  std::string signature() const;
 
   Device device;
   KernelHandle handle;
@@ -31,6 +35,8 @@ struct KernelState {
   Range::Sizes required_group;  // zeros without reqd_work_group_size
   uint64_t local_memory;
   SourceFacts facts;
+  std::shared_ptr<OffsetKernels> offset_kernels;  // its program's
+  bool takes_offsets = false;                     // it is itself one of those
 
   /// Held from the first argument to the launch: clSetKernelArg is not thread-safe.
   std::mutex mutex;
@@ -49,8 +55,11 @@ struct Grid {
 Grid plan_grid(const KernelState& kernel, const Range& range);
 std::string describe(const Grid& grid);
 
-/// Checks the arguments against the signature, converts the numbers, and sets them.
+/// Throws unless the arguments suit the signature.
+void check_arguments(const KernelState& kernel, Span<const Argument> arguments);
+
+/// Checks the arguments too, converts the numbers, and sets them.
 /// Returns the sub-buffers among them, which must live until the kernel is enqueued.
-std::vector<MemoryHandle> bind_arguments(const Kernel& kernel, Span<const Argument> arguments);
+std::vector<MemoryHandle> bind_arguments(const KernelState& kernel, Span<const Argument> arguments);
 
 }  // namespace clkit::detail

@@ -33,9 +33,8 @@ std::string with_placeholders(const std::string& text) {
 }
 
 void hide_placeholder(cl_kernel kernel, std::vector<Parameter>& signature) {
-  if (signature.size() == 1 && signature[0].name == placeholder) signature.clear();
-  // A signature that was saved with a binary has lost its placeholder already.
-  if (!signature.empty() || query_value<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS) == 0) return;
+  if (signature.size() != 1 || signature[0].name != placeholder) return;
+  signature.clear();
   const cl_int unused = 0;
   check(clSetKernelArg(kernel, 0, sizeof unused, &unused), "set a kernel's placeholder");
 }

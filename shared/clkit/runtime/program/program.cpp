@@ -3,10 +3,10 @@
 #include <clkit/base/files.hpp>
 #include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/program/embedded.hpp>
+#include <clkit/runtime/program/offset_kernels.hpp>
 #include <clkit/runtime/program/placeholder.hpp>
-#include <clkit/runtime/program/program_cache.hpp>
+#include <clkit/runtime/program/questions.hpp>
 #include <clkit/runtime/program/replacements.hpp>
-#include <clkit/runtime/program/sm90a.hpp>
 #include <clkit/runtime/program/source.hpp>
 #include <clkit/runtime/trace/timeline.hpp>
 
@@ -17,13 +17,10 @@
 
 namespace clkit {
 
-struct detail::ProgramState {
-  explicit ProgramState(const Device& owner) : device(owner) {}
+struct detail::ProgramState : Build {
+  using Build::Build;
 
-  Device device;
-  ProgramNotes notes;
-  std::string code;  // empty for a program that came from a binary
-  ProgramHandle handle;
+  std::shared_ptr<OffsetKernels> offset_kernels;
   bool from_cache = false;
 
   std::mutex mutex;
@@ -87,56 +84,16 @@ std::string take_include_folders(const std::string& options, std::vector<std::st
 }
 
 // If the driver's compiler throws, as it does without memory, its locks stay held, and unwinding would hang.
-cl_int build(const detail::ProgramState& program, const std::string& options) noexcept {
-  cl_device_id device = program.device.get();
-  return clBuildProgram(program.handle.get(), 1, &device, options.c_str(), nullptr, nullptr);
-}
-
-cl_int build_text(detail::ProgramState& program, const char* text) {
-  cl_int status;
-  program.handle =
-      detail::ProgramHandle(clCreateProgramWithSource(program.device.context(), 1, &text, nullptr, &status));
-  if (status != CL_SUCCESS) throw_status(status, "load " + program.notes.name);
-
-  status = build(program, program.notes.options);
-  program.notes.log = detail::query_text(clGetProgramBuildInfo, program.handle.get(), program.device.get(),
-                                         CL_PROGRAM_BUILD_LOG);
-  return status;
-}
-
-void compile(detail::ProgramState& program, const detail::Source& source, const std::string& options) {
-  std::string& log = program.notes.log;
-  cl_int status = build_text(program, source.text().c_str());
-  if (status != CL_SUCCESS && detail::needs_placeholders(log))
-    status = build_text(program, detail::with_placeholders(source.text()).c_str());
+void compile(detail::Build& build, const detail::Source& source, const std::string& options) {
+  const cl_int status = build.compile(source.text());
+  std::string& log = build.notes.log;
   log = source.locate(log);
   if (status == CL_SUCCESS) return;
 
-  const std::string action = concat("compile ", program.notes.name, " for ", program.device.name(),
+  const std::string action = concat("compile ", build.notes.name, " for ", build.device.name(),
                                     options.empty() ? "" : " with the options" + options);
   if (log.empty()) throw_status(status, action);
   throw Error(concat("cannot ", action, ": ", status_name(status), " (", status, ")\n", log), status);
-}
-
-cl_int restore(detail::ProgramState& program, const detail::SavedProgram& saved) {
-  cl_device_id device = program.device.get();
-  const size_t size = saved.binary.size();
-  const auto* bytes = reinterpret_cast<const unsigned char*>(saved.binary.data());
-  cl_int status;
-  program.handle = detail::ProgramHandle(
-      clCreateProgramWithBinary(program.device.context(), 1, &device, &size, &bytes, nullptr, &status));
-  if (status == CL_SUCCESS) status = build(program, saved.notes.options);
-  if (status == CL_SUCCESS) program.notes = saved.notes;
-  return status;
-}
-
-// The kernels are made first, since some drivers finish compiling only then.
-detail::SavedProgram snapshot(const Program& program, const detail::ProgramNotes& notes) {
-  detail::SavedProgram saved{notes, ""};
-  for (const std::string& name : program.kernel_names())
-    saved.notes.signatures[name] = program.kernel(name).parameters();
-  saved.binary = program.binary();
-  return saved;
 }
 
 }  // namespace
@@ -150,7 +107,8 @@ Program::Input Program::embedded(const std::string& file) {
   const std::string name = detail::overriding_name(asked);
   if (const auto text = detail::find_embedded(name))
     return {name, std::string(*text), false, starts_with(asked, "clkit/") ? folder_of(asked) : ""};
-  const std::vector<std::string> names = detail::project_file_names();
+  std::vector<std::string> names = detail::project_file_names();
+  names.erase(std::remove(names.begin(), names.end(), detail::embedded_folders), names.end());
   throw Error(concat("no kernel file \"", file,
                      "\" is embedded in this program. It has: ", names.empty() ? "none" : join(names),
                      ". make embeds every .cl file in the project's folder."));
@@ -178,52 +136,46 @@ Program Program::load(const Device& device, const std::string& path) {
                             detail::identity_of(device), ". Compile it again from its source."),
                      CL_INVALID_BINARY);
   }
-  Program program(std::make_shared<detail::ProgramState>(device));
-  const cl_int status = restore(*program.state_, saved);
-  if (status == CL_SUCCESS) return program;
-  throw InputError(concat(path, ": the driver refuses it: ", status_name(status)), status);
+  const auto state = std::make_shared<detail::ProgramState>(device, path, "");
+  state->notes = saved.notes;
+  const cl_int status = state->restore(saved.binary);
+  if (status != CL_SUCCESS)
+    throw InputError(concat(path, ": the driver refuses it: ", status_name(status)), status);
+  state->offset_kernels = std::make_shared<detail::OffsetKernels>(*state, saved.offsets);
+  return Program(state);
 }
 
-Program::Program(const Device& device, const Input& input, const Defines& defines, const std::string& options)
-    : state_(std::make_shared<detail::ProgramState>(device)) {
+Program::Program(const Device& device, const Input& input, const Defines& defines,
+                 const std::string& options) {
   detail::HostActivity traced({detail::Category::build, input.name, "compile for " + device.name()});
-  detail::Source::Search search{input.on_disk, {}, input.library_folder};
-  std::string driver_options = take_include_folders(options, search.folders);
-  if (detail::debugging_in_gdb() && device.traits().cpu) driver_options += " -g -cl-opt-disable";
+  detail::Source::Settings settings{input.on_disk, {}, input.library_folder};
+  settings.options = take_include_folders(options, settings.folders);
+  if (detail::debugging_in_gdb() && device.traits().cpu) settings.options += " -g -cl-opt-disable";
+  settings.answerer = [&](const std::string& text) {
+    return detail::read_answer(device, settings.options, text);
+  };
 
   const std::string macros = define_lines(device, defines);
-  detail::Source source(search);
+  detail::Source source(settings);
   source.append("<defines>", concat(macros, detail::debugging() ? "#include <clkit/cl/assert.h>\n" : "",
                                     "#include <clkit/cl/prelude.h>\n"));
   const size_t prelude_size = source.code().size();
   source.append(input.name, input.text);
-  state_->code = macros + source.code().substr(prelude_size);
+  const std::string code = macros + source.code().substr(prelude_size);
 
-  detail::ProgramNotes& notes = state_->notes;
-  notes.name = input.name;
-  notes.device = detail::identity_of(device);
-  notes.options = keep_signatures + driver_options;
-  notes.key = detail::cache_key(notes, source.text());
-  notes.facts = {detail::mentions(state_->code, "printf"),
-                 detail::debugging() && detail::mentions(state_->code, "CLKIT_ASSERT"),
-                 !input.library_folder.empty()};
-
-  const bool caching = detail::uses_program_cache(device);
-  const auto cached = caching ? detail::find_in_cache(notes.key) : std::nullopt;
-  state_->from_cache = cached && restore(*state_, *cached) == CL_SUCCESS;
+  state_ = std::make_shared<detail::ProgramState>(device, input.name, keep_signatures + settings.options);
+  state_->from_cache = state_->load_from_cache(source.text());
   if (state_->from_cache) {
     traced.activity.details = "load from the program cache";
-    return;
+  } else {
+    compile(*state_, source, settings.options);
+    state_->notes.signatures = detail::read_signatures(*state_, source.text());
+    state_->notes.facts = {detail::mentions(code, "printf"),
+                           detail::debugging() && detail::mentions(code, "CLKIT_ASSERT"),
+                           !input.library_folder.empty()};
+    state_->store_in_cache();
   }
-
-  compile(*state_, source, driver_options);
-  if (detail::needs_sm90a(device, source.text()) && detail::needs_sm90a(device, binary()))
-    state_->handle = detail::rebuild_for_sm90a(device, binary(), notes.options, notes.log);
-  try {
-    if (caching) detail::store_in_cache(snapshot(*this, notes));
-  } catch (const Error&) {
-    return;  // a full disk, a read-only home or a driver without binaries only costs the next run its time
-  }
+  state_->offset_kernels = std::make_shared<detail::OffsetKernels>(*state_, source.text());
 }
 
 Kernel Program::kernel(const std::string& name) const {
@@ -231,7 +183,7 @@ Kernel Program::kernel(const std::string& name) const {
   if (const auto found = state().kernels.find(name); found != state().kernels.end()) return found->second;
 
   cl_int status;
-  detail::KernelHandle handle(clCreateKernel(get(), name.c_str(), &status));
+  detail::KernelHandle handle = state().kernel(name, &status);
   const std::vector<std::string> names = status == CL_SUCCESS ? std::vector{name} : kernel_names();
   if (std::find(names.begin(), names.end(), name) == names.end()) {
     throw Error(concat(state().notes.name, " has no kernel \"", name,
@@ -241,32 +193,27 @@ Kernel Program::kernel(const std::string& name) const {
   if (status != CL_SUCCESS)
     throw_status(status, concat("load the kernel ", name, " of ", state().notes.name));
 
-  const auto saved = state().notes.signatures.find(name);
-  std::vector<Parameter> parameters = saved != state().notes.signatures.end()
-                                          ? saved->second
-                                          : detail::read_parameters(handle.get(), state().code);
+  const auto known = state().notes.signatures.find(name);
+  std::vector<Parameter> parameters(
+      detail::query_value<cl_uint>(clGetKernelInfo, handle.get(), CL_KERNEL_NUM_ARGS));
+  if (known != state().notes.signatures.end()) parameters = known->second;
   detail::hide_placeholder(handle.get(), parameters);
-  const Kernel made(
-      std::make_shared<detail::KernelState>(device(), std::move(handle), parameters, state().notes.facts));
+  const auto made =
+      std::make_shared<detail::KernelState>(device(), std::move(handle), parameters, state().notes.facts);
+  made->offset_kernels = state().offset_kernels;
   return state().kernels.emplace(name, made).first->second;
 }
 
-std::vector<std::string> Program::kernel_names() const {
-  return split(detail::query_text(clGetProgramInfo, get(), CL_PROGRAM_KERNEL_NAMES), ";");
-}
+std::vector<std::string> Program::kernel_names() const { return state().kernel_names(); }
 
 const std::string& Program::log() const { return state().notes.log; }
 
-std::string Program::binary() const {
-  std::string bytes(detail::query_value<size_t>(clGetProgramInfo, get(), CL_PROGRAM_BINARY_SIZES), '\0');
-  char* destination = bytes.data();
-  check(clGetProgramInfo(get(), CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr),
-        "fetch a program's binary");
-  return bytes;
-}
+std::string Program::binary() const { return state().binary(); }
 
 void Program::save(const std::string& path) const {
-  write_file(path, detail::encode(snapshot(*this, state().notes)));
+  detail::SavedProgram saved = state().snapshot();
+  saved.offsets = state().offset_kernels->save();
+  write_file(path, detail::encode(saved));
 }
 
 bool Program::from_cache() const { return state().from_cache; }

@@ -62,8 +62,13 @@ std::optional<SavedProgram> find_in_cache(const std::string& key) {
 }
 
 void store_in_cache(const SavedProgram& program) {
-  make_folder(programs_folder());
-  write_file(programs_folder() + program.notes.key, encode(program));
+  try {
+    make_folder(programs_folder());
+    write_file(programs_folder() + program.notes.key, encode(program));
+  } catch (const InputError&) {
+    return notice(concat("cannot write the folder ", programs_folder(),
+                         ", so each run compiles its kernels anew. XDG_CACHE_HOME chooses another place."));
+  }
   drop_least_recently_used();
 }
 

@@ -17,7 +17,7 @@ std::string cache_key(const ProgramNotes& notes, const std::string& source);
 /// An entry that is missing or damaged is simply not found.
 std::optional<SavedProgram> find_in_cache(const std::string& key);
 
-/// Throws InputError if the entry cannot be written. Drops the oldest ones when the cache is full.
+/// Gives a notice if the entry cannot be written. Drops the oldest ones when the cache is full.
 void store_in_cache(const SavedProgram& program);
 
 }  // namespace clkit::detail

@@ -9,7 +9,7 @@
 namespace clkit::detail {
 namespace {
 
-constexpr char signature[] = "clkit program ", heading[] = "clkit program 1\n";
+constexpr char signature[] = "clkit program ", heading[] = "clkit program 2\n";
 constexpr size_t checksum_size = 16;
 constexpr uint64_t largest_file = 256 << 20;
 constexpr size_t most_kernels = 1 << 16, most_parameters = 1 << 12;
@@ -56,6 +56,8 @@ Parameter read_parameter(FieldReader& reader) {
   parameter.name = reader.text();
   parameter.type_name = reader.text();
   parameter.type = ElementType::named(reader.text().substr(0, sizeof "ushort16"));
+  const size_t size = reader.number(UINT32_MAX);
+  if (!parameter.type.known()) parameter.type.size = size;
   parameter.is_const = reader.flag();
   return parameter;
 }
@@ -91,10 +93,13 @@ std::string encode(const SavedProgram& program) {
     bytes += fields(kernel, parameters.size());
     for (const Parameter& each : parameters) {
       bytes += fields(static_cast<int>(each.kind), each.name, each.type_name,
-                      each.type.known() ? each.type.name() : "", each.is_const);
+                      each.type.known() ? each.type.name() : "", each.type.size, each.is_const);
     }
   }
-  return seal(bytes + fields(program.binary));
+  bytes += fields(program.offsets.casts.size());
+  for (const auto& [pointer, size] : program.offsets.casts)
+    bytes += fields(pointer.first, pointer.second, size);
+  return seal(bytes + fields(program.offsets.binary, program.binary));
 }
 
 std::string seal(const std::string& bytes) {
@@ -116,6 +121,11 @@ SavedProgram read_saved_program(const std::string& path) {
     for (size_t count = reader.number(most_parameters); count > 0; --count)
       parameters.push_back(read_parameter(reader));
   }
+  for (size_t casts = reader.number(most_kernels * most_parameters); casts > 0; --casts) {
+    const std::pair pointer{reader.text(), reader.text()};
+    program.offsets.casts[pointer] = reader.number(UINT32_MAX);
+  }
+  program.offsets.binary = reader.text();
   program.binary = reader.text();
   reader.end();
   return program;

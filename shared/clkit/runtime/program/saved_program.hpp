@@ -1,4 +1,4 @@
-// The file that Program::save() and the program cache write. After the line "clkit program 1" come
+// The file that Program::save() and the program cache write. After the line "clkit program 2" come
 // fields, each as its length, a colon and its bytes, and then a checksum of all that in 16 hex digits.
 #pragma once
 
@@ -8,16 +8,29 @@
 
 namespace clkit::detail {
 
+/// The parameters of each kernel, by its name.
+using Signatures = std::map<std::string, std::vector<Parameter>>;
+
+/// For a kernel and one of its pointers: the size of the widest type that it is cast to point to.
+using Casts = std::map<std::pair<std::string, std::string>, size_t>;
+
 /// All that a program needs besides the driver's binary.
 struct ProgramNotes {
   std::string name, device, options, key, log;
   SourceFacts facts;
-  std::map<std::string, std::vector<Parameter>> signatures;  // which a binary need not keep
+  Signatures signatures;  // which a binary need not keep
+};
+
+/// The program's second form, for slices at any offset.
+struct SavedOffsets {
+  std::string binary;
+  Casts casts;
 };
 
 struct SavedProgram {
   ProgramNotes notes;
   std::string binary;
+  SavedOffsets offsets{};  // empty in the cache, whose user has the source
 };
 
 /// A binary suits only the device and the driver that this names.

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <clkit/runtime/program/source_lines.hpp>
-
-#include <map>
+#include <clkit/runtime/program/directives.hpp>
+#include <clkit/runtime/program/include_search.hpp>
 
 namespace clkit::detail {
 
@@ -10,14 +9,15 @@ namespace clkit::detail {
 /// -I, byte-order marks and #line, so none of that is left to them.
 class Source {
  public:
-  /// Where #include looks besides the embedded files.
-  struct Search {
-    bool on_disk = false;              // beside the including file
+  struct Settings {
+    bool on_disk = false;              // whether the files that are appended came from there
     std::vector<std::string> folders;  // from -I options
     std::string library_folder;        // of the library's file that the program stands in for
+    std::string options{};             // the others, which may define macros
+    Answerer answerer{};
   };
 
-  explicit Source(Search search) : search_(std::move(search)) {}
+  explicit Source(const Settings& settings);
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
@@ -33,26 +33,37 @@ class Source {
 
  private:
   struct Origin {
-    const std::string* file;  // a key of guards_
+    const std::string* file;  // one of names_
     size_t line;
   };
 
-  void copy_lines(const std::string* file, const std::vector<SourceLine>& lines, IncludeGuard guard);
-  void include(const std::string& wanted, const Origin& origin);
-  void emit(const std::string& line, const Origin& origin);
+  struct OpenFile : SourceFile {
+    std::string id;
+    int depth;  // of conditions, where it begins
+  };
+
+  void expand(const SourceFile& file, const std::string& id, const std::string& contents);
+  bool has_own_guard(const IncludeGuard& guard, const std::string& id) const;
+  void copy_line(const SourceLine& line, const Origin& origin);
+  void include(const SourceLine& line, const Origin& origin);
+  std::string with_files_sought(std::string condition) const;
+  void emit(const std::string& text, Origin origin);
   void emit_error(const std::string& message, const Origin& origin);
   void resume_at(const Origin& origin);
 
-  Search search_;
-  std::string text_, code_;
-  std::vector<Origin> origins_;                // one for each line of text_
-  std::map<std::string, std::string> guards_;  // every file so far, with its guard's macro or ""
-  std::vector<std::string> open_;              // the files being expanded, outermost first
-  std::set<std::string> on_disk_;              // those that were not embedded
+  bool on_disk_;
+  std::string options_;
+  IncludeSearch search_;
+  Directives directives_;
   CertainMacros macros_;
-};
 
-/// Reads a kernel file, unless it is too large to be one.
-std::string read_source_file(const std::string& path);
+  std::string text_, code_;
+  std::vector<Origin> origins_;  // one for each line of text_
+  Origin presumed_{};            // where the compiler takes the next line to be from
+  std::set<std::string> names_;
+  std::vector<OpenFile> open_;                   // the files being expanded, outermost first
+  std::map<std::string, std::string> guards_;    // by a file's identity: the macro that shuts it out
+  std::map<std::string, std::string> definers_;  // by macro: the file that defines it, or "" if several do
+};
 
 }  // namespace clkit::detail

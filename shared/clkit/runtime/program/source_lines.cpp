@@ -10,137 +10,143 @@ namespace {
 
 bool in_identifier(unsigned char letter) { return std::isalnum(letter) || letter == '_'; }
 
-std::string leading_identifier(const std::string& text) {
-  return {text.begin(), std::find_if_not(text.begin(), text.end(), in_identifier)};
-}
-
-// Code that is pasted from a web page has no-break spaces, which look right and do not compile.
-std::string with_plain_spaces(std::string line) {
-  const size_t first_string = line.find('"');
-  for (size_t at = 0; (at = line.find("\xC2\xA0", at)) < first_string;) line.replace(at, 2, "  ");
-  return line;
-}
-
-/// Takes the comments out of one line after the other.
-class CommentStripper {
- public:
-  bool in_block_comment() const { return in_block_; }
-
-  std::string strip(const std::string& line) {
-    std::string code;
-    for (size_t i = 0; i < line.size() && !in_line_comment_; ++i) {
-      const auto at = [&](const char* pair) { return line[i] == pair[0] && line[i + 1] == pair[1]; };
-      if (quote_) {
-        code += line[i];
-        if (line[i] == quote_) quote_ = 0;
-        if (line[i] == '\\' && i + 1 < line.size()) code += line[++i];
-      } else if (at(in_block_ ? "*/" : "/*")) {
-        in_block_ = !in_block_;
-        code += ' ';
-        ++i;
-      } else if (!in_block_) {
-        in_line_comment_ = at("//");
-        if (line[i] == '"' || line[i] == '\'') quote_ = line[i];
-        if (!in_line_comment_) code += line[i];
-      }
-    }
-    return trim(code);
+std::string with_splices_marked(std::string text) {
+  for (size_t at = 0; (at = text.find('\\', at)) != std::string::npos; ++at) {
+    const size_t end = text.find_first_not_of(" \t", at + 1);  // compilers forgive blanks after it
+    if (end != std::string::npos && text[end] == '\n') std::fill(&text[at], &text[end + 1], '\r');
   }
-
-  /// For the end of a line that no backslash continues.
-  void end_line() {
-    in_line_comment_ = false;
-    quote_ = 0;
-  }
-
- private:
-  bool in_block_ = false, in_line_comment_ = false;
-  char quote_ = 0;
-};
-
-int change_of_depth(const SourceLine& line) {
-  return starts_with(line.directive, "if") ? 1 : line.directive == "endif" ? -1 : 0;
+  return text;
 }
 
 bool starts_other_branch(const SourceLine& line) { return starts_with(line.directive, "el"); }
 
+/// X for `#ifndef X` and for `#if !defined(X)`.
+std::string macro_that_must_be_new(const SourceLine& line) {
+  if (line.directive == "ifndef") return line.macro();
+  const std::vector<std::string> words = identifiers_in(line.operand);
+  if (line.directive != "if" || words.size() != 2) return "";
+  return join(split(line.operand, " \t()"), "") == "!defined" + words[1] ? words[1] : "";
+}
+
 }  // namespace
 
-std::string SourceLine::macro() const { return leading_identifier(operand); }
+std::string without_comments(const std::string& text, bool hide_literals) {
+  std::string code = with_splices_marked(text);
+  const size_t size = code.size();
+  const auto next = [&](size_t at) { return std::min(code.find_first_not_of('\r', at + 1), size); };
+  const auto blank = [&](size_t start, size_t end) { std::fill(&code[start], &code[end], ' '); };
 
-std::vector<SourceLine> lines_of(const std::string& text) {
-  std::vector<SourceLine> lines;
-  CommentStripper comments;
-  bool continued = false;
-  for (size_t start = 0, end; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    SourceLine& line = lines.emplace_back();
-    line.text = with_plain_spaces(text.substr(start, end - start));
-    line.code = comments.strip(line.text);
-    line.ends_in_comment = comments.in_block_comment();
-    line.is_spliced = ends_with(trim(line.text), "\\");  // compilers forgive blanks after it
-    if (!line.is_spliced) comments.end_line();
-
-    if (!continued && starts_with(line.code, "#")) {
-      const std::string rest = trim(line.code.substr(1));
-      line.directive = leading_identifier(rest);
-      line.operand = trim(rest.substr(line.directive.size()));
+  for (size_t at = 0, end; at < size; at = end) {
+    end = next(at);
+    if (code[at] == '/' && code[end] == '/') {
+      blank(at, end = std::min(code.find('\n', at), size));
+    } else if (code[at] == '/' && code[end] == '*') {
+      for (end = next(end); end < size && (code[end] != '*' || code[next(end)] != '/');) end = next(end);
+      blank(at, end = next(next(end)));
+    } else if (code[at] == '"' || code[at] == '\'') {
+      for (; end < size && code[end] != code[at] && code[end] != '\n'; end = next(end)) {
+        if (code[end] == '\\' && code[next(end)] != '\n') end = next(end);
+      }
+      if (hide_literals) blank(at + 1, end);
+      end = next(end);
     }
-    // A comment is one space, however many lines it spans.
-    continued = line.ends_in_comment ? continued || !line.code.empty() : line.is_spliced;
+  }
+  return code;
+}
+
+bool SourceLine::is_pragma_once() const {
+  return (directive == "pragma" && macro() == "once") ||
+         (starts_with(code, "_Pragma") && join(split(code, " \t"), "") == "_Pragma(\"once\")");
+}
+
+int SourceLine::change_of_depth() const {
+  return directive == "if" || directive == "ifdef" || directive == "ifndef" ? 1
+         : directive == "endif"                                             ? -1
+                                                                            : 0;
+}
+
+std::string SourceLine::macro() const { return identifier_at(operand, 0); }
+
+SourceLine line_of(size_t number, const std::string& text, const std::string& code) {
+  SourceLine line{number, text, code};
+  line.code.erase(std::remove(line.code.begin(), line.code.end(), '\r'), line.code.end());
+  line.code = trim(line.code.substr(skip_blanks(line.code, 0)));
+  if (!starts_with(line.code, "#") && !starts_with(line.code, "%:")) return line;
+
+  const size_t start = skip_blanks(line.code, line.code[0] == '#' ? 1 : 2);
+  line.directive = identifier_at(line.code, start);
+  line.operand = trim(line.code.substr(start + line.directive.size()));
+  return line;
+}
+
+std::vector<SourceLine> lines_of(std::string text) {
+  // Code that is pasted from a web page has no-break spaces, which look right and do not compile.
+  const std::string bare = without_comments(text, /*hide_literals*/ true);
+  for (size_t at = 0; (at = bare.find("\xC2\xA0", at)) != std::string::npos; ++at) text.replace(at, 2, "  ");
+
+  const std::string code = without_comments(text, /*hide_literals*/ false);
+  std::vector<SourceLine> lines;
+  for (size_t start = 0, end, number = 1; start < text.size(); start = end + 1) {
+    end = std::min(code.find('\n', start), code.size());
+    lines.push_back(line_of(number, text.substr(start, end - start), code.substr(start, end - start)));
+    number += 1 + std::count(&text[start], &text[end], '\n');
   }
   return lines;
 }
 
 IncludeGuard include_guard_of(const std::vector<SourceLine>& lines) {
-  std::vector<const SourceLine*> code;
-  for (const SourceLine& line : lines) {
-    if (!line.code.empty()) code.push_back(&line);
+  std::vector<size_t> code;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    if (!lines[index].code.empty() && !lines[index].is_pragma_once()) code.push_back(index);
   }
-  if (code.size() < 3 || code[0]->directive != "ifndef" || code[1]->directive != "define" ||
-      code[0]->macro() != code[1]->macro()) {
-    return {};
-  }
+  if (code.size() < 3 || lines[code[1]].directive != "define") return {};
+  const std::string macro = macro_that_must_be_new(lines[code[0]]);
+  if (macro != lines[code[1]].macro()) return {};
+
   int depth = 0;
-  for (const SourceLine* line : code) {
-    depth += change_of_depth(*line);
-    if (depth == 1 && starts_other_branch(*line)) break;
-    if (depth == 0) return line == code.back() ? IncludeGuard{code[0], line} : IncludeGuard{};
+  for (size_t index : code) {
+    depth += lines[index].change_of_depth();
+    if (depth == 1 && starts_other_branch(lines[index])) break;
+    if (depth == 0) return index == code.back() ? IncludeGuard{macro, code[0], index} : IncludeGuard{};
   }
   return {};
 }
 
 void CertainMacros::follow(const SourceLine& line) {
-  if (line.directive == "define") define(line.macro());
-  if (line.directive == "undef") ever_undefined_.insert(line.macro());
-  if ((change_of_depth(line) < 0 || starts_other_branch(line)) && !branches_.empty()) {
+  if (line.directive == "define" && defined_.insert(line.macro()).second && !branches_.empty())
+    branches_.back().push_back(line.macro());
+  if (line.directive == "undef" || mentions(line.code, "pop_macro")) {
+    for (const std::string& macro : identifiers_in(line.code)) ever_undefined_.insert(macro);
+  }
+  if ((line.change_of_depth() < 0 || starts_other_branch(line)) && !branches_.empty()) {
     for (const std::string& macro : branches_.back()) defined_.erase(macro);
     branches_.pop_back();
   }
-  if (change_of_depth(line) > 0 || starts_other_branch(line)) branches_.emplace_back();
+  if (line.change_of_depth() > 0 || starts_other_branch(line)) branches_.emplace_back();
 }
 
-void CertainMacros::define(const std::string& macro) {
-  if (defined_.insert(macro).second && !branches_.empty()) branches_.back().push_back(macro);
+std::string identifier_at(const std::string& code, size_t at) {
+  const auto start = code.begin() + std::min(at, code.size());
+  return {start, std::find_if_not(start, code.end(), in_identifier)};
 }
 
-bool mentions(const std::string& code, const std::string& identifier) {
-  for (size_t at = 0; (at = code.find(identifier, at)) != std::string::npos; ++at) {
-    if ((at == 0 || !in_identifier(code[at - 1])) && !in_identifier(code[at + identifier.size()]))
-      return true;
+size_t skip_blanks(const std::string& code, size_t at) {
+  return std::min(code.find_first_not_of(" \t\f\v\r\n", at), code.size());
+}
+
+size_t find_identifier(const std::string& code, const std::string& identifier, size_t from) {
+  for (size_t at = from; (at = code.find(identifier, at)) != std::string::npos; ++at) {
+    if ((at == 0 || !in_identifier(code[at - 1])) && !in_identifier(code[at + identifier.size()])) return at;
   }
-  return false;
+  return std::string::npos;
 }
 
-ElementType see_through_typedef(const std::string& code, const std::string& name) {
-  std::set<std::string> meanings;
-  for (size_t start = 0, end; (start = code.find("typedef", start)) != std::string::npos; start = end) {
-    end = code.find(';', start);
-    const std::vector<std::string> words = split(code.substr(start, end - start), " \t\n");
-    if (words.size() < 3 || words.back() != name) continue;
-    meanings.insert(join(std::vector<std::string>(words.begin() + 1, words.end() - 1), " "));
+std::vector<std::string> identifiers_in(const std::string& code) {
+  std::vector<std::string> identifiers;
+  for (size_t at = 0; at < code.size(); ++at) {
+    if (in_identifier(code[at])) at += identifiers.emplace_back(identifier_at(code, at)).size();
   }
-  return meanings.size() == 1 ? ElementType::named(*meanings.begin()) : ElementType{};
+  return identifiers;
 }
 
 }  // namespace clkit::detail

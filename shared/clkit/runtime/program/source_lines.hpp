@@ -1,7 +1,5 @@
-// The little that the host reads of OpenCL C: comments, directives, include guards and typedefs.
+// The little that the host reads of OpenCL C: comments, directives and include guards.
 #pragma once
-
-#include <clkit/base/element.hpp>
 
 #include <set>
 #include <string>
@@ -9,24 +7,32 @@
 
 namespace clkit::detail {
 
-struct SourceLine {
-  std::string text;
-  std::string code;       // the text without its comments
-  std::string directive;  // "include" for `# include "x.h"`; empty for ordinary code
-  std::string operand;    // what follows the directive
-  bool ends_in_comment;
-  bool is_spliced;  // ends with a backslash
+/// The text with spaces for its comments, and carriage returns for each backslash that continues a line and
+/// that line's end. So every letter keeps its place. `hide_literals` blanks what stands in quotes too.
+std::string without_comments(const std::string& text, bool hide_literals);
 
-  bool is_pragma_once() const { return directive == "pragma" && operand == "once"; }
+/// A line as the preprocessor sees it: a backslash or a comment may carry it over several of the file's.
+struct SourceLine {
+  size_t number;  // of the first of them
+  std::string text;
+  std::string code;         // the text on one line, without its comments
+  std::string directive{};  // "include" for `# include "x.h"`; empty for ordinary code
+  std::string operand{};    // what follows the directive
+
+  bool is_pragma_once() const;
+  /// 1 for #if and its kin, -1 for #endif.
+  int change_of_depth() const;
   /// The macro that a #define, #undef or #ifndef names.
   std::string macro() const;
 };
 
-std::vector<SourceLine> lines_of(const std::string& text);
+SourceLine line_of(size_t number, const std::string& text, const std::string& code);
+std::vector<SourceLine> lines_of(std::string text);
 
 /// A file that is wholly inside `#ifndef X`, `#define X` ... `#endif` has these two lines as its guard.
 struct IncludeGuard {
-  const SourceLine *opening = nullptr, *closing = nullptr;
+  std::string macro;  // empty if it has none
+  size_t opening = 0, closing = 0;
 };
 IncludeGuard include_guard_of(const std::vector<SourceLine>& lines);
 
@@ -34,7 +40,6 @@ IncludeGuard include_guard_of(const std::vector<SourceLine>& lines);
 class CertainMacros {
  public:
   void follow(const SourceLine& line);
-  void define(const std::string& macro);
   bool has(const std::string& macro) const { return defined_.count(macro) && !ever_undefined_.count(macro); }
 
  private:
@@ -42,10 +47,16 @@ class CertainMacros {
   std::vector<std::vector<std::string>> branches_;  // what each open #if has added
 };
 
-/// Whether the code has this identifier.
-bool mentions(const std::string& code, const std::string& identifier);
+/// The identifier that starts at this place, or "".
+std::string identifier_at(const std::string& code, size_t at);
+/// The first place from `at` on that is not blank, or the end.
+size_t skip_blanks(const std::string& code, size_t at);
+/// Where the code next has this identifier, or npos.
+size_t find_identifier(const std::string& code, const std::string& identifier, size_t from = 0);
+std::vector<std::string> identifiers_in(const std::string& code);
 
-/// The type that `name` stands for, if the code's typedefs of it agree on a built-in type.
-ElementType see_through_typedef(const std::string& code, const std::string& name);
+inline bool mentions(const std::string& code, const std::string& identifier) {
+  return find_identifier(code, identifier) != std::string::npos;
+}
 
 }  // namespace clkit::detail

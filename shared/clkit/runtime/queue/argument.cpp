@@ -4,7 +4,7 @@
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/memory/allocation.hpp>
-#include <clkit/runtime/program/kernel_state.hpp>
+#include <clkit/runtime/program/offset_text.hpp>
 
 #include <algorithm>
 
@@ -36,11 +36,18 @@ std::string describe(const Argument& argument) {
   });
 }
 
-/// Binds one argument to one parameter.
+/// ", where real is double", or "" if the type's name says it all.
+std::string meaning_of(const Parameter& parameter) {
+  if (parameter.type.size == 0 || ElementType::named(parameter.type_name).known()) return "";
+  return concat(", where ", parameter.type_name, parameter.type.known() ? " is " : " is a ",
+                parameter.type.name());
+}
+
+/// Binds one argument to one parameter. Without `sub_buffers` it only checks it.
 class Binding {
  public:
   Binding(const KernelState& kernel, cl_uint index, const Argument& argument,
-          std::vector<MemoryHandle>& sub_buffers)
+          std::vector<MemoryHandle>* sub_buffers)
       : kernel_(kernel),
         index_(index),
         parameter_(kernel.parameters[index]),
@@ -61,9 +68,10 @@ class Binding {
   using Kind = Parameter::Kind;
 
   [[noreturn]] void refuse(const std::string& remark = "", cl_int code = CL_INVALID_ARG_VALUE) const {
-    throw Error(concat("cannot run ", kernel_.name, ": parameter ", index_ + 1, " is `",
-                       parameter_.declaration(), "`, but the argument is ", describe(argument_), remark),
-                code);
+    throw Error(
+        concat("cannot run ", kernel_.name, ": parameter ", index_ + 1, " is `", parameter_.declaration(),
+               "`", meaning_of(parameter_), ", but the argument is ", describe(argument_), remark),
+        code);
   }
 
   void require_kind(Kind kind) const {
@@ -71,11 +79,26 @@ class Binding {
     refuse(parameter_.kind == Kind::local ? ". Pass clkit::Local<T>(count)." : "");
   }
 
-  // Only the scalar must agree, so that a kernel may walk a buffer of float as float4.
+  [[noreturn]] void refuse_layout() const {
+    refuse(". Give both the same members, and mind that a float3 has the size and alignment of a float4.",
+           CL_INVALID_ARG_SIZE);
+  }
+
+  // Only the scalar must agree, so that a kernel may walk a buffer of float as float4. Numbers may stand
+  // for structs and the other way round, and bytes for a type of the kernel's own that is more than a number.
   void require_pointee() const {
-    const Scalar given = argument_.type.scalar, wanted = parameter_.type.scalar;
-    const bool raw_half = given == Scalar::uint16 && wanted == Scalar::float16;  // cl_half is a ushort
-    if (given == wanted || raw_half || given == Scalar::unknown || wanted == Scalar::unknown) return;
+    const ElementType given = argument_.type, wanted = parameter_.type;
+    if (given == wanted || given.size == 0 || wanted.size == 0) return;
+    if (!given.known() || !wanted.known()) {
+      const ElementType vector = given.known() ? given : wanted, record = given.known() ? wanted : given;
+      if (vector.known() ? vector.width == 3 && record.size % vector.size != 0 : given.size != wanted.size)
+        refuse_layout();
+      return;
+    }
+    const bool raw_half =
+        given.scalar == Scalar::uint16 && wanted.scalar == Scalar::float16;  // cl_half is a ushort
+    if (given.scalar == wanted.scalar || raw_half) return;
+    if (given.size == 1 && wanted.width > 1 && !ElementType::named(parameter_.type_name).known()) return;
     refuse(". If the kernel should see the same bytes as another type, say so with as<T>().");
   }
 
@@ -87,6 +110,7 @@ class Binding {
   }
 
   void set(size_t size, const void* value) const {
+    if (!sub_buffers_) return;
     const cl_int status = clSetKernelArg(kernel_.handle.get(), index_, size, value);
     if (status == CL_INVALID_ARG_SIZE)
       refuse(concat(", and ", size, " bytes is the wrong size for it"), status);
@@ -106,6 +130,7 @@ class Binding {
     // Sizes, not widths: cl_float3 and cl_float4 are one type.
     const bool scalars_differ = given.known() && given.scalar != wanted.scalar;
     if (wanted.known() && (scalars_differ || given.size != wanted.size)) refuse();
+    if (wanted.size != 0 && given.size != wanted.size) refuse_layout();
     set(given.size, argument_.object);
   }
 
@@ -125,7 +150,7 @@ class Binding {
     if (parameter_.kind != Kind::constant) require_kind(Kind::global);
     require_pointee();
     if (buffer && buffer->moved_from()) refuse(" that has been moved from");
-    if (!buffer || buffer->empty()) return set_handle(cl_mem{});
+    if (!buffer || buffer->empty()) return set_pointer(nullptr, 0);
 
     require_device(buffer->device());
     const uint64_t limit = kernel_.device.info().constant_memory;
@@ -134,16 +159,24 @@ class Binding {
                     " of constant memory. Declare it `global const`."),
              CL_OUT_OF_RESOURCES);
     }
+    if (!sub_buffers_) return;
+
     // A driver counts the whole of a `constant` buffer against its limit.
-    if (buffer->byte_offset() == 0 &&
-        (parameter_.kind != Kind::constant || buffer->allocation().bytes <= limit))
-      return set_handle(buffer->parent());
-    try {
-      set_handle(sub_buffers_.emplace_back(sub_buffer_for_launch(*buffer)).get());
-    } catch (const Error& failure) {
-      if (failure.code() != CL_MISALIGNED_SUB_BUFFER_OFFSET) throw;
-      refuse(concat(", and ", failure.what()), failure.code());
-    }
+    const bool whole_fits = parameter_.kind != Kind::constant || buffer->allocation().bytes <= limit;
+    const size_t offset = buffer->byte_offset();
+    if (whole_fits && (offset == 0 || kernel_.takes_offsets)) return set_pointer(buffer->parent(), offset);
+    const size_t rest = kernel_.takes_offsets ? offset % kernel_.device.info().buffer_alignment : 0;
+    sub_buffers_->push_back(
+        sub_buffer_for_launch(buffer->allocation(), offset - rest, rest + buffer->bytes()));
+    set_pointer(sub_buffers_->back().get(), rest);
+  }
+
+  void set_pointer(cl_mem memory, cl_ulong offset) const {
+    set_handle(memory);
+    if (!kernel_.takes_offsets) return;
+    const std::vector<Parameter>& all = kernel_.parameters;
+    const cl_uint hidden = all.size() + std::count_if(all.begin(), all.begin() + index_, takes_buffer);
+    check(clSetKernelArg(kernel_.handle.get(), hidden, sizeof offset, &offset), "set a slice's offset");
   }
 
   void bind_local() const {
@@ -153,28 +186,26 @@ class Binding {
   }
 
   void bind_image(const RawImage& image) const {
-    if (!is_opaque_typedef()) require_kind(Kind::image);
-    if (parameter_.kind == Kind::image && parameter_.type_name != concat("image", image.dimensions(), "d_t"))
-      refuse();
+    if (!is_unsettled_value()) require_kind(Kind::image);
+    if (parameter_.type_name == (image.dimensions() == 2 ? "image3d_t" : "image2d_t")) refuse();
     require_device(image.device());
     set_handle(image.get());
   }
 
   void bind_sampler(const Sampler& sampler) const {
-    if (!is_opaque_typedef()) require_kind(Kind::sampler);
+    if (!is_unsettled_value()) require_kind(Kind::sampler);
     require_device(sampler.device());
     set_handle(sampler.get());
   }
 
-  bool is_opaque_typedef() const {
-    return !parameter_.type.known() && (parameter_.kind == Kind::value || parameter_.kind == Kind::global);
-  }
+  // The compiler gave no answer, so it may be a typedef of anything.
+  bool is_unsettled_value() const { return parameter_.kind == Kind::value && parameter_.type.size == 0; }
 
   const KernelState& kernel_;
   cl_uint index_;
   const Parameter& parameter_;
   const Argument& argument_;
-  std::vector<MemoryHandle>& sub_buffers_;
+  std::vector<MemoryHandle>* sub_buffers_;
 };
 
 // Some drivers abort the process when a launch asks for too much.
@@ -190,23 +221,31 @@ void check_local_memory(const KernelState& kernel, Span<const Argument> argument
       CL_OUT_OF_RESOURCES);
 }
 
-}  // namespace
-
-std::vector<MemoryHandle> bind_arguments(const Kernel& kernel, Span<const Argument> arguments) {
-  const KernelState& state = kernel.state();
-  if (arguments.size() != state.parameters.size()) {
-    const bool too_few = arguments.size() < state.parameters.size();
+void check_and_bind(const KernelState& kernel, Span<const Argument> arguments,
+                    std::vector<MemoryHandle>* sub_buffers) {
+  const std::vector<Parameter>& parameters = kernel.parameters;
+  if (arguments.size() != parameters.size()) {
+    const bool too_few = arguments.size() < parameters.size();
     throw Error(
-        concat(
-            "cannot run ", kernel.signature(), ": it takes ", state.parameters.size(), " arguments, but got ",
-            arguments.size(),
-            too_few ? "; none is left for `" + state.parameters[arguments.size()].declaration() + "`" : ""),
+        concat("cannot run ", kernel.signature(), ": it takes ", parameters.size(), " arguments, but got ",
+               arguments.size(),
+               too_few ? "; none is left for `" + parameters[arguments.size()].declaration() + "`" : ""),
         CL_INVALID_KERNEL_ARGS);
   }
-  check_local_memory(state, arguments);
-  std::vector<MemoryHandle> sub_buffers;
+  check_local_memory(kernel, arguments);
   for (cl_uint index = 0; index < arguments.size(); ++index)
-    Binding(state, index, arguments[index], sub_buffers).bind();
+    Binding(kernel, index, arguments[index], sub_buffers).bind();
+}
+
+}  // namespace
+
+void check_arguments(const KernelState& kernel, Span<const Argument> arguments) {
+  check_and_bind(kernel, arguments, nullptr);
+}
+
+std::vector<MemoryHandle> bind_arguments(const KernelState& kernel, Span<const Argument> arguments) {
+  std::vector<MemoryHandle> sub_buffers;
+  check_and_bind(kernel, arguments, &sub_buffers);
   return sub_buffers;
 }
 

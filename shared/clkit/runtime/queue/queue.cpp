@@ -7,6 +7,7 @@
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/program/kernel_state.hpp>
 #include <clkit/runtime/queue/queue_state.hpp>
+#include <clkit/runtime/queue/slices.hpp>
 
 #include <cstdio>
 
@@ -58,9 +59,7 @@ Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid&
                            Span<const Argument> arguments) {
   KernelState& state = kernel.state();
   const std::lock_guard<std::mutex> lock(state.mutex);
-  const std::vector<MemoryHandle> sub_buffers = bind_arguments(kernel, arguments);
-  if (asked.empty()) return {};
-
+  const std::vector<MemoryHandle> sub_buffers = bind_arguments(state, arguments);
   const Grid grid = state.history ? state.history->with_group(asked) : asked;
   const auto call = [&](cl_command_queue handle, cl_event* event) {
     return clEnqueueNDRangeKernel(handle, state.handle.get(), grid.dimensions, nullptr, grid.items.data(),
@@ -91,10 +90,14 @@ Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail:
   if (state.device != device())
     detail::require_same_device(device(), state.device, ("kernel " + state.name).c_str());
   const detail::Grid grid = detail::plan_grid(state, range);
+  if (grid.empty()) {
+    detail::check_arguments(state, arguments);
+    return {};
+  }
 
   if (state.facts.prints) std::fflush(stdout);
   Event event = detail::debugging() ? detail::checked_launch(*this, kernel, grid, arguments)
-                                    : detail::start_kernel(*this, kernel, grid, arguments);
+                                    : detail::start_on_slices(*this, kernel, grid, arguments);
 
   // A driver holds printf's output until the kernel ends, and drops it if the process ends first.
   if (state.facts.prints && !state_->is_held()) finish();

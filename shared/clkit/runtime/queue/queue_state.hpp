@@ -35,6 +35,8 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   EventHandle before_holds;        // done when the commands before the held ones are
   std::vector<Suspect> unchecked;  // the debug build's launches that it could not wait for
 
+  std::mutex slices_mutex;  // keeps a launch and the copies of its slices together
+
   // The algorithms' memory, which Workspace hands out.
   std::recursive_mutex scratch_mutex;
   std::vector<Buffer<uint8_t>> scratch;
