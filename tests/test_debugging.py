@@ -67,6 +67,12 @@ def test_sanitize_finds_reads_of_unwritten_memory(project, step, reads):
     assert found == [(str(line_of(text)), space, str(item)) for space, text, item in reads]
 
 
+@pytest.mark.parametrize("name", ["bandwidthTest", "histogram"])
+def test_sanitize_counts_maps_copies_and_fills_as_writes(name):
+    require("oclgrind", "oclgrind")
+    assert "sanitize: clean" in run("sh", ROOT / "shared/mk/sanitize.sh", ".", BIN / name, "--quick")
+
+
 def test_any_build_finds_a_wrong_argument(project):
     assert "twice: parameter 2 is `global float* out`, but" in bugs(project, "release", "argument", status=3)
 

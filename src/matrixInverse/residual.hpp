@@ -10,7 +10,7 @@
 template <class Real>
 class InverseCheck {
  public:
-  /// `source` is the file that the matrices came from, for a message.
+  /// `source` is the file that the matrices came from, or empty for the sample's own.
   InverseCheck(size_t n, const std::vector<Real>& matrices, std::string source)
       : n_(n), matrices_(matrices), source_(std::move(source)) {
     for (const double value : clkit::Random(n).uniform<double>(n)) probe_.push_back(value);
@@ -84,6 +84,8 @@ class InverseCheck {
       found.largest = std::max<double>(found.largest, std::fabs(back[i] - probe[i]) / units[i]);
       found.allowed = std::max<double>(found.allowed, rounding * magnitudes[i] / units[i]);
     }
+    // The sample's own matrices have one large element in each row, and so one term of size 1 in each sum.
+    if (source_.empty()) found.allowed = std::min(found.allowed, 4 * rounding);
     return found;
   }
 
