@@ -26,6 +26,7 @@ FILES = {
                #include "second/twin.h"
                #include CHOSEN
                #define TABLE "table.txt"
+               #define FOLDER "choices"
                #if __has_include("sought.txt") && \\
                    !__has_include("lost.h")
                #include TABLE

@@ -72,8 +72,9 @@ function add_include(includer, wanted,    i) {
 # Notes in `wanted` what the line includes, and in `guessed` the other names that a macro may lead to.
 function scan_line(name, line,    before, quoted) {
   gsub(/\/\*([^*]|\*+[^*\/])*\*+\//, " ", line)
-  if (line !~ /#|%:/) return
-  if (line ~ /(#|%:)[ \t]*include(_next)?[ \t]+[A-Za-z_]|__has_include(_next)?[ \t]*\([ \t]*[A-Za-z_]/) computed = 1
+  if (line !~ /#|%:/ || line ~ /^[ \t]*\/\//) return
+  if (line ~ /^[^A-Za-z]*(#|%:)[ \t]*include(_next)?[ \t]+[A-Za-z_]/) computed = 1
+  if (line ~ /__has_include(_next)?[ \t]*\([ \t]*[A-Za-z_]/) computed = 1
   while (match(line, /"[^"]+"|<[^<>"]+>/)) {
     before = substr(line, 1, RSTART - 1)
     quoted = substr(line, RSTART + 1, RLENGTH - 2)
@@ -156,7 +157,7 @@ BEGIN {
     printf "%s: $(if $(filter-out %d,$(shell %s | wc -l)),%s)\n", target, listed, listing, remake > depfile
   for (path in missing) {
     if (remake && path ~ /^[-A-Za-z0-9_.\/ +]+$/)
-      printf "%s: $(if $(wildcard %s),%s)\n", target, for_make(path), remake > depfile
+      printf "%s: $(if $(wildcard %s/.),,$(if $(wildcard %s),%s))\n", target, for_make(path), for_make(path), remake > depfile
   }
   # %progbits, because @ starts a comment on 32-bit Arm.
   print ".byte 0\n.section .note.GNU-stack,\"\",%progbits"

@@ -54,8 +54,8 @@ TEST_F(Slices, StartAnywhereAndMayOverlap) {
 
 TEST_F(Slices, NeedNoCopyWhereTheHeadCanBeSeenOrTheKernelCalled) {
   for (const char* name : {"follow", "follow_two", "mirror", "follow_by_macro"}) {
-    const clkit::detail::KernelState& kernel = program.kernel(name).state();
-    EXPECT_TRUE(kernel.offset_kernels->find(kernel)) << name;
+    const clkit::Kernel kernel = program.kernel(name);
+    EXPECT_TRUE(kernel.state().offset_kernels->find(kernel.state())) << name;
   }
 }
 
