@@ -1,5 +1,6 @@
 """Projects written for NVIDIA's OpenCL SDK 4.2 build and run unchanged. Ours are in legacy_projects/."""
 
+import os
 import pathlib
 import platform
 import shutil
@@ -152,7 +153,10 @@ def test_search_for_files(sdk, binaries, tmp_path):
 def test_rebuilds_only_what_changed_and_cleans_only_its_own(sdk, binaries):
     project = sdk / "src/oclSaxpy"
     assert run("make", cwd=project) == ""
-    (project / "inc/gold.h").touch()
+    run("make", "-q", cwd=project)
+    header = project / "inc/gold.h"
+    header.write_text(header.read_text() + "// restored from a backup\n")
+    os.utime(header, (1e9, 1e9))
     output = run("make", "verbose=1", cwd=project)
     assert "-O3 -fno-strict-aliasing" in output and "gold.c" in output and "-lpthread" in output
 

@@ -1,5 +1,6 @@
 """The build system, in a scratch SDK whose path holds a space."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -41,6 +42,11 @@ class Sdk:
     def write(self, file, text):
         (self.root / file).parent.mkdir(parents=True, exist_ok=True)
         (self.root / file).write_bytes(text.encode())
+
+    def restore(self, file, text):
+        """Writes a file with a date long past, as cp -p, unzip and rsync -a do."""
+        self.write(file, text)
+        os.utime(self.root / file, (1e9, 1e9))
 
     def make(self, *words, cwd=".", **settings):
         return run("make", *words, cwd=self.root / cwd, **settings)
@@ -128,6 +134,8 @@ def test_clang_builds_a_project_and_gxx_takes_over_again(sdk):
         for compiler, expected in [("g++", "0|k"), ("clang++", "1|k"), ("g++", "0|k")]:
             assert "warning" not in sdk.make("a", f"CXX={compiler}")
             assert sdk.output("a", "k.cl") == expected
+        os.utime(ready, (1e9, 1e9))  # as when a package brings another
+        assert sdk.steps("a", "CXX=g++") == {LINK}
     finally:
         shutil.rmtree(sdk.root / "lib")
 
@@ -207,6 +215,7 @@ COMPILE, EMBED, LINK = "CXX src/a/main.cpp", "EMBED src/a/*.cl", "LINK bin/linux
 
 
 @pytest.mark.parametrize("file, text, steps, expected", [
+    ("a/main.cpp", "#define VALUE 3\n" + SHOW, {COMPILE, LINK}, "3|one|far|"),
     ("a/value.hpp", "#define VALUE 2\n", {COMPILE, LINK}, "2|one|far|"),
     ("a/k.cl", "// no includes", {EMBED, LINK}, "1|||"),
     ("a/parts/near.inc", "two", {EMBED, LINK}, "1|two|far|"),
@@ -215,7 +224,7 @@ COMPILE, EMBED, LINK = "CXX src/a/main.cpp", "EMBED src/a/*.cl", "LINK bin/linux
     ("a/Makefile", "CPPFLAGS += -I ../../extra\n" + INCLUDE + "LDLIBS += -lm\n", {LINK}, "1|one|far|"),
     ("a/Makefile", "CPPFLAGS += -I ../../extra\n" + INCLUDE + "CXXFLAGS += -O1\n",
      {COMPILE, "CXX src/a/idle.cpp", LINK}, "1|one|far|"),
-], ids=["header", "kernel", "include", "include on -I", "new include", "link flag", "compile flag"])
+], ids=["source", "header", "kernel", "include", "include on -I", "new include", "link flag", "compile flag"])
 def test_a_change_rebuilds_just_that_and_then_nothing(sdk, file, text, steps, expected):
     sdk.write("extra/far.h", "far")
     sdk.project("a", "CPPFLAGS += -I ../../extra\n" + INCLUDE, {
@@ -223,10 +232,23 @@ def test_a_change_rebuilds_just_that_and_then_nothing(sdk, file, text, steps, ex
         "k.cl": '\ufeff#include "parts/near.inc"\r\n#include <far.h>\r\n#include "late.inc"\r\n',
         "parts/near.inc": "one"})
     sdk.make("a")
-    sdk.write(f"src/{file}", text)
+    sdk.restore(f"src/{file}", text)
+    sdk.make("-q", "a", status=1)
     assert sdk.steps("a") == steps
     assert sdk.output("a", "parts/near.inc", "far.h", "late.inc") == expected
     assert sdk.steps("a") == set()
+    sdk.make("-q", "a")
+    sdk.make("-q", cwd="src/a")
+
+
+def test_a_folder_renamed_over_a_built_one_is_what_runs(sdk):
+    sdk.project("other", files={"main.cpp": "#define VALUE 2\n" + SHOW, "k.cl": "two"})
+    folder = sdk.project("a", files={"main.cpp": "#define VALUE 1\n" + SHOW, "k.cl": "one"})
+    sdk.make("a")
+    shutil.rmtree(folder)
+    (sdk.root / "src/other").rename(folder)
+    sdk.make("a")
+    assert sdk.output("a", "k.cl") == "2|two"
 
 
 def test_includes_may_have_odd_names_and_may_go_away(sdk):
@@ -236,6 +258,9 @@ def test_includes_may_have_odd_names_and_may_go_away(sdk):
     sdk.make("a")
     assert sdk.output("a", *names) == "|".join(["0", *names])
     assert sdk.steps("a") == set()
+    for name in names:
+        sdk.restore(f"src/a/{name}", "old")
+        assert EMBED in sdk.steps("a")
     (folder / names[0]).unlink()
     sdk.make("a")
     assert sdk.output("a", names[0]) == "0|"
@@ -246,6 +271,9 @@ def test_a_library_edit_reaches_a_project_built_in_its_own_folder(sdk):
     sdk.make("a")
     (sdk.root / "shared/clkit/cl/prelude.h").touch()
     assert sdk.steps(cwd="src/a") == {"EMBED *.cl", "AR libclkit.a", LINK}
+    source = "shared/clkit/runtime/debug/sanitizer_settings.cpp"
+    sdk.restore(source, (sdk.root / source).read_text() + "// another\n")
+    assert sdk.steps(cwd="src/a") == {f"CXX {source}", "AR libclkit.a", LINK}
 
 
 @pytest.mark.parametrize("folder", [".", "src/a"])

@@ -41,7 +41,7 @@ class Machine:
         self.root, self.folder = root, folder
         folder.mkdir()
         for tool in ("sh env make nproc cksum awk sed grep sort find mkdir mv rm cat tr ln uname realpath "
-                     "echo printf cc as ld ar g++ dpkg-query").split():
+                     "cut xargs echo printf cc as ld ar g++ dpkg-query").split():
             if shutil.which(tool, path=os.defpath):
                 (folder / tool).symlink_to(shutil.which(tool, path=os.defpath))
         self.script("apt-get", APT_GET)
@@ -75,6 +75,9 @@ def root(tmp_path_factory):
     root = copy_sdk(tmp_path_factory.mktemp("setup") / "sdk", [])
     for file in list(root.rglob("packages.txt")):
         file.unlink()
+    for file in root.glob("tools/*/commands.mk"):
+        if file.parent.name != "setup":  # or `make test` would build the browser, and more
+            file.unlink()
     (root / "src/template").mkdir(parents=True)
     (root / "src/template/Makefile").write_text("include ../../common.mk\n")
     (root / "src/template/main.cpp").write_text(PROBE)

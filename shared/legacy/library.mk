@@ -19,12 +19,13 @@ helpers := $(filter-out $(clkit_legacy_hooks),$(clkit_compiled))
 
 .PHONY: library lint old-names
 library: $(clkit_legacy_archive) $(clkit_legacy_hooks)
-	@:
+	+@:
 lint: $(clkit_lint_stamps)
 	@:
 
-$(clkit_legacy_archive): $(helpers)
-	$(call clkit_step,AR,$(@F)) $(AR) qcs $(clkit_private) $^ && mv -f $(clkit_private) $@
+$(clkit_legacy_archive): $(helpers) $$(call clkit_if_changed,$$@,$$(helpers))
+	$(call clkit_step,AR,$(@F)) $(AR) qcs $(clkit_private) $(helpers) && mv -f $(clkit_private) $@
+	@$(call clkit_record,$@,$(helpers))
 
 # For projects with rules of their own: one archive with all that the helpers need, by each of its old names.
 whole := common/lib/liboclUtil_$(LIB_ARCH)$(LIBSUFFIX).a

@@ -70,7 +70,8 @@ clkit_cxx_flags += $(if $(call clkit_from_command_line,CXXFLAGS),$(clkit_legacy_
 clkit_c_flags += $(if $(call clkit_from_command_line,CFLAGS),$(clkit_legacy_cflags) $(CFLAGS))
 clkit_command.cpp = sh $(clkit_legacy)/compile.sh $(CXX) $(clkit_cxx_flags)
 
-$(clkit_compiled): $$(C_DEPS)
+# The compiler does not list the headers that it finds through -isystem.
+clkit_common_inputs = $(C_DEPS) $(wildcard $(clkit_legacy)/include/*.h $(clkit_legacy)/include/CL/*)
 
 # Linking.
 
@@ -86,7 +87,8 @@ clkit_ldflags += -Wl,--wrap=clBuildProgram,--wrap=clCreateCommandQueue,--wrap=cl
 clkit_ldlibs = $(clkit_other_objects) -L$(OCLLIBDIR) $(clkit_legacy_libs) $(clkit_helpers) $(clkit_library) \
   $(OPENCL_LIBS) -ldl
 
-$(clkit_program): $(clkit_helpers) $(clkit_hooks) $(clkit_way_home) $$(clkit_other_objects)
+clkit_own_libraries = $(wildcard $(patsubst -l%,$(OCLLIBDIR)/lib%.a,$(filter -l%,$(clkit_legacy_libs))))
+$(clkit_program): $(clkit_helpers) $(clkit_hooks) $(clkit_way_home) $$(clkit_other_objects) $$(clkit_own_libraries)
 
 $(clkit_hooks): $(clkit_helpers) ;
 $(clkit_helpers): clkit-changed
@@ -107,9 +109,10 @@ ifneq ($(strip $(STATIC_LIB)),)
 TARGETDIR := $(OCLLIBDIR)
 TARGET := $(TARGETDIR)/$(basename $(strip $(STATIC_LIB)))_$(LIB_ARCH)$(LIBSUFFIX).a
 .DEFAULT_GOAL := $(TARGET)
-$(TARGET): $$(OBJS)
+$(TARGET): $$(OBJS) $$(call clkit_if_changed,$$@,$$(OBJS))
 	@mkdir -p $(@D)
 	$(call clkit_step,AR,$(@F)) $(AR) qcs $(clkit_private) $(OBJS) && mv -f $(clkit_private) $@
+	@$(call clkit_record,$@,$(OBJS))
 endif
 
 ifneq ($(clkit_own_default_goal),)
@@ -124,7 +127,7 @@ tidy:
 
 clean: tidy clkit-clean-target
 clkit-clean-target:
-	@rm -f $(TARGET) $(foreach object,$(clkit_objects) $(clkit_way_home),$(object) $(object).d $(object).command)
+	@rm -f $(foreach output,$(TARGET) $(clkit_objects) $(clkit_way_home),$(output) $(addprefix $(output).,d command inputs))
 
 ## make clobber: clean, and remove the helper library too
 clobber: clean

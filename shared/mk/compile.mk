@@ -16,6 +16,11 @@ clkit_differ = $(subst x$(strip $1),,x$(strip $2))$(subst x$(strip $2),,x$(strip
 clkit_if_changed = $(if $(call clkit_differ,$(file <$1.command),$2),clkit-changed)
 clkit_record = printf '%s\n' $(call clkit_quote,$2) >$1.command
 
+# It is also remade when a file that went into it differs, whatever that file's date.
+clkit_stale = $(shell sh $(clkit_mk)/inputs.sh stale $1)
+clkit_record_inputs = sh $(clkit_mk)/inputs.sh record $@ $1
+$(call clkit_stale,$(clkit_objects)): clkit-changed
+
 # Outputs are written under a private name and then renamed, so no other make sees half a file.
 clkit_private = $@.$$$$.tmp
 clkit_publish = mv -f $(clkit_private).d $@.d && mv -f $(clkit_private) $@
@@ -32,11 +37,13 @@ clkit-cross-compiler:
 	  $(error $(firstword $(CXX)) is not installed. `make setup arch=$(clkit_arch)` installs Debian's))
 endif
 
-$(clkit_compiled): $(clkit_objdir)/%.o: $(clkit_source_dir)% $$(call clkit_if_changed,$$@,$$(clkit_command))
+$(clkit_compiled): $(clkit_objdir)/%.o: $(clkit_source_dir)% $$(clkit_common_inputs) \
+    $$(call clkit_if_changed,$$@,$$(clkit_command) $$(clkit_source_dir))
 	@mkdir -p $(@D)
 	$(call clkit_step,CXX,$(clkit_label)$<) \
 	$(clkit_command) -MMD -MP -MT $@ -MF $(clkit_private).d -c $< -o $(clkit_private) && $(clkit_publish)
-	@$(call clkit_record,$@,$(clkit_command))
+	@$(call clkit_record,$@,$(clkit_command) $(clkit_source_dir)) && \
+	$(call clkit_record_inputs,$< $(clkit_common_inputs))
 
 # The list of files is part of this command's record, so a rename is noticed.
 clkit_include_dirs = $(patsubst -I%,%,$(filter -I%,$(subst -I ,-I,$(CPPFLAGS))))
@@ -48,7 +55,7 @@ $(clkit_embedded): $(clkit_kernels) $(clkit_mk)/embed.awk $$(call clkit_if_chang
 	awk -v symbol=$(clkit_embed_symbol) -v drop=$(clkit_embed_drop) -v dirs='$(clkit_include_dirs)' -v target=$@ \
 	  -v depfile=$(clkit_private).d -v remake=clkit-changed -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
 	$(CXX) $(clkit_cflags) -w -c -x assembler - -o $(clkit_private) && $(clkit_publish)
-	@$(call clkit_record,$@,$(clkit_embed_inputs))
+	@$(call clkit_record,$@,$(clkit_embed_inputs)) && $(call clkit_record_inputs,$(clkit_mk)/embed.awk)
 
 # make lint. A stamp depends on the object, so only what was recompiled is checked again.
 clkit_lint_stamps := $(patsubst %,$(clkit_objdir)/%.linted,$(filter %.cpp %.c,$(clkit_sources)))

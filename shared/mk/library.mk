@@ -24,7 +24,7 @@ include $(clkit_mk)/compile.mk
 
 .PHONY: library lint print-library
 library: $(or $(clkit_prebuilt),$(archive))
-	@:
+	+@:
 lint: $(clkit_lint_stamps)
 	@:
 print-library:

@@ -40,8 +40,9 @@ ifneq ($(clkit_absent),)
 all run lint:
 	@echo "Skipping $(clkit_project): it needs the package $(clkit_absent)."
 else
+# The recipe keeps make from saying that there was nothing to do. With its +, `make -q` does not count it.
 all: $(clkit_program)
-	@:
+	+@:
 run: $(clkit_program)
 	@$(clkit_program) $(args)
 lint: $(clkit_lint_stamps)
@@ -71,16 +72,18 @@ endif
 clkit_link_records := $(clkit_out)obj/links
 clkit_link_record := $(clkit_program:$(clkit_out)bin/%=$(clkit_link_records)/%)
 clkit_link = $(CXX) $(clkit_ldflags) $(LDFLAGS) $(clkit_objects) $(clkit_library) $(LDLIBS) $(clkit_ldlibs)
+# A package or an archive may bring a library that is new, and yet older than the program.
+clkit_linked = $(clkit_link) $(if $(clkit_prebuilt),$(shell stat -L -c '%s %Y' $(clkit_prebuilt)))
 
 $(clkit_program): | $(filter $(clkit_stub),$(OPENCL_LIBS))
-$(clkit_program): $(clkit_objects) $(clkit_library) $$(call clkit_if_changed,$$(clkit_link_record),$$(clkit_link))
+$(clkit_program): $(clkit_objects) $(clkit_library) $$(call clkit_if_changed,$$(clkit_link_record),$$(clkit_linked))
 	$(if $(clkit_sources),,$(error $(clkit_project) has no .cpp or .c file))
 	$(if $(wildcard $@/.),$(error $@ is a folder. Give $(clkit_project) another EXECUTABLE))
 	$(if $(clkit_inside),@sh $(clkit_mk)/claim.sh $(clkit_root) $(clkit_project) $(clkit_name))
 	@mkdir -p $(@D) $(dir $(clkit_link_record))
 	$(call clkit_step,LINK,$(patsubst $(clkit_out)%,%,$@)) \
 	$(clkit_link) -o $(clkit_private) && mv -f $(clkit_private) $@
-	@$(call clkit_record,$(clkit_link_record),$(clkit_link))
+	@$(call clkit_record,$(clkit_link_record),$(clkit_linked))
 
 # Removes the programs that were linked from this project's objects, whatever they were called.
 clkit_own_objects := $(clkit_objdir:$(clkit_out)obj/$(clkit_build)/%=%)
