@@ -38,7 +38,7 @@ EXECUTABLE = bench-$(notdir $(clkit_project))
 clkit_command.cu = $(NVCC) -std=c++17 -O3 -arch=$(CUDA_ARCH) -I.. -I../../shared $(clkit_cppflags)
 
 # Loops on the host get the compiler's best effort.
-%/openmp.cpp.o %/openmp.cpp.linted: private CXXFLAGS += -O3 -march=native -fopenmp
+%/openmp.cpp.o %/linted.cpp: private CXXFLAGS += -O3 -march=native -fopenmp
 %/std.cpp.o: private CXXFLAGS += -O3 -march=native
 
 include ../../common.mk

@@ -62,7 +62,9 @@ def run_pytest(binaries, only, scratch):
         print(f"Skipping {len(files)} files of tests: they need the package python3-pytest.")
         return collections.Counter(skipped=len(files))
     report = scratch / "pytest.xml"
-    parallel = [f"-n{WORKERS}", "--dist=loadgroup"] if importlib.util.find_spec("xdist") else []
+    # Each worker that has a test of a file builds that file's scratch SDK, so files are split only if few.
+    share = "loadfile" if len(files) > 2 * WORKERS else "loadgroup"
+    parallel = [f"-n{WORKERS}", f"--dist={share}"] if importlib.util.find_spec("xdist") else []
     command = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--durations=15", "-p", "no:cacheprovider",
                f"--junitxml={report}", *parallel, *sys.argv[3:], *files]
     run = subprocess.run(command, env=dict(os.environ, CLKIT_TEST_BIN=str(binaries)))

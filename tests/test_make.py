@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from sdk import copy_sdk, require, run
+from sdk import ROOT, copy_sdk, require, run
 
 INCLUDE = "include ../../common.mk\n"
 
@@ -336,6 +336,25 @@ def test_a_warning_is_shown_but_an_error_stops_the_build(sdk):
     sdk.write("src/a/warn.cpp", "not C++\n")
     for _ in range(2):
         assert "warn.cpp:1" in sdk.make("a", status=2)
+
+
+@pytest.mark.parametrize("file, text, finding", [
+    ("c.cpp", "int* none() { return 0; }\n", "modernize-use-nullptr"),
+    ("c.cpp", "namespace n { int f(); }\nusing n::f;\n", "misc-unused-using-decls"),
+    ("b.cpp", "static int own = 2;\nint b() { int unused; return own; }\n", "unused-variable"),
+    ("part.hpp", "inline void f() { int unused; }\n", "unused-variable"),
+    ("deep/d.c", "void d(void) { int unused; }\n", "unused-variable")])
+def test_lint_names_each_finding_in_sources_whose_private_names_clash(sdk, file, text, finding):
+    require("clang-tidy", "clang-tidy")
+    shutil.copy(ROOT / ".clang-tidy", sdk.root)
+    sdk.project("a", files={"main.cpp": '#include "part.hpp"\n', "part.hpp": "", "c.cpp": "", "deep/d.c": "",
+                            **{f"{name}.cpp": f"static int own = 1;\nint {name}() {{ return own; }}"
+                               for name in "ab"}})
+    assert sdk.make("lint", cwd="src/a").count("LINT") == 2
+    assert sdk.make("lint", cwd="src/a") == ""
+    sdk.restore(f"src/a/{file}", text)
+    for _ in range(2):
+        assert re.search(rf"{file}:\d+:\d+: error: .*{finding}", sdk.make("lint", cwd="src/a", status=2))
 
 
 def test_verbose_shows_the_commands_and_run_passes_arguments(sdk):

@@ -90,7 +90,8 @@ clkit_ldlibs = $(clkit_other_objects) -L$(OCLLIBDIR) $(clkit_legacy_libs) $(clki
 clkit_own_libraries = $(wildcard $(patsubst -l%,$(OCLLIBDIR)/lib%.a,$(filter -l%,$(clkit_legacy_libs))))
 $(clkit_program): $(clkit_helpers) $(clkit_hooks) $(clkit_way_home) $$(clkit_other_objects) $$(clkit_own_libraries)
 
-$(clkit_hooks): $(clkit_helpers) ;
+$(clkit_hooks): $(clkit_helpers)
+	+@:
 $(clkit_helpers): clkit-changed
 	@$(MAKE) -C $(clkit_library_home) -f $(clkit_legacy:$(clkit_library_home)%=%)/library.mk \
 	  $(foreach switch,dbg i386 x86_64,$(switch)=$($(switch)))

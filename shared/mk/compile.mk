@@ -37,6 +37,19 @@ clkit-cross-compiler:
 	  $(error $(firstword $(CXX)) is not installed. `make setup arch=$(clkit_arch)` installs Debian's))
 endif
 
+# Without optimisation, the standard headers are a third of a file's time. A draft compiles them once.
+ifeq ($(draft),1)
+clkit_standard_headers := algorithm array cmath cstdio cstring limits map memory optional stdexcept string vector
+clkit_precompiled := $(clkit_out)obj/$(clkit_build)/standard.hpp
+clkit_command.cpp += -include $(clkit_precompiled)
+$(clkit_compiled): | $(clkit_precompiled).gch
+$(clkit_precompiled).gch:
+	@mkdir -p $(@D) && printf '#include <%s>\n' $(clkit_standard_headers) >$(clkit_precompiled)
+	$(call clkit_step,CXX,$(notdir $(clkit_precompiled))) \
+	$(CXX) -std=c++17 $(clkit_cppflags) $(clkit_cflags) -x c++-header $(clkit_precompiled) -o $(clkit_private) && \
+	mv -f $(clkit_private) $@
+endif
+
 $(clkit_compiled): $(clkit_objdir)/%.o: $(clkit_source_dir)% $$(clkit_common_inputs) \
     $$(call clkit_if_changed,$$@,$$(clkit_command) $$(clkit_source_dir))
 	@mkdir -p $(@D)
@@ -57,11 +70,4 @@ $(clkit_embedded): $(clkit_kernels) $(clkit_mk)/embed.awk $$(call clkit_if_chang
 	$(CXX) $(clkit_cflags) -w -c -x assembler - -o $(clkit_private) && $(clkit_publish)
 	@$(call clkit_record,$@,$(clkit_embed_inputs)) && $(call clkit_record_inputs,$(clkit_mk)/embed.awk)
 
-# make lint. A stamp depends on the object, so only what was recompiled is checked again.
-clkit_lint_stamps := $(patsubst %,$(clkit_objdir)/%.linted,$(filter %.cpp %.c,$(clkit_sources)))
-
-$(clkit_lint_stamps): $(clkit_objdir)/%.linted: $(clkit_objdir)/%.o $(wildcard $(clkit_root).clang-tidy)
-	$(call clkit_step,LINT,$(clkit_label)$*) \
-	$(clkit_command) -Werror -fsyntax-only $* && \
-	clang-tidy --quiet $* -- $(if $(filter %.c,$*),$(clkit_c_flags),$(clkit_cxx_flags)) -fno-caret-diagnostics
-	@touch $@
+include $(clkit_mk)/lint.mk

@@ -6,7 +6,7 @@ clkit_cppflags += -DCLKIT_DEBUG -D_GLIBCXX_ASSERTIONS
 clkit_cflags += -O0 -g
 else
 clkit_config := release
-clkit_cflags += -O2
+clkit_cflags += $(if $(filter 1,$(draft)),-O0,-O2)
 endif
 
 # Either build can have AddressSanitizer and UndefinedBehaviorSanitizer. Any finding ends the program.

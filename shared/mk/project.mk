@@ -19,7 +19,8 @@ endif
 clkit_files := $(sort $(shell sh $(clkit_mk)/list.sh files .))
 clkit_sources ?= $(filter %.cpp %.c,$(clkit_files))
 clkit_kernels := $(filter %.cl,$(clkit_files))
-clkit_objdir := $(clkit_out)obj/$(clkit_build)/$(if $(clkit_inside),,src/)$(clkit_project)
+clkit_objects_folder := $(if $(clkit_inside),,src/)$(clkit_project)
+clkit_objdir := $(clkit_out)obj/$(clkit_build)/$(clkit_objects_folder)
 clkit_label := $(if $(clkit_inside),$(clkit_project)/)
 clkit_embed_symbol := clkit_project_files
 clkit_program ?= $(clkit_bin)/$(clkit_name)
@@ -62,7 +63,7 @@ $(clkit_alias): all
 
 # The top-level make has just built the library, and says which one. A Makefile may have chosen another.
 ifeq ($(clkit_prebuilt)$(filter $(clkit_build),$(clkit_library_ready)),)
-clkit_choices := $(foreach choice,CXX dbg asan arch CROSS_COMPILE SYSROOT,\
+clkit_choices := $(foreach choice,CXX dbg draft asan arch CROSS_COMPILE SYSROOT,\
   $(if $(filter undefined,$(origin $(choice))),,$(choice)=$(call clkit_quote,$($(choice)))))
 $(clkit_library): clkit-changed
 	@$(MAKE) -C $(clkit_library_home) -f $(clkit_mk:$(clkit_library_home)%=%)/library.mk $(clkit_choices)

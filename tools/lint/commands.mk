@@ -11,7 +11,7 @@ lint: lint/files lint/library $(lint_goals)
 lint/files:
 	@sh tools/lint/check-files.sh
 	@mypy --strict --no-error-summary --cache-dir=obj/mypy $(wildcard tools/*/*.py)
-lint/library: library
+lint/library:
 	@$(MAKE) -f shared/mk/library.mk lint
-$(lint_goals): lint/%: library
-	+@$(make_project) $* lint
+$(lint_goals): lint/%:
+	@$(MAKE) -C $* lint

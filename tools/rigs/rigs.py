@@ -21,6 +21,7 @@ class Column:
     title: str
     check: Callable[[pathlib.Path], Result]  # is given a sample's program
     arch: str = ""
+    draft: bool = False  # its programs are never run, so they need no optimising
 
 
 def judge(outcome: Outcome) -> Result:
@@ -62,7 +63,8 @@ def oclgrind() -> List[Column]:
 def cross() -> List[Column]:
     for processor in host.PROCESSORS.values():
         host.require(f"{processor.triplet}-g++")
-    return [Column(f"builds {arch}", lambda program: Result("ok"), arch) for arch in host.PROCESSORS]
+    return [Column(f"builds {arch}", lambda program: Result("ok"), arch, draft=True)
+            for arch in host.PROCESSORS]
 
 
 def foreign(arch: str) -> List[Column]:

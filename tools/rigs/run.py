@@ -47,23 +47,27 @@ def parse_arguments() -> argparse.Namespace:
 
 
 @functools.lru_cache(maxsize=None)
-def build(arch: str, *goal: str) -> host.Outcome:
-    outcome = host.run(["make", "-s", *goal, f"arch={arch}"])
+def make(*words: str) -> host.Outcome:
+    outcome = host.run(["make", "-s", *words])
     if "warning:" in outcome.output:
         print(outcome.output, flush=True)
     return outcome
 
 
+def build(column: Column, *goal: str) -> host.Outcome:
+    return make(*goal, f"arch={column.arch}", f"draft={column.draft:d}")
+
+
 def check(column: Column, sample: str) -> Result:
     folder = f"src/{sample}"
-    library = build(column.arch, "library")
-    built = build(column.arch, "-j1", "-C", folder) if library.status == 0 else library
+    library = build(column, "library")
+    built = build(column, "-j1", "-C", folder) if library.status == 0 else library
     if built.status != 0:
         return Result("FAIL", built.output)
     if f"Skipping {folder}" in built.output:
         return Result("skip", built.output.strip())
 
-    name = build(column.arch, "-C", folder, "print-executable").output.split()[-1]
+    name = build(column, "-C", folder, "print-executable").output.split()[-1]
     platform = f"linux-{column.arch}" if column.arch else "linux"
     result = column.check(host.ROOT / "bin" / platform / "release" / name)
     if result.mark == "FAIL" and "error while loading shared libraries: libmpi" in result.details:
@@ -73,7 +77,7 @@ def check(column: Column, sample: str) -> Result:
 
 def fill(column: Column, samples: List[str]) -> Dict[str, Result]:
     start = time.monotonic()
-    build(column.arch, "library")
+    build(column, "library")
     with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
         results = dict(zip(samples, pool.map(functools.partial(check, column), samples)))
     counts = collections.Counter(result.mark for result in results.values())
