@@ -74,6 +74,7 @@ CLKIT_INLINE uintn clkit_lane_numbers(void) {
 ///     bool   clkit_is_quick(address)           NVIDIA moves a vector in one piece only if it is aligned
 ///     Vector clkit_load_quick(address)         from an address that is quick
 ///     void   clkit_store_quick(vector, address)
+///     void   clkit_store_or_stream(vector, address, streams)   if aligned, past a CPU's caches: see cpu.h
 ///     Vector clkit_gather(first, step)         elements `step` apart, in the quickest way; 0 repeats one
 ///     void   clkit_scatter(vector, first, step)
 ///     void   clkit_transpose_lanes(rows)       CLKIT_LANES vectors, in registers
@@ -93,6 +94,9 @@ CLKIT_INLINE uintn clkit_lane_numbers(void) {
   }                                                                                                        \
   CLKIT_GENERIC void clkit_store_quick(Vector vector, global T* address) {                                 \
     CLKIT_NVIDIA_SM ? (void)(*(global Vector*)address = vector) : clkit_store(vector, address);            \
+  }                                                                                                        \
+  CLKIT_GENERIC void clkit_store_or_stream(Vector vector, global T* address, bool streams) {               \
+    streams ? (void)CLKIT_STORE_STREAMING((global Vector*)address, vector) : clkit_store(vector, address); \
   }                                                                                                        \
   CLKIT_GENERIC Vector clkit_gather(global const T* first, size_t step) {                                  \
     if (step == 1 && clkit_is_quick(first)) return clkit_load_quick(first);                                \

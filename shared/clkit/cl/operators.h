@@ -17,39 +17,43 @@
 
 #define CLKIT_WHOLE_GROUP (1u << 30)
 
-// Scans the slots from `first` up to `end`, for the one called `own`.
-#define CLKIT_DEFINE_SLOT_SCAN(name, T, identity)                                                          \
-  CLKIT_GENERIC T clkit_scan_slots_##name(T* total, uint first, uint own, uint end, local uint* scratch) { \
-    T before = identity, all = identity, value;                                                            \
-    clkit_group_barrier();                                                                                 \
-    for (uint slot = first; slot < end; ++slot) {                                                          \
-      if (slot == own) before = all;                                                                       \
-      clkit_read_slot(&value, slot, scratch);                                                              \
-      all = clkit_apply_##name(all, value);                                                                \
-    }                                                                                                      \
-    clkit_group_barrier();                                                                                 \
-    *total = all;                                                                                          \
-    return before;                                                                                         \
+// These take the name behind an underscore, since some drivers make macros of `min` and its like.
+
+// Scans the slots from `first` up to `end`, for the one called `own`. The loop cannot be skipped, since
+// PoCL may fail on such a branch next to a barrier.
+#define CLKIT_DEFINE_SLOT_SCAN(suffix, T, identity)                                                         \
+  CLKIT_GENERIC T clkit_scan_slots##suffix(T* total, uint first, uint own, uint end, local uint* scratch) { \
+    T before = identity, all = identity, value;                                                             \
+    clkit_group_barrier();                                                                                  \
+    uint slot = first;                                                                                      \
+    do {                                                                                                    \
+      if (slot == own) before = all;                                                                        \
+      clkit_read_slot(&value, slot, scratch);                                                               \
+      all = clkit_apply##suffix(all, value);                                                                \
+    } while (++slot < end);                                                                                 \
+    clkit_group_barrier();                                                                                  \
+    *total = all;                                                                                           \
+    return before;                                                                                          \
   }
 
 // Scans each run of `lanes` work-items within a sub-group.
 #if CLKIT_SUB_GROUPS == CLKIT_LOCAL_MEMORY
-#define CLKIT_DEFINE_LANE_SCAN(name, T, identity)                                                       \
-  CLKIT_GENERIC T clkit_scan_lanes_##name(T value, T* total, uint lanes, local uint* scratch) {         \
-    const uint own = clkit_local_id(), first = own & -lanes;                                            \
-    clkit_write_slot(value, own, scratch);                                                              \
-    return clkit_scan_slots_##name(total, first, own, min(first + lanes, clkit_group_size()), scratch); \
+#define CLKIT_DEFINE_LANE_SCAN(suffix, T, identity)                                                      \
+  CLKIT_GENERIC T clkit_scan_lanes##suffix(T value, T* total, uint lanes, local uint* scratch) {         \
+    const uint own = clkit_local_id(), first = own & -lanes;                                             \
+    clkit_write_slot(value, own, scratch);                                                               \
+    return clkit_scan_slots##suffix(total, first, own, min(first + lanes, clkit_group_size()), scratch); \
   }
 // Whatever the team, since CPU drivers compile barriers badly under a condition.
 #define CLKIT_FITS_SUB_GROUP(team) (CLKIT_MOST_ITEMS <= CLKIT_WIDEST_SUB_GROUP)
 #else
-#define CLKIT_DEFINE_LANE_SCAN(name, T, identity)                                                     \
-  CLKIT_GENERIC T clkit_scan_lanes_##name(T value, T* total, uint lanes, local uint* scratch) {       \
+#define CLKIT_DEFINE_LANE_SCAN(suffix, T, identity)                                                   \
+  CLKIT_GENERIC T clkit_scan_lanes##suffix(T value, T* total, uint lanes, local uint* scratch) {      \
     const uint lane = clkit_sub_group_lane(), first = lane & -lanes;                                  \
     CLKIT_UNROLL for (uint distance = 1; distance < CLKIT_WIDEST_SUB_GROUP; distance *= 2) {          \
       if (distance >= lanes) continue;                                                                \
       const T earlier = clkit_sub_group_shuffle_up(value, distance, scratch);                         \
-      if (lane - first >= distance) value = clkit_apply_##name(earlier, value);                       \
+      if (lane - first >= distance) value = clkit_apply##suffix(earlier, value);                      \
     }                                                                                                 \
     *total = clkit_sub_group_shuffle(value, min(first + lanes, clkit_sub_group_size()) - 1, scratch); \
     const T before = clkit_sub_group_shuffle_up(value, 1, scratch), none = identity;                  \
@@ -59,22 +63,22 @@
 #endif
 
 // The three calls for sub-groups or for groups, which are both teams.
-#define CLKIT_DEFINE_SCOPE(scope, team, name, T)                                        \
-  CLKIT_GENERIC T clkit_##scope##_scan_##name(T value, T* total, local uint* scratch) { \
-    return clkit_team_scan_##name(value, total, team, scratch);                         \
-  }                                                                                     \
-  CLKIT_GENERIC T clkit_##scope##_prefix_##name(T value, local uint* scratch) {         \
-    return clkit_team_prefix_##name(value, team, scratch);                              \
-  }                                                                                     \
-  CLKIT_GENERIC T clkit_##scope##_##name(T value, local uint* scratch) {                \
-    return clkit_team_##name(value, team, scratch);                                     \
+#define CLKIT_DEFINE_SCOPE(scope, team, suffix, T)                                       \
+  CLKIT_GENERIC T clkit_##scope##_scan##suffix(T value, T* total, local uint* scratch) { \
+    return clkit_team_scan##suffix(value, total, team, scratch);                         \
+  }                                                                                      \
+  CLKIT_GENERIC T clkit_##scope##_prefix##suffix(T value, local uint* scratch) {         \
+    return clkit_team_prefix##suffix(value, team, scratch);                              \
+  }                                                                                      \
+  CLKIT_GENERIC T clkit_##scope##suffix(T value, local uint* scratch) {                  \
+    return clkit_team##suffix(value, team, scratch);                                     \
   }
 
 /// T is a number type, or one that CLKIT_DEFINE_TYPE has named. One name may serve several types.
 #define CLKIT_DEFINE_OPERATOR(name, T, expression, identity)                                  \
   CLKIT_GENERIC T clkit_apply_##name(T a, T b) { return expression; }                         \
-  CLKIT_DEFINE_SLOT_SCAN(name, T, (identity))                                                 \
-  CLKIT_DEFINE_LANE_SCAN(name, T, (identity))                                                 \
+  CLKIT_DEFINE_SLOT_SCAN(_##name, T, (identity))                                              \
+  CLKIT_DEFINE_LANE_SCAN(_##name, T, (identity))                                              \
   CLKIT_GENERIC T clkit_team_scan_##name(T value, T* total, uint team, local uint* scratch) { \
     const uint width = clkit_sub_group_width(), span = max(team / width, 1u);                 \
     const T in_sub_group = clkit_scan_lanes_##name(value, total, min(team, width), scratch);  \
@@ -94,5 +98,5 @@
     clkit_team_scan_##name(value, &value, team, scratch);                                     \
     return value;                                                                             \
   }                                                                                           \
-  CLKIT_DEFINE_SCOPE(sub_group, clkit_sub_group_width(), name, T)                             \
-  CLKIT_DEFINE_SCOPE(group, CLKIT_WHOLE_GROUP, name, T)
+  CLKIT_DEFINE_SCOPE(sub_group, clkit_sub_group_width(), _##name, T)                          \
+  CLKIT_DEFINE_SCOPE(group, CLKIT_WHOLE_GROUP, _##name, T)
