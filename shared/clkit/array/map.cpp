@@ -108,7 +108,7 @@ const Table& table() {
                            {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},
                            {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},
                            {"cpu", cpu, "GROUP=1 RUN=65536 TILE=128", copies},
-                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=32", wide},
+                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", wide},
                            {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", others},
                            {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", copies},
                            {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", wide}}};

@@ -17,40 +17,25 @@ CLKIT_INLINE void map_elements(const Inputs* inputs, global Result* out, Place p
     out[place.of[OUTPUT]] = result_at(inputs, place);
 }
 
-/// Whether map_block can: the output, and the arrays that are not turned, run along the rows or repeat.
+/// Whether vectors can be used: the output, and the arrays that are not turned, run along the rows or repeat.
 CLKIT_INLINE bool has_blocks(const Grid* grid) {
 #define RUNS_ALONG(k, name, Type, Bits, decode) (IS_TURNED(k) || grid->column_step.of[FIRST_ARRAY + k] <= 1)&&
   return ARRAYS(RUNS_ALONG) grid->column_step.of[OUTPUT] == 1;
 }
 
-/// A square of CLKIT_LANES, whose turned arrays are transposed in registers.
-CLKIT_INLINE void map_block(const Inputs* inputs, global Result* out, const Grid* grid, Place corner,
-                            bool streams) {
-  Operands rows[CLKIT_LANES];
-#define TURN(k, name, Type, Bits, decode)                                                                \
-  if (IS_TURNED(k)) {                                                                                    \
-    CLKIT_WIDEN(Bits) block[CLKIT_LANES];                                                                \
-    CLKIT_FOR_LANES(i) {                                                                                 \
-      block[i] = clkit_load(inputs->array##k + place_in_square(grid, corner, 0, i).of[FIRST_ARRAY + k]); \
-    }                                                                                                    \
-    clkit_transpose_lanes(block);                                                                        \
-    CLKIT_FOR_LANES(i) rows[i].array##k.all = block[i];                                                  \
+/// The turned arrays' rows in a square of CLKIT_LANES: loaded as columns, and transposed in registers.
+CLKIT_INLINE void load_turned_block(Operands* rows, const Inputs* inputs, const Grid* grid, Place place) {
+#define TURN(k, name, Type, Bits, decode)                                                             \
+  if (IS_TURNED(k)) {                                                                                 \
+    CLKIT_WIDEN(Bits) block[CLKIT_LANES];                                                             \
+    CLKIT_FOR_LANES(i) block[i] = clkit_load(ADDRESS(k) + i * grid->column_step.of[FIRST_ARRAY + k]); \
+    clkit_transpose_lanes(block);                                                                     \
+    CLKIT_FOR_LANES(i) rows[i].array##k.all = block[i];                                               \
   }
   ARRAYS(TURN)
-
-  CLKIT_FOR_LANES(row) {
-    const Place place = place_in_square(grid, corner, row, 0);
-    load_operands(&rows[row], ~TURNED, inputs, place, grid->column_step, CONTIGUOUS);
-    const Results results = results_of(&rows[row], inputs, place, grid->column_step);
-    if (streams) {
-      CLKIT_STORE_STREAMING((global Results*)(out + place.of[OUTPUT]), results);
-    } else {
-      clkit_store(results, out + place.of[OUTPUT]);
-    }
-  }
 }
 
-/// Any other rectangle, one element at a time.
+/// A rectangle, one element at a time.
 CLKIT_INLINE void map_edge(const Inputs* inputs, global Result* out, const Grid* grid, Place corner,
                            uint rows, uint columns) {
 #pragma unroll 1

@@ -1,7 +1,7 @@
 // map on a CPU. A work-item takes a long run of jobs, so that its core streams through memory.
 // Interface: 1
 // Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=0
-// Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=1
+// Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=1 TILE=64
 
 #include <clkit/array/map.h>
 
@@ -17,12 +17,7 @@ CLKIT_INLINE void map_row(const Inputs* inputs, global Result* out, Place place,
 
   for (count -= head; count >= CLKIT_LANES;
        count -= CLKIT_LANES, place = advanced(place, step, CLKIT_LANES)) {
-    const Results results = results_at(inputs, place, step, CONTIGUOUS);
-    if (streams) {
-      CLKIT_STORE_STREAMING((global Results*)(out + place.of[OUTPUT]), results);
-    } else {
-      clkit_store(results, out + place.of[OUTPUT]);
-    }
+    clkit_store_or_stream(results_at(inputs, place, step, CONTIGUOUS), out + place.of[OUTPUT], streams);
   }
   map_elements(inputs, out, place, step, count);
 }
@@ -39,41 +34,61 @@ kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS global Result* out, Grid
 
 #else
 
-/// The hardware does not foresee so many short runs by itself.
-CLKIT_INLINE void prefetch_blocks(const Inputs* inputs, global Result* out, const Grid* grid, Place corner,
-                                  bool streams) {
-  CLKIT_FOR_LANES(i) {
-    prefetch_operands(TURNED, inputs, place_in_square(grid, corner, 3 * CLKIT_LANES, i));
-    const Place along = place_in_square(grid, corner, i, 2 * CLKIT_LANES - 1);
-    prefetch_operands(~TURNED, inputs, along);
-    if (!streams) clkit_prefetch(out + along.of[OUTPUT]);
-  }
-}
+// The turned arrays' part of a square, on the stack, where the caches hold it.
+#define TURNED_ROWS(k, name, Type, Bits, decode) \
+  CLKIT_WIDEN(Bits) array##k[IS_TURNED(k) ? TILE : 1][(TILE - 1) / CLKIT_LANES + 1];
+typedef struct {
+  ARRAYS(TURNED_ROWS)
+} Turned;
 
-CLKIT_INLINE void map_square(const Inputs* inputs, global Result* out, const Grid* grid, Place corner) {
-  const uint rows = rows_at(grid, corner), columns = columns_at(grid, corner);
-  const uint block_rows = has_blocks(grid) ? rows / CLKIT_LANES * CLKIT_LANES : 0;
-  const uint block_columns = columns / CLKIT_LANES * CLKIT_LANES;
-  const size_t starts = (size_t)(out + corner.of[OUTPUT]) | grid->row_step.of[OUTPUT] * sizeof(Result);
-  const bool streams = sizeof(Results) == CLKIT_CACHE_LINE && grid->streams && starts % CLKIT_CACHE_LINE == 0;
-
-  for (uint column = 0; column < block_columns; column += CLKIT_LANES) {
-    for (uint row = 0; row < block_rows; row += CLKIT_LANES) {
-      const Place place = place_in_square(grid, corner, row, column);
-      prefetch_blocks(inputs, out, grid, place, streams);
-      map_block(inputs, out, grid, place, streams);
+/// Whole vectors only. The hardware does not foresee short runs that lie far apart, so each of the two
+/// phases asks for what the other will read.
+CLKIT_INLINE void map_square(const Inputs* inputs, global Result* out, const Grid* grid, Place corner,
+                             uint rows, uint vectors, Place next_corner) {
+  Turned turned;
+  for (uint vector = 0; vector < vectors; ++vector) {
+    for (uint row = 0; row < rows; row += CLKIT_LANES) {
+      Operands block[CLKIT_LANES];
+      load_turned_block(block, inputs, grid, place_in_square(grid, corner, row, vector * CLKIT_LANES));
+#define PUT(k, name, Type, Bits, decode) \
+  if (IS_TURNED(k)) turned.array##k[row + i][vector] = block[i].array##k.all;
+      CLKIT_FOR_LANES(i) {
+        ARRAYS(PUT)
+        prefetch_operands(~TURNED, inputs, place_in_square(grid, corner, vector * CLKIT_LANES + i, row));
+      }
     }
   }
-  map_edge(inputs, out, grid, place_in_square(grid, corner, 0, block_columns), block_rows,
-           columns - block_columns);
-  map_edge(inputs, out, grid, place_in_square(grid, corner, block_rows, 0), rows - block_rows, columns);
+
+  const size_t starts = (size_t)(out + corner.of[OUTPUT]) | grid->row_step.of[OUTPUT] * sizeof(Result);
+  const bool streams = sizeof(Results) == CLKIT_CACHE_LINE && grid->streams && starts % CLKIT_CACHE_LINE == 0;
+  for (uint row = 0; row < rows; ++row) {
+    for (uint vector = 0; vector < vectors; ++vector) {
+      prefetch_operands(TURNED, inputs, place_in_square(grid, next_corner, vector * CLKIT_LANES, row));
+      const Place place = place_in_square(grid, corner, row, vector * CLKIT_LANES);
+      Operands operands;
+#define TAKE(k, name, Type, Bits, decode) \
+  if (IS_TURNED(k)) operands.array##k.all = turned.array##k[row][vector];
+      ARRAYS(TAKE)
+      load_operands(&operands, ~TURNED, inputs, place, grid->column_step, CONTIGUOUS);
+      clkit_store_or_stream(results_of(&operands, inputs, place, grid->column_step), out + place.of[OUTPUT],
+                            streams);
+    }
+  }
 }
 
 kernel CLKIT_GROUP(1, 1) void map_blocks(INPUT_PARAMETERS global Result* out, Grid grid) {
   const Inputs inputs = INPUTS;
   const uint first = get_global_id(0) * grid.jobs_each;
-  for (uint job = first; job < min(first + grid.jobs_each, grid.jobs); ++job)
-    map_square(&inputs, out, &grid, locate(&grid, job));
+  for (uint job = first; job < min(first + grid.jobs_each, grid.jobs); ++job) {
+    const Place corner = locate(&grid, job);
+    const uint rows = rows_at(&grid, corner), columns = columns_at(&grid, corner);
+    const uint whole_rows = has_blocks(&grid) ? rows & -CLKIT_LANES : 0,
+               whole_columns = columns & -CLKIT_LANES;
+    map_square(&inputs, out, &grid, corner, whole_rows, whole_columns / CLKIT_LANES, locate(&grid, job + 1));
+    map_edge(&inputs, out, &grid, place_in_square(&grid, corner, 0, whole_columns), whole_rows,
+             columns - whole_columns);
+    map_edge(&inputs, out, &grid, place_in_square(&grid, corner, whole_rows, 0), rows - whole_rows, columns);
+  }
   clkit_finish_streaming();
 }
 

@@ -43,10 +43,16 @@ kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS global Result* out
   if (get_global_id(0) >= grid.jobs) return;
   const Place corner = locate(&grid, get_global_id(0));
   const uint rows = rows_at(&grid, corner), columns = columns_at(&grid, corner);
-  if (!STAGED && rows == CLKIT_LANES && columns == CLKIT_LANES && has_blocks(&grid)) {
-    map_block(&inputs, out, &grid, corner, false);
-  } else {
+  if (STAGED || min(rows, columns) != CLKIT_LANES || rows != columns || !has_blocks(&grid)) {
     map_edge(&inputs, out, &grid, corner, rows, columns);
+    return;
+  }
+  Operands block[CLKIT_LANES];
+  load_turned_block(block, &inputs, &grid, corner);
+  CLKIT_FOR_LANES(row) {
+    const Place place = place_in_square(&grid, corner, row, 0);
+    load_operands(&block[row], ~TURNED, &inputs, place, grid.column_step, CONTIGUOUS);
+    clkit_store(results_of(&block[row], &inputs, place, grid.column_step), out + place.of[OUTPUT]);
   }
 }
 
