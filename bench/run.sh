@@ -18,6 +18,10 @@ status=0
 for program in $programs; do
   : >"$scratch/one"
   "$program" ${only:+"--only=$only"} --csv="$scratch/one" "$@" || status=$?
+  # The script knows only the full sizes, and the first GPU.
+  script=bench/${program##*/}/torch_peer.py
+  case " $* " in *" --quick "* | *" --peer=none "*) script= ;; esac
+  if [ -f "$script" ] && command -v python3 >/dev/null; then PYTHONPATH=bench python3 "$script" "$scratch/one" || status=$?; fi
   tail -n +2 "$scratch/one" >>"$scratch/all"
 done
 

@@ -50,23 +50,28 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
   const clkit::Buffer<Real> a = queue.upload(host_a.values), b = queue.upload(host_b.values);
   const clkit::Buffer<Real> c = sample.output<Real>(clkit::element_count({m, n}));
 
-  const size_t side = sample.device().traits().group_size >= 256 ? 16 : 4, block = 4;
-  const clkit::Program program(sample.device(), "multiply.cl",
-                               {{"REAL", real}, {"SIDE", side}, {"BLOCK", block}});
-  const auto step = [&](const char* kernel, size_t results_a_side) {
-    const clkit::Range range =
-        clkit::cover(clkit::divide_up(n, results_a_side), clkit::divide_up(m, results_a_side));
-    return [&, kernel = program.kernel(kernel), range] {
-      queue.run(kernel, range.groups(side, side), m, n, k, a, b, c);
+  const clkit::Traits& traits = sample.device().traits();
+  const size_t side = traits.group_size >= 256 ? 16 : 4, block = 4;
+  const size_t lanes = traits.vector_bytes / sizeof(Real), vectors = 2;
+  const clkit::Program program(
+      sample.device(), "multiply.cl",
+      {{"REAL", real}, {"SIDE", side}, {"BLOCK", block}, {"CLKIT_LANES", lanes}, {"CLKIT_ITEMS", vectors}});
+  // A work-item computes `rows` x `columns` results, in square groups.
+  const auto step = [&](const char* kernel, size_t rows, size_t columns, size_t group_side) {
+    const clkit::Range range = clkit::cover(clkit::divide_up(n, columns), clkit::divide_up(m, rows));
+    return [&, kernel = program.kernel(kernel), range = range.groups(group_side, group_side)] {
+      queue.run(kernel, range, m, n, k, a, b, c);
     };
   };
   const double operations = 2.0 * m * n * k;
-  const bool large = operations > (sample.device().traits().large ? 2e12 : 1e9);
+  const bool large = operations > (traits.large ? 2e12 : 1e9);
 
   clkit::Ladder ladder(sample);
-  ladder.add("naive", step("multiply_naive", 1)).too_slow_if(large);
-  ladder.add("tiled", step("multiply_tiled", 1)).too_slow_if(large);
-  ladder.add("blocked", step("multiply_blocked", block)).too_slow_if(large);
+  ladder.add("naive", step("multiply_naive", 1, 1, side)).too_slow_if(large);
+  ladder.add("tiled", step("multiply_tiled", 1, 1, side)).too_slow_if(large);
+  ladder.add("blocked", step("multiply_blocked", block, block, side)).too_slow_if(large);
+  ladder.add("vectors", step("multiply_vectors", block, vectors * lanes, traits.cpu ? 1 : side))
+      .too_slow_if(large);
   ladder.add("library", [&] { clkit::gemm(queue, m, n, k, a, b, c); });
 
   const Reference<Real> reference(sample, host_a, host_b);

@@ -1,12 +1,13 @@
 // c = a * b, row-major: a is m x k, b is k x n. Each kernel reuses what it has read more often than
 // the one before. x runs along a row of c, so that neighbouring work-items read neighbouring elements.
 //
-// Example defines: REAL=float SIDE=16 BLOCK=4
+// Example defines: REAL=float SIDE=16 BLOCK=4 CLKIT_LANES=8 CLKIT_ITEMS=2
 
-#define PARAMETERS uint m, uint n, uint k, global const REAL *a, global const REAL *b, global REAL *c
+#include <clkit/cl/tiles.h>
 
 // One result for each work-item: two reads from global memory for each multiply-add.
-kernel void multiply_naive(PARAMETERS) {
+kernel void multiply_naive(uint m, uint n, uint k, global const REAL* a, global const REAL* b,
+                           global REAL* c) {
   const size_t row = get_global_id(1), column = get_global_id(0);
   if (row >= m || column >= n) return;
   REAL sum = 0;
@@ -20,7 +21,8 @@ REAL element_or_zero(global const REAL* matrix, size_t rows, size_t columns, siz
 }
 
 // The group copies a square of a and one of b into local memory, and uses each element SIDE times.
-kernel CLKIT_GROUP(SIDE, SIDE) void multiply_tiled(PARAMETERS) {
+kernel CLKIT_GROUP(SIDE, SIDE) void multiply_tiled(uint m, uint n, uint k, global const REAL* a,
+                                                   global const REAL* b, global REAL* c) {
   local REAL a_tile[SIDE][SIDE], b_tile[SIDE][SIDE];
   const uint x = get_local_id(0), y = get_local_id(1);
   const size_t row = get_global_id(1), column = get_global_id(0);
@@ -38,7 +40,8 @@ kernel CLKIT_GROUP(SIDE, SIDE) void multiply_tiled(PARAMETERS) {
 
 // A work-item keeps BLOCK x BLOCK sums in registers, and uses each read of local memory BLOCK times.
 // Its rows and columns lie SIDE apart, which keeps its neighbours' accesses next to its own.
-kernel CLKIT_GROUP(SIDE, SIDE) void multiply_blocked(PARAMETERS) {
+kernel CLKIT_GROUP(SIDE, SIDE) void multiply_blocked(uint m, uint n, uint k, global const REAL* a,
+                                                     global const REAL* b, global REAL* c) {
   local REAL a_tile[SIDE * BLOCK][SIDE], b_tile[SIDE][SIDE * BLOCK];
   const uint x = get_local_id(0), y = get_local_id(1);
   const size_t top = get_group_id(1) * SIDE * BLOCK + y, left = get_group_id(0) * SIDE * BLOCK + x;
@@ -64,5 +67,25 @@ kernel CLKIT_GROUP(SIDE, SIDE) void multiply_blocked(PARAMETERS) {
   for (uint i = 0; i < BLOCK * BLOCK; ++i) {
     const size_t row = top + i / BLOCK * SIDE, column = left + i % BLOCK * SIDE;
     if (row < m && column < n) c[row * n + column] = sums[i / BLOCK][i % BLOCK];
+  }
+}
+
+// For a CPU, where a group is one work-item. It keeps BLOCK rows of sums in vector registers, and leaves
+// the sharing to the caches: no local memory and no barrier.
+kernel void multiply_vectors(uint m, uint n, uint k, global const REAL* a, global const REAL* b,
+                             global REAL* c) {
+  const size_t top = get_global_id(1) * BLOCK, left = get_group_id(0) * clkit_tile_size();
+  CLKIT_WIDEN(REAL) sums[BLOCK][CLKIT_ITEMS] = {{0}}, from_b[CLKIT_ITEMS];
+  for (size_t depth = 0; depth < k; ++depth) {
+    clkit_load_tile(from_b, b + depth * n + left, n - left, 0);
+#pragma unroll
+    for (uint row = 0; row < BLOCK; ++row) {
+      const REAL from_a = a[min(top + row, (size_t)m - 1) * k + depth];
+      CLKIT_FOR_ITEMS(i) sums[row][i] += from_a * from_b[i];
+    }
+  }
+#pragma unroll
+  for (uint row = 0; row < BLOCK; ++row) {
+    if (top + row < m) clkit_store_tile(sums[row], c + (top + row) * n + left, n - left);
   }
 }

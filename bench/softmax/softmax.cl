@@ -1,0 +1,1 @@
+../../src/softmax/softmax.cl
