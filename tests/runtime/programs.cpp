@@ -37,6 +37,11 @@ TEST(Programs, UnknownNamesListTheKnownOnes) {
   EXPECT_EQ(kernel("add").signature(), "add(global int* values, int amount, ulong count)");
 }
 
+TEST(Programs, OneMayHaveNoKernels) {
+  const Program program = Program::from_source(device(), "int helper(int x) { return x; }");
+  EXPECT_TRUE(fails_with([&] { program.kernel("helper"); }, {"It has: none"}));
+}
+
 TEST(Programs, OnlyKernelsWithoutParametersGetAPlaceholder) {
   using clkit::detail::with_placeholders;
   for (const char* head : {"kernel void a(", "__kernel\nvoid\na (\n", "kernel CLKIT_GROUP(8, 1) void a(",

@@ -77,6 +77,8 @@ cl_int Build::compile_quietly(const std::string& text) {
 }
 
 std::vector<std::string> Build::kernel_names() const {
+  // Asked for the names of no kernels, NVIDIA's driver overruns its heap.
+  if (query_value<size_t>(clGetProgramInfo, handle.get(), CL_PROGRAM_NUM_KERNELS) == 0) return {};
   return split(query_text(clGetProgramInfo, handle.get(), CL_PROGRAM_KERNEL_NAMES), ";");
 }
 
