@@ -35,10 +35,11 @@ def test_the_readme_leads_to_every_page(page):
     assert f"(docs/{page})" in (ROOT / "README.md").read_text()
 
 
-def test_the_readmes_program_runs(tmp_path):
+@pytest.mark.parametrize("page, printed", [("README.md", "14"), ("docs/guide/portable.md", "0.0200")])
+def test_a_pages_program_runs(tmp_path, page, printed):
     sdk = copy_sdk(tmp_path / "sdk")
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL))
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
     (sdk / "src/template/main.cpp").write_text(blocks["cpp"])
-    (sdk / "src/template/square.cl").write_text(blocks["c"])
+    (sdk / "src/template" / blocks["c"].split()[1]).write_text(blocks["c"])
     run("make", "template", cwd=sdk)
-    assert run(sdk / "bin/linux/release/template").splitlines()[-1] == "14"
+    assert run(sdk / "bin/linux/release/template").splitlines()[-1] == printed

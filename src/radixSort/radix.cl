@@ -3,7 +3,8 @@
 // Example defines: BITS=uint FLOATING=1 SIGNED=0 DESCENDING=0 DIGIT_BITS=4 RUN=32 GROUP=256 EACH=7
 // Example defines: BITS=ulong FLOATING=0 SIGNED=1 DESCENDING=1 DIGIT_BITS=4 RUN=32 GROUP=256 EACH=7
 
-#include <clkit/cl/group.h>
+#define CLKIT_GROUP_SIZE GROUP
+#include <clkit/cl/collectives.h>
 
 #define SIGN ((BITS)1 << (8 * sizeof(BITS) - 1))
 #define DIGITS (1 << DIGIT_BITS)
@@ -80,7 +81,7 @@ CLKIT_INLINE void split_block(local BITS* block, uint length, uint bit, local ui
     own[i] = block[first + i];
     zeros += ~ordinal(own[i]) >> bit & 1;
   }
-  uint zeros_before = clkit_group_exclusive_scan(zeros, &all_zeros, scratch);
+  uint zeros_before = clkit_group_scan_sum(zeros, &all_zeros, scratch);
   for (uint i = 0; i < EACH; ++i) {
     if (first + i >= length) continue;
     block[ordinal(own[i]) >> bit & 1 ? all_zeros + (first + i - zeros_before) : zeros_before++] = own[i];
@@ -91,7 +92,8 @@ CLKIT_INLINE void split_block(local BITS* block, uint length, uint bit, local ui
 kernel CLKIT_GROUP(GROUP, 1) void move_blocks(global const BITS* keys, ulong n, uint shift,
                                               global const uint* places, global BITS* out) {
   local BITS block[BLOCK];
-  local uint scratch[GROUP], to_place[DIGITS];
+  local uint to_place[DIGITS];
+  CLKIT_GROUP_SCRATCH(scratch);
   const size_t start = get_group_id(0) * BLOCK;
   const uint id = get_local_id(0), length = min(n - start, (ulong)BLOCK);
   for (uint i = id; i < length; i += GROUP) block[i] = keys[start + i];

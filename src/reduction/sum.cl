@@ -2,7 +2,8 @@
 // GROUP is a power of two, and the last three take EACH values for each work-item.
 // Example defines: GROUP=256 EACH=64
 
-#include <clkit/cl/group.h>
+#define CLKIT_GROUP_SIZE GROUP
+#include <clkit/cl/collectives.h>
 
 // Every work-item queues for the same address.
 kernel void sum_atomic(global const uint* in, ulong n, global uint* total) {
@@ -49,12 +50,12 @@ kernel CLKIT_GROUP(GROUP, 1) void sum_coarsened(global const uint* in, ulong n, 
 
 // 16-byte loads, and the library's group reduction, which on NVIDIA shuffles between registers.
 kernel CLKIT_GROUP(GROUP, 1) void sum_vectors(global const uint* in, ulong n, global uint* total) {
-  local uint scratch[GROUP];
+  CLKIT_GROUP_SCRATCH(scratch);
   uint4 sums = 0;
   for (size_t i = get_global_id(0); i < n / 4; i += get_global_size(0)) sums += ((global const uint4*)in)[i];
   if (get_global_id(0) < n % 4) sums.x += in[n - 1 - get_global_id(0)];
 
-  const uint sum = clkit_group_reduce(sums.x + sums.y + sums.z + sums.w, scratch);
+  const uint sum = clkit_group_sum(sums.x + sums.y + sums.z + sums.w, scratch);
   if (get_local_id(0) == 0) atomic_add(total, sum);
 }
 

@@ -2,7 +2,8 @@
 // total. `out` may be `in`, and GROUP is a power of two.
 // Example defines: GROUP=256 RUN=7
 
-#include <clkit/cl/group.h>
+#define CLKIT_GROUP_SIZE GROUP
+#include <clkit/cl/collectives.h>
 
 // Hillis and Steele: in each round, every element adds the one twice as far back as before.
 kernel CLKIT_GROUP(GROUP, 1) void scan_doubling(global const uint* in, ulong n, global uint* out,
@@ -67,13 +68,14 @@ kernel CLKIT_GROUP(GROUP, 1) void scan_tree(global const uint* in, ulong n, glob
 // that the runs start in different banks of local memory.
 kernel CLKIT_GROUP(GROUP, 1) void scan_runs(global const uint* in, ulong n, global uint* out,
                                             global uint* totals) {
-  local uint block[RUN * GROUP], scratch[GROUP];
+  local uint block[RUN * GROUP];
+  CLKIT_GROUP_SCRATCH(scratch);
   local uint* run = block + RUN * get_local_id(0);
   load_block(block, RUN * GROUP, in, n);
 
   uint sum = 0, total;
   for (uint i = 0; i < RUN; ++i) sum += run[i];
-  sum = clkit_group_exclusive_scan(sum, &total, scratch);
+  sum = clkit_group_scan_sum(sum, &total, scratch);
   for (uint i = 0; i < RUN; ++i) {
     const uint value = run[i];
     run[i] = sum;

@@ -97,4 +97,24 @@ TEST(Tiles, LoadRankSortAndStore) {
   check_tiles<float>(16, 3, 1, 1);
 }
 
+TEST(Lanes, ExpIsWithinThreeUlps) {
+  const char* const source =
+      "#include <clkit/cl/exp.h>\nkernel void k(global floatn* x) { x += get_global_id(0); *x = "
+      "clkit_exp(*x); }";
+  std::vector<float> x = clkit::Random(1).uniform<float>(device().traits().simulator ? 64 : 1 << 16, -87, 88);
+  const std::vector<float> ends = {0, -INFINITY, INFINITY, -1e30f, 1e30f, NAN};
+  std::copy(ends.begin(), ends.end(), x.begin());
+  const clkit::Buffer<float> values = queue().upload(x);
+  queue().run(clkit::Program::from_source(device(), source, {{"CLKIT_LANES", 8}}).kernel("k"),
+              clkit::Range{x.size() / 8}, values);
+
+  const std::vector<float> got = queue().download(values);
+  EXPECT_EQ(std::vector(got.begin(), got.begin() + 5), (std::vector<float>{1, 0, INFINITY, 0, INFINITY}));
+  EXPECT_TRUE(std::isnan(got[5]));
+  for (size_t i = ends.size(); i < x.size(); ++i) {
+    const double expected = std::exp(double{x[i]});
+    ASSERT_NEAR(got[i], expected, std::ldexp(3.0, std::ilogb(expected) - 23)) << "at " << x[i];
+  }
+}
+
 }  // namespace

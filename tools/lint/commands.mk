@@ -11,6 +11,7 @@ lint: lint/files lint/library $(lint_goals)
 lint/files:
 	@sh tools/lint/check-files.sh
 	@mypy --strict --no-error-summary --cache-dir=obj/mypy $(wildcard tools/*/*.py)
+	@MYPYPATH=bench mypy --strict --no-error-summary --cache-dir=obj/mypy --explicit-package-bases $(wildcard bench/*/*.py)
 lint/library:
 	@$(MAKE) -f shared/mk/library.mk lint
 $(lint_goals): lint/%:

@@ -18,7 +18,7 @@ from rigs import Column, Result, judge
 # Each GPU's id in Mesa, and a name that gives it the right tuning rows.
 GPUS = {"T620": ("620", "Mali-T860"), "T860": ("860", "Mali-T860"),
         "G52": ("7212", "Mali-G52"), "G610": ("a867", "Mali-G52")}
-MALI_SHAPE = re.compile(r"clkit/algo/((add|convolve|gemm|reduce|scan|transpose)/.*|.*mali.*)\.cl")
+MALI_SHAPE = re.compile(r"clkit/(array/.*|algo/(convolve|gemm|reduce|scan)/.*|.*mali.*)\.cl")
 STAND_IN = host.ROOT / "obj/rigs/libmali.so"
 # Mesa's cache for each GPU, holding only OpenCL's built-in functions. They take seconds to prepare.
 BUILT_INS = host.CACHE / "panfrost/built-ins"

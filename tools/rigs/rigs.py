@@ -77,7 +77,8 @@ def intel() -> List[Column]:
         host.require("micromamba")
     host.fetch(root, ["micromamba", "create", "-y", "-p", root, "-c", "conda-forge", "intel-opencl-rt"])
     machine = Machine({"LD_LIBRARY_PATH": root / "lib", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors"})
-    return [running("intel", machine, "Intel(R) OpenCL")]
+    return [running("intel", machine, "Intel(R) OpenCL"),
+            running("intel gpu", machine, "Intel(R) OpenCL", CLKIT_TARGET="gpu")]  # with its own sub-groups
 
 
 def rusticl() -> List[Column]:

@@ -4,7 +4,7 @@
 #include <clkit/cl/bytes.h>
 #include <clkit/cl/lanes.h>
 
-/// Within 2 ulps, but on a CPU 0 below -87 and infinite above 88, which is a little sooner than exp() is.
+/// Within 3 ulps, as exp() is, but on a CPU 0 below -87 and infinite above 88.
 /// A CPU driver's own spends most of its time on those ends. Do not build it with -cl-fast-relaxed-math.
 CLKIT_INLINE floatn clkit_exp(floatn x) {
 #if CLKIT_CPU

@@ -107,7 +107,7 @@ void choose_sub_groups(Traits& traits, const Device& device) {
     traits.sub_groups = "CLKIT_INTEL";
   } else if (device.has_extension("cl_khr_subgroup_shuffle") && info.opencl_version >= 200) {
     traits.sub_groups = "CLKIT_KHRONOS";
-    traits.sub_group_option = info.opencl_version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+    traits.sub_group_option = info.opencl_version >= 300 ? " -cl-std=CL3.0" : " -cl-std=CL2.0";
   }
 }
 

@@ -163,13 +163,18 @@ Program::Program(const Device& device, const Input& input, const Defines& define
   source.append(input.name, input.text);
   const std::string code = macros + source.code().substr(prelude_size);
 
+  if (contains(source.code(), "CLKIT_KHRONOS") && !contains(settings.options, "-cl-std"))
+    settings.options += device.traits().sub_group_option;
+
   state_ = std::make_shared<detail::ProgramState>(device, input.name, keep_signatures + settings.options);
   state_->from_cache = state_->load_from_cache(source.text());
   if (state_->from_cache) {
     traced.activity.details = "load from the program cache";
   } else {
     compile(*state_, source, settings.options);
-    state_->notes.signatures = detail::read_signatures(*state_, source.text());
+    // The library's own host code is known to match its structs, so only the debug build pays for asking.
+    const bool asks = input.library_folder.empty() || detail::debugging();
+    state_->notes.signatures = detail::read_signatures(*state_, asks ? source.text() : "");
     state_->notes.facts = {detail::mentions(code, "printf"),
                            detail::debugging() && detail::mentions(code, "CLKIT_ASSERT"),
                            !input.library_folder.empty()};

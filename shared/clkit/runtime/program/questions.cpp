@@ -158,7 +158,7 @@ Signatures read_signatures(const Build& build, const std::string& text) {
       if (is_unsettled(parameters[index])) unsettled.insert(parameters[index].type_name);
     }
   }
-  if (unsettled.empty()) return signatures;
+  if (unsettled.empty() || text.empty()) return signatures;
 
   Descriptions descriptions = describe(build, text, {unsettled.begin(), unsettled.end()});
   for (auto& [name, parameters] : signatures) {

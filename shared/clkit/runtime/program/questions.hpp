@@ -6,7 +6,8 @@
 namespace clkit::detail {
 
 /// The parameters of each kernel of a program that was compiled from `text`. The driver tells only the names
-/// of their types, so a typedef or a struct costs one question, whose kernels are never launched.
+/// of their types, so a typedef or a struct costs one question, whose kernels are never launched. Without
+/// a text, those stay unknown.
 Signatures read_signatures(const Build& build, const std::string& text);
 
 /// The value of `constant char clkit_answer[]` in this text. Empty if the text does not compile.
