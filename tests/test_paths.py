@@ -63,6 +63,11 @@ def test_the_output_may_replace_its_input_and_a_device_takes_any_number(folder):
     assert np.load(folder / "k.npy").tolist() == [1, 2, 3] and (folder / "soft").is_symlink()
 
 
+def test_a_picture_that_no_option_names_replaces_no_trace(tmp_path):
+    assert "o.obj.png is the same file as --trace=o.obj.png" in sample(
+        "meshSimplify", "--quick", "--output=o.obj", "--trace=o.obj.png", cwd=tmp_path, status=2)
+
+
 def test_a_frame_replaces_no_input_and_no_trace(tmp_path):
     options = ["--quick", "--frames=2", "--output=film/"]
     sample("gameOfLife", *options, "--trace=film/trace.json", cwd=tmp_path)

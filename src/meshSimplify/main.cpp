@@ -7,9 +7,11 @@
 #include <clkit/base/files.hpp>
 #include <clkit/io/mesh.hpp>
 #include <clkit/sample.hpp>
+#include <clkit/sample/path_guard.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 int main(int argc, char** argv) try {
   constexpr size_t most_triangles = 1 << 28;
@@ -26,6 +28,8 @@ int main(int argc, char** argv) try {
                           "draw before and after here; otherwise beside the output, as OUTPUT.png")});
   clkit::require_mesh_name(output);
   clkit::require_picture_name(picture);
+  if (picture.empty() && !output.empty() && !std::filesystem::is_other(output))
+    clkit::guard_output(picture = output + ".png");
   const size_t size = sample.size({801, 200000, 1000000});
   if (size > most_triangles) throw clkit::InputError(clkit::concat("--size: the limit is ", most_triangles));
 
@@ -57,7 +61,6 @@ int main(int argc, char** argv) try {
 
   if (!output.empty())
     save_mesh(output, result.mesh, ascii ? clkit::MeshEncoding::text : clkit::MeshEncoding::binary);
-  if (picture.empty() && clkit::is_file(output)) picture = output + ".png";
   if (!picture.empty()) {
     clkit::save_picture(picture, draw_before_and_after(mesh, result.mesh));
     sample.print("Drew before and after in ", picture);

@@ -4,6 +4,7 @@
 //   --seeds=FOLDER   first write its seeds there
 
 #include "parsers.hpp"
+#include "parts_list.hpp"
 
 #include <cstdlib>
 #include <filesystem>
@@ -12,6 +13,26 @@ namespace {
 
 const fuzz::Parser* chosen = nullptr;
 std::string scratch = std::filesystem::temp_directory_path() / "clkit-fuzz-XXXXXX";
+
+void read_cut_list(const std::string& folder, const std::string& bytes) {
+  for (const Part& part : read_parts(fuzz::as_file(folder + "parts.csv", bytes), "", "").parts)
+    fuzz::require(part.width > 0 && part.height > 0, "a part has an area");
+}
+
+std::vector<std::string> cut_list_seeds() {
+  return {"Name;Anzahl;Breite;Länge\nTür;2;400;720,5\n", "name,width,height\n\"a, b\",1,2\n",
+          "2\n20\n3 4\n5 6\n"};
+}
+
+/// The library's, and the one that a sample has.
+const std::vector<fuzz::Parser>& all_parsers() {
+  static const std::vector<fuzz::Parser> all = [] {
+    std::vector<fuzz::Parser> parsers(std::begin(fuzz::parsers), std::end(fuzz::parsers));
+    parsers.push_back({"cut-list", read_cut_list, cut_list_seeds});
+    return parsers;
+  }();
+  return all;
+}
 
 std::string value_of(const std::string& option, int argc, char** argv) {
   for (int i = 1; i < argc; ++i) {
@@ -23,11 +44,11 @@ std::string value_of(const std::string& option, int argc, char** argv) {
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
-  for (const fuzz::Parser& parser : fuzz::parsers) {
+  for (const fuzz::Parser& parser : all_parsers()) {
     if (parser.name == value_of("--parser=", *argc, *argv)) chosen = &parser;
   }
   if (!chosen) {
-    for (const fuzz::Parser& parser : fuzz::parsers) std::puts(parser.name);
+    for (const fuzz::Parser& parser : all_parsers()) std::puts(parser.name);
     std::exit(*argc > 1 ? 2 : 0);
   }
 

@@ -147,3 +147,5 @@ void guard_paths(const std::vector<Option>& options, const std::vector<std::stri
 }
 
 }  // namespace clkit::detail
+
+void clkit::guard_output(const std::string& path) { detail::uses().add(path, {path, detail::Use::output}); }

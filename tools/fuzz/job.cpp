@@ -1,0 +1,1 @@
+../../src/stripPacking/job.cpp

@@ -1,0 +1,1 @@
+../../src/stripPacking/parts_list.cpp
