@@ -396,6 +396,9 @@ def test_a_project_outside_the_checkout_builds_into_its_own_folder(sdk, tmp_path
     outside.write("main.cpp", SHOW)
     assert outside.steps() == {"CXX main.cpp", "EMBED *.cl", "LINK bin/linux/release/mine"}
     assert outside.output("mine") == "0" and not sdk.program("mine").exists()
+    if shutil.which("clang-tidy"):
+        outside.write("warn.cpp", "void f() { int unused; }\n")
+        assert "warn.cpp:1" in outside.make("lint", status=2)
     outside.make("clean")
     assert not outside.program("mine").exists()
 

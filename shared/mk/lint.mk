@@ -1,8 +1,10 @@
 # make lint for clkit_sources. Each folder has a stamp for each language, so only what changed is checked again.
 
+# Spelt as in $@, which has no leading ./
+clkit_lint_home := $(clkit_out:./%=%)obj/$(clkit_platform)/lint-$(notdir $(clkit_build))
+
 # $(call clkit_lint_stamp,SOURCE). Projects that share a folder, as the benchmarks do, share its stamp.
-clkit_lint_stamp = $(clkit_out)obj/$(clkit_platform)/lint-$(notdir $(clkit_build))$(abspath \
-  /$(clkit_objects_folder)/$(dir $1)linted$(suffix $1))
+clkit_lint_stamp = $(clkit_lint_home)$(abspath /$(clkit_objects_folder)/$(dir $1)linted$(suffix $1))
 clkit_lint_sources = $(addprefix $(clkit_source_dir),\
   $(foreach source,$(clkit_sources),$(if $(filter $@,$(call clkit_lint_stamp,$(source))),$(source))))
 clkit_lint_stamps := $(sort $(foreach source,$(filter %.cpp %.c,$(clkit_sources)),$(call clkit_lint_stamp,$(source))))

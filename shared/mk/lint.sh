@@ -9,11 +9,11 @@ stamp=$1
 command=$2
 flags=$3
 shift 3
+folder=$(dirname "${1:?there is no source to check}")
 
 scratch=$(mktemp -d "$stamp.XXXXXX") || exit
 trap 'rm -rf "$scratch"' EXIT
 joined=$scratch/joined.${1##*.}
-folder=$(dirname "$1")
 : >"$stamp.d"
 
 compile() {
