@@ -175,6 +175,19 @@ TEST(ConvolveKernels, FiltersEveryShape) {
   }
   EXPECT_TRUE(convolves(3, 683, {2, 1, 3}, 4));  // one float more than whole blocks
   EXPECT_TRUE(convolves(70001, 1, {1, 1, 1}, 4));
+  EXPECT_TRUE(convolves(5, 1201, {801, 3, 2}, 4));  // too long for one pass anywhere
+}
+
+TEST(ConvolveKernels, TakesChannelsCropsAndTransposesWithoutACopy) {
+  const clkit::Queue own(test::device());
+  const clkit::Buffer<float> a = own.upload(std::vector<float>(1 << 20, 1)), b(test::device(), a.size());
+  const clkit::Buffer<float> taps = own.upload(std::vector<float>(3, 1));
+  const auto cropped = [](const clkit::Buffer<float>& all) {
+    return clkit::view(all, {4, 256, 256, 4}).sliced(1, 3, 250).sliced(2, 1, 254);
+  };
+  for (const std::vector<size_t>& order : {std::vector<size_t>{0, 3, 1, 2}, {3, 0, 2, 1}})
+    clkit::convolve_separable(own, cropped(a).permuted(order), cropped(b).permuted(order), taps, taps);
+  EXPECT_LE(clkit::scratch_bytes(own), a.bytes() / 10);
 }
 
 TEST(ConvolveKernels, NeedsLittleScratch) {

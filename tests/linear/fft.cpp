@@ -136,6 +136,16 @@ TEST(Fft, NeedsLittleScratchAndReusesIt) {
   EXPECT_EQ(clkit::scratch_bytes(own), scratch);
 }
 
+TEST(Fft, TakesAnyAxisOfAPermutedArrayWithoutACopy) {
+  const clkit::Queue own(test::device());
+  const clkit::Buffer<clkit::float2> in = own.upload(std::vector<clkit::float2>(1 << 16)),
+                                     out(test::device(), in.size());
+  const auto turned = [](const auto& all) { return clkit::view(all, {64, 4, 256}).permuted({2, 0, 1}); };
+  clkit::fft(own, turned(in), turned(out));
+  clkit::fft(own, turned(out), clkit::Axes{2}, turned(out), FftDirection::inverse);
+  EXPECT_LE(clkit::scratch_bytes(own), in.bytes() / 100);
+}
+
 TEST(Fft, TakesEmptyBuffersAndExplainsWrongOnes) {
   const clkit::Buffer<clkit::float2> data(test::device(), 12), none = data.slice(0, 0);
   EXPECT_NO_THROW(clkit::fft(queue(), 0, none, none));

@@ -2,7 +2,18 @@
 
 #include <clkit/array/map.hpp>
 
+#include <algorithm>
+#include <numeric>
+
 namespace clkit::detail {
+
+std::vector<size_t> memory_order(const Layout& layout) {
+  std::vector<size_t> axes(layout.shape.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  std::stable_sort(axes.begin(), axes.end(),
+                   [&](size_t a, size_t b) { return layout.strides[a] > layout.strides[b]; });
+  return axes;
+}
 
 RawBuffer Staging::input(const RawView& view) { return stand_in(view, true, false); }
 RawBuffer Staging::output(const RawView& view) { return stand_in(view, false, true); }

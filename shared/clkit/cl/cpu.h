@@ -26,6 +26,11 @@ CLKIT_INLINE void clkit_prefetch(global const void* address) {
 #define CLKIT_STORE_STREAMING(address, value) (*(address) = (value))
 #endif
 
+// Whether that pays: the output is larger than the caches, and its rows start on cache lines.
+CLKIT_INLINE bool clkit_should_stream(global const void* output, ulong bytes, ulong row_step_bytes) {
+  return bytes >= 8 << 20 && ((size_t)output | row_step_bytes) % CLKIT_CACHE_LINE == 0;
+}
+
 CLKIT_INLINE void clkit_finish_streaming(void) {
 #ifdef __x86_64__
   __builtin_ia32_sfence();

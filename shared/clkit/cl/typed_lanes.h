@@ -33,8 +33,7 @@ CLKIT_INLINE void store_lanes(Lanes value, global T* address) {
 // Whether a CPU should write past its caches: the output is larger than they are, and its rows, `step`
 // elements apart, start on cache lines. If so, end the kernel with clkit_finish_streaming().
 CLKIT_INLINE bool should_stream(global const T* output, ulong count, ulong step) {
-  const ulong large = 8 << 20;
-  return count >= large / sizeof(T) && ((size_t)output | step * sizeof(T)) % CLKIT_CACHE_LINE == 0;
+  return clkit_should_stream(output, count * sizeof(T), step * sizeof(T));
 }
 
 CLKIT_INLINE void stream_or_store_lanes(Lanes value, global T* address, bool stream) {

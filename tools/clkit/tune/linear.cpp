@@ -137,7 +137,7 @@ const Trial transpose_mali("transpose", "transpose-mali", {
     {"map_gpu.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
     transposes);
 const Trial convolve_mali("convolve", "convolve-mali", {
-    {"convolve_mali.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
+    {"convolve_passes.cl", {"GROUP=16 | GROUP=32 | GROUP=64 | GROUP=128"}}},
     convolutions);
 const Trial convolve_nvidia("convolve", "convolve-nvidia", {
     {"convolve_nvidia.cl", {"GROUP=64 | GROUP=128", "BATCH=2 | BATCH=4",

@@ -1,124 +1,188 @@
 #include <clkit/algo/convolve/convolve.hpp>
 
-#include <clkit/algo/arrays.hpp>
-#include <clkit/runtime/workspace.hpp>
-#include <clkit/tuning/tuning.hpp>
+#include <clkit/array/checks.hpp>
+#include <clkit/array/staging.hpp>
+#include <clkit/tuning/kernel_table.hpp>
 
 #include <algorithm>
 
 namespace clkit {
+namespace detail {
 namespace {
 
-// These two filter both ways in one pass, and so have limits on the taps.
-const TuningTable strip_table{"convolve-nvidia",
-                              "clkit/algo/convolve/",
-                              {{"nvidia", "convolve_nvidia.cl", "GROUP=64 BATCH=4 GROUPS_PER_UNIT=6"}}};
-const TuningTable block_table{"convolve-cpu",
-                              "clkit/algo/convolve/",
-                              {{"avx512", "convolve_cpu.cl", "WIDTH=16 ROWS=12 PIECE=1024 REACH=512"},
-                               {"avx2", "convolve_cpu.cl", "WIDTH=8 ROWS=4 PIECE=2048 REACH=512"},
-                               {"cpu", "convolve_cpu.cl", "WIDTH=4 ROWS=4 PIECE=2048 REACH=512"}}};
-// Two passes take any taps on any device.
-const TuningTable passes_table{"convolve-passes",
-                               "clkit/algo/convolve/",
-                               {{"avx512", "convolve_passes.cl", "GROUP=16 WIDTH=16 ROWS=4"},
-                                {"cpu", "convolve_passes.cl", "GROUP=16 WIDTH=8 ROWS=4"},
-                                {"portable", "convolve_passes.cl", "GROUP=128 WIDTH=1 ROWS=4"}}};
-const TuningTable mali_table{
-    "convolve-mali", "clkit/algo/convolve/", {{"mali", "convolve_mali.cl", "GROUP=64 WIDTH=4 ROWS=1"}}};
-
-// A strip's sums must fit in registers, and its rows in local memory.
-constexpr size_t most_strip_column_taps = 41, most_strip_row_floats = 200;
 // Kernels that count in an int may add two such numbers.
 constexpr size_t int_friendly = 1 << 30;
 
 /// As in convolve_geometry.h.
 struct alignas(8) Geometry {
-  uint64_t in_offset, out_offset, row_taps_offset, column_taps_offset;
+  struct Pictures {
+    Pictures(const RawView& view)
+        : offset(view.buffer.offset()),
+          picture_step(view.layout.strides[0]),
+          row_step(view.layout.strides[1]) {}
+    uint64_t offset, picture_step, row_step;
+  } in, out;
+  uint64_t row_taps_offset, column_taps_offset;
   uint64_t rows, width, channels, row_tap_count, column_tap_count;
 };
 
-struct Convolution {
-  size_t rows, width, channels;
-  Buffer<float> in, out, row_taps, column_taps;
+struct Job {
+  RawView in, out;  // pictures x rows x width, where a row's floats are next to each other
+  RawBuffer row_taps, column_taps;
+  size_t channels;
+  size_t pictures = out.shape()[0], rows = out.shape()[1], width = out.shape()[2];
+  bool fits_cache = true;  // until a CPU's row says otherwise
 
   size_t row_reach() const { return row_taps.size() * channels; }
+  bool is_narrow() const { return width < 16; }
+  Geometry geometry() const {
+    return {in,    out,      row_taps.offset(), column_taps.offset(), rows,
+            width, channels, row_taps.size(),   column_taps.size()};
+  }
 
   template <class... More>
-  Event run(const Queue& queue, const Kernel& kernel, const Range& range, const More&... more) const {
-    const Geometry geometry{in.offset(), out.offset(), row_taps.offset(), column_taps.offset(), rows,
-                            width,       channels,     row_taps.size(),   column_taps.size()};
-    return queue.run(kernel, range, in.whole(), out.whole(), row_taps.whole(), column_taps.whole(), geometry,
-                     more...);
+  Event in_one_pass(const Queue& queue, const TunedProgram& program, const Range& range, More... more) const {
+    return queue.run(program.kernel("convolve"), range, in.buffer.whole(), out.buffer.whole(),
+                     row_taps.whole(), column_taps.whole(), geometry(), more...);
   }
 };
 
-Event in_strips(const Queue& queue, const Convolution& c) {
-  const TunedProgram& program = tuned_program(queue.device(), strip_table,
-                                              {{"ROW_TAPS", c.row_taps.size()},
-                                               {"COLUMN_TAPS", c.column_taps.size()},
-                                               {"CHANNELS", c.channels},
-                                               {"ALIGNED", detail::rows_are_aligned(c.out, c.width, 4)}});
+Event run(const Queue& queue, const Job& job);
+
+Event in_strips(const Queue& queue, const TunedProgram& program, const Job& job) {
   // Tall strips spend least on the rows that they share, so there are just enough to fill the device.
-  const size_t group = program["GROUP"], across = divide_up(c.width, 4 * group);
+  const size_t across = divide_up(job.width, 4 * program.group());
   const size_t wanted = program["GROUPS_PER_UNIT"] * queue.device().info().compute_units;
-  const size_t height = std::clamp<size_t>(divide_up(c.rows, std::max<size_t>(wanted / across, 1)), 8, 1024);
-  return c.run(queue, program.kernel("convolve"),
-               Range{across * group, divide_up(c.rows, height)}.groups(group), height);
+  const size_t down = std::max<size_t>(wanted / across / job.pictures, 1);
+  const size_t height = std::clamp<size_t>(divide_up(job.rows, down), 8, 1024);
+  return job.in_one_pass(queue, program,
+                         in_groups(program, across, divide_up(job.rows, height), job.pictures), height);
 }
 
-Event in_two_passes(const Queue& queue, const Convolution& c, const TuningTable& table = passes_table) {
-  const TunedProgram& program = tuned_program(queue.device(), table);
-  const size_t group = program["GROUP"], vectors = divide_up(c.width, program["WIDTH"]);
+Event in_tiles(const Queue& queue, const TunedProgram& program, const Job& job) {
+  if (job.row_reach() > program["REACH"]) {
+    Job too_long = job;
+    too_long.fits_cache = false;
+    return run(queue, too_long);
+  }
+  return job.in_one_pass(queue, program,
+                         in_groups(program, divide_up(job.rows, program["ROWS"]),
+                                   divide_up(job.width, program["PIECE"]), job.pictures));
+}
 
-  // The first pass's results are kept for only a band of rows at a time.
-  const size_t least_floats = 1 << 16;
-  const size_t band_rows = std::clamp<size_t>(std::max(c.in.size() / 10, least_floats) / c.width, 1, c.rows);
+Event in_two_passes(const Queue& queue, const TunedProgram& program, const Job& job) {
+  // The first pass's results are kept for only a band at a time: some rows of a picture, or some pictures.
+  const size_t room = std::max(std::max<size_t>(job.out.size() / 10, 1 << 16) / job.width, size_t{1});
+  const size_t band_rows = std::min(room, job.rows), band_pictures = std::min(room / band_rows, job.pictures);
   Workspace workspace(queue);
-  const Buffer<float> band = workspace.take<float>(band_rows * c.width);
+  const Buffer<float> band = workspace.take<float>(band_pictures * band_rows * job.width);
+  const size_t vectors = divide_up(job.width, job.is_narrow() ? 1 : program["WIDTH"]);
 
   Event done;
-  for (size_t top = 0; top < c.rows; top += band_rows) {
-    const size_t height = std::min(band_rows, c.rows - top);
-    c.run(queue, program.kernel("filter_columns"),
-          cover(vectors, divide_up(height, program["ROWS"])).groups(group), band, top, height);
-    done = c.run(queue, program.kernel("filter_rows"), cover(vectors, height).groups(group), band, top);
+  for (size_t first = 0; first < job.pictures; first += band_pictures) {
+    const size_t count = std::min(band_pictures, job.pictures - first);
+    Geometry geometry = job.geometry();
+    for (auto* array : {&geometry.in, &geometry.out}) array->offset += first * array->picture_step;
+    for (size_t top = 0; top < job.rows; top += band_rows) {
+      const size_t height = std::min(band_rows, job.rows - top);
+      queue.run(program.kernel("filter_columns"),
+                cover(vectors, divide_up(height, program["ROWS"]), count).groups(program.group()),
+                job.in.buffer.whole(), band, job.column_taps.whole(), geometry, top, height);
+      done = queue.run(program.kernel("filter_rows"), cover(vectors, height, count).groups(program.group()),
+                       band, job.out.buffer.whole(), job.row_taps.whole(), geometry, top, height);
+    }
   }
   return done;
 }
 
-Event on_cpu(const Queue& queue, const Convolution& c) {
-  const TunedProgram& program = tuned_program(queue.device(), block_table);
-  if (c.row_reach() > program["REACH"]) return in_two_passes(queue, c);
-  const Range blocks{divide_up(c.rows, program["ROWS"]), divide_up(c.width, program["PIECE"])};
-  return c.run(queue, program.kernel("convolve"), blocks.groups(1));
+// A strip's sums must fit in registers, and its rows in local memory.
+bool fits_strips(const Device& device, const Job& job) {
+  return device.traits().nvidia_sm > 0 && job.column_taps.size() <= 41 && job.row_reach() <= 200 &&
+         job.width < int_friendly;
+}
+
+using Table = KernelTable<Job>;
+
+// One pass limits the taps. Two passes take any.
+const Table::File strips{"convolve_nvidia.cl", in_strips}, tiles{"convolve_cpu.cl", in_tiles},
+    passes{"convolve_passes.cl", in_two_passes};
+const Table::Sizes cached{[](const Device&, const Job& job) { return job.fits_cache; }, "convolve-cpu"};
+const Table table{"convolve-passes",
+                  "clkit/algo/convolve/",
+                  {{"nvidia", strips, "GROUP=64 BATCH=4 GROUPS_PER_UNIT=6", {fits_strips, "convolve-nvidia"}},
+                   {"avx512", tiles, "WIDTH=16 ROWS=12 PIECE=1024 REACH=1536", cached},
+                   {"avx2", tiles, "WIDTH=8 ROWS=4 PIECE=2048 REACH=1536", cached},
+                   {"cpu", tiles, "WIDTH=4 ROWS=4 PIECE=2048 REACH=1536", cached},
+                   {"avx512", passes, "GROUP=16 WIDTH=16 ROWS=4"},
+                   {"cpu", passes, "GROUP=16 WIDTH=8 ROWS=4"},
+                   {"mali", passes, "GROUP=64 WIDTH=4 ROWS=1", {nullptr, "convolve-mali"}},
+                   {"portable", passes, "GROUP=128 WIDTH=1 ROWS=4"}}};
+
+Event run(const Queue& queue, const Job& job) {
+  const size_t largest =
+      std::max({job.in.layout.extent(), job.out.layout.extent(), job.row_reach(), job.column_taps.size()});
+  Defines defines{{"SMALL", largest < int_friendly}, {"NARROW", job.is_narrow()}};
+  if (fits_strips(queue.device(), job)) {
+    const Geometry::Pictures out = job.out;
+    defines.insert(defines.end(),
+                   {{"ROW_TAPS", job.row_taps.size()},
+                    {"COLUMN_TAPS", job.column_taps.size()},
+                    {"CHANNELS", job.channels},
+                    {"ALIGNED", (out.offset | out.picture_step | out.row_step | job.width) % 4 == 0}});
+  }
+  return table.run(queue, job, defines);
 }
 
 }  // namespace
+}  // namespace detail
+
+Event convolve_separable(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+                         const RawView& row_taps, const RawView& column_taps) {
+  detail::Checks checks(queue.device(), "convolve_separable");
+  checks.require_type("in", in, {element_type<float>});
+  checks.require_type("out", out, {element_type<float>});
+  const Shape& shape = out.rank() > 1 ? out.shape() : in.shape();
+  const std::vector<size_t> chosen = checks.axes_of(shape, axes);
+  if (chosen.size() != 2) checks.refuse(concat("it works along two axes, not ", chosen.size()));
+  const RawView source = checks.reads("in", in, shape, std::min(chosen[0], chosen[1]));
+  for (const auto& [name, taps] : {std::pair("row_taps", &row_taps), {"column_taps", &column_taps}}) {
+    checks.require_type(name, checks.reads(name, *taps), {element_type<float>});
+    if (taps->rank() != 1)
+      checks.refuse(concat(name, " has the shape ", describe(taps->shape()), ", but needs one axis"));
+    if (taps->size() == 0) checks.refuse("a filter has no taps. A single tap of 1 leaves an axis as it is.");
+  }
+  const RawView target = checks.writes("out", out, shape);
+  if (target.size() == 0) return {};
+
+  // The kernels' rows run along the axis that is the inner one in `out`. Axes inside that are channels.
+  std::vector<size_t> order = detail::memory_order(target.layout);
+  auto y = std::find(order.begin(), order.end(), chosen[0]),
+       x = std::find(order.begin(), order.end(), chosen[1]);
+  const bool turned = x < y;
+  if (turned) std::swap(x, y);
+  std::rotate(y, y + 1, x);
+  size_t channels = 1;
+  for (auto axis = x + 1; axis != order.end(); ++axis) channels *= shape[*axis];
+  const size_t rows = shape[x[-1]], width = shape[*x] * channels;
+  const Shape pictures{target.size() / rows / width, rows, width};
+
+  detail::Staging staging(queue);
+  const auto as_pictures = [&](const RawView& view, auto stand_in) {
+    const bool suits = view.layout.can_reshape(pictures) && view.layout.reshaped(pictures).strides[2] == 1;
+    return (suits ? view : RawView((staging.*stand_in)(view))).reshaped(pictures);
+  };
+  return staging.finish(detail::run(queue, {as_pictures(source.permuted(order), &detail::Staging::input),
+                                            as_pictures(target.permuted(order), &detail::Staging::output),
+                                            staging.input(turned ? column_taps : row_taps),
+                                            staging.input(turned ? row_taps : column_taps), channels}));
+}
 
 Event convolve_separable(const Queue& queue, size_t rows, size_t columns, const Buffer<float>& in,
                          const Buffer<float>& out, const Buffer<float>& row_taps,
                          const Buffer<float>& column_taps, size_t channels) {
-  detail::require_shape("convolve_separable: in", in, {rows, columns, channels});
-  detail::require_shape("convolve_separable: out", out, {rows, columns, channels});
-  detail::require_apart("convolve_separable: in and out", in, out);
-  for (const Buffer<float>& taps : {row_taps, column_taps}) {
-    detail::require_apart("convolve_separable: the taps and out", taps, out);
-    if (taps.empty()) {
-      throw Error("convolve_separable: a filter has no taps. A single tap of 1 leaves an axis as it is.",
-                  CL_INVALID_VALUE);
-    }
-  }
-  if (in.empty()) return {};
-
-  const Convolution c{rows, columns * channels, channels, in, out, row_taps, column_taps};
-  const Target target = queue.device().traits().target;
-  if (target == Target::cpu) return on_cpu(queue, c);
-  const bool small = std::max({in.size(), c.row_reach(), column_taps.size()}) < int_friendly;
-  if (target == Target::mali && small && c.width >= 4) return in_two_passes(queue, c, mali_table);
-  const bool fits_strips = column_taps.size() <= most_strip_column_taps &&
-                           c.row_reach() <= most_strip_row_floats && c.width < int_friendly;
-  return target == Target::nvidia && fits_strips ? in_strips(queue, c) : in_two_passes(queue, c);
+  const RawView picture =
+      detail::Checks(queue.device(), "convolve_separable").fit("in", in, {rows, columns, channels});
+  return convolve_separable(queue, picture, Axes{0, 1}, out, row_taps, column_taps);
 }
 
 }  // namespace clkit

@@ -1,26 +1,35 @@
-// What the convolution kernels share. They see a row as `width` floats, whatever its channels.
+// What the convolution kernels share. They see a row as `width` floats, whatever its channels, and the
+// range's third dimension counts the pictures.
 #pragma once
 
+// Where the host has found the arrays SMALL, 32 bits are enough, and fit in Midgard's few registers.
+#if SMALL
+typedef int Index;
+#else
+typedef long Index;
+#endif
+
 typedef struct {
-  long in_offset, out_offset, row_taps_offset, column_taps_offset;
+  long offset, picture_step, row_step;
+} Pictures;
+
+typedef struct {
+  Pictures in, out;
+  long row_taps_offset, column_taps_offset;
   long rows, width, channels, row_tap_count, column_tap_count;
 } Geometry;
-
-// The parameters that every kernel starts with.
-#define CONVOLUTION                                                                                   \
-  global const float* restrict in, global float* restrict out, global const float* restrict row_taps, \
-      global const float* restrict column_taps, Geometry geometry
 
 // The taps before and after the middle one meet the pixels after and before it.
 #define PIXELS_AFTER(taps) ((taps) / 2)
 #define PIXELS_BEFORE(taps) (((taps)-1) / 2)
 
-// For a place before or after the row, that of the same channel in the nearest pixel.
-CLKIT_INLINE long nearest_in_row(long x, long width, int channels) {
-  if (x < 0) return channels - 1 - (int)(-1 - x) % channels;
-  return x < width ? x : width - channels + (int)(x - width) % channels;
+// Where row y of this work-item's picture starts.
+CLKIT_INLINE long row_start(Pictures pictures, Index y) {
+  return pictures.offset + (Index)get_global_id(2) * (Index)pictures.picture_step +
+         y * (Index)pictures.row_step;
 }
 
-CLKIT_INLINE global const float* nearest_row(global const float* in, Geometry geometry, long y) {
-  return in + geometry.in_offset + (y < 0 ? 0 : y < geometry.rows ? y : geometry.rows - 1) * geometry.width;
+CLKIT_INLINE global const float* nearest_row(global const float* in, Geometry geometry, Index y) {
+  const Index last = geometry.rows - 1;
+  return in + row_start(geometry.in, y < 0 ? 0 : y < last ? y : last);
 }

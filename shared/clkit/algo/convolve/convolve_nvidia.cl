@@ -1,8 +1,9 @@
 // The NVIDIA shape, which reads the picture once and writes it once. A group walks down a strip, and each
 // work-item owns four of its columns. BATCH rows at a time go through local memory for the row filter,
 // while the next BATCH are on their way. The column filter keeps its unfinished sums in registers.
-// Example defines: GROUP=128 BATCH=4 ROW_TAPS=17 COLUMN_TAPS=17 CHANNELS=1 ALIGNED=1
-// Example defines: GROUP=64 BATCH=2 ROW_TAPS=4 COLUMN_TAPS=1 CHANNELS=3 ALIGNED=0
+// Interface: 2
+// Example defines: GROUP=128 BATCH=4 ROW_TAPS=17 COLUMN_TAPS=17 CHANNELS=1 ALIGNED=1 SMALL=1
+// Example defines: GROUP=64 BATCH=2 ROW_TAPS=4 COLUMN_TAPS=1 CHANNELS=3 ALIGNED=0 SMALL=0
 
 #include <clkit/algo/convolve/convolve_geometry.h>
 
@@ -13,12 +14,18 @@
 // The floats of a line that each work-item fetches.
 #define FETCHES ((4 * LINE + GROUP - 1) / GROUP)
 
+// For a place before or after the row, that of the same channel in the nearest pixel.
+CLKIT_INLINE int nearest_in_row(int x, int width) {
+  if (x < 0) return CHANNELS - 1 - (-1 - x) % CHANNELS;
+  return x < width ? x : width - CHANNELS + (x - width) % CHANNELS;
+}
+
 CLKIT_INLINE bool is_in_line(int fetch) {
   return (fetch + 1) * GROUP <= 4 * LINE || fetch * GROUP + get_local_id(0) < 4 * LINE;
 }
 
 CLKIT_INLINE void fetch_rows(float fetched[BATCH][FETCHES], const uint sources[FETCHES],
-                             global const float* in, Geometry geometry, long y) {
+                             global const float* in, Geometry geometry, Index y) {
 #pragma unroll
   for (int row = 0; row < BATCH; ++row) {
     global const float* source = nearest_row(in, geometry, y + row);
@@ -72,7 +79,10 @@ CLKIT_INLINE void store_up_to_four(float4 four, global float* out, int room) {
   }
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void convolve(CONVOLUTION, int height) {
+kernel CLKIT_GROUP(GROUP, 1) void convolve(global const float* restrict in, global float* restrict out,
+                                           global const float* restrict row_taps,
+                                           global const float* restrict column_taps, Geometry geometry,
+                                           int height) {
   local float4 lines[2][BATCH][LINE];
   local float along[ROW_TAPS] __attribute__((aligned(16))), down[COLUMN_TAPS] __attribute__((aligned(16)));
   const int id = get_local_id(0), left = get_group_id(0) * 4 * GROUP, x = left + 4 * id;
@@ -82,11 +92,11 @@ kernel CLKIT_GROUP(GROUP, 1) void convolve(CONVOLUTION, int height) {
   uint sources[FETCHES];
 #pragma unroll
   for (int i = 0; i < FETCHES; ++i) {
-    sources[i] = nearest_in_row(left - 4 * BEFORE + i * GROUP + id, geometry.width, CHANNELS);
+    sources[i] = nearest_in_row(left - 4 * BEFORE + i * GROUP + id, geometry.width);
   }
-  const long top = (long)get_group_id(1) * height;
+  const Index top = (Index)get_group_id(1) * height;
   const int rows = min((long)height, geometry.rows - top), room = geometry.width - x;
-  out += geometry.out_offset + top * geometry.width + x;
+  out += row_start(geometry.out, top) + x;
 
   float4 sums[COLUMN_TAPS] = {0};
   float fetched[BATCH][FETCHES];
@@ -104,7 +114,8 @@ kernel CLKIT_GROUP(GROUP, 1) void convolve(CONVOLUTION, int height) {
 #pragma unroll
     for (int row = 0; row < BATCH; ++row) {
       add_row(sums, filtered[row], down);
-      store_up_to_four(sums[0], out + (y + row) * geometry.width, y + row >= 0 && y + row < rows ? room : 0);
+      store_up_to_four(sums[0], out + (y + row) * geometry.out.row_step,
+                       y + row >= 0 && y + row < rows ? room : 0);
     }
   }
 }

@@ -1,31 +1,45 @@
-// The portable shape: a pass down the columns into a band of scratch rows, then a pass along those.
-// It leaves all reuse to the caches.
-// Example defines: WIDTH=1 ROWS=4
-// Example defines: WIDTH=4 ROWS=2
+// The portable shape, and Mali's: a pass down the columns into a band of scratch rows, then a pass along
+// those. It leaves all reuse to the caches. The band has `height` rows of each picture, from row `top` on.
+// Interface: 2
+// Example defines: WIDTH=4 ROWS=1 SMALL=1 NARROW=0
+// Example defines: WIDTH=8 ROWS=4 SMALL=0 NARROW=1
 
-#include <clkit/algo/convolve/convolve_vectors.h>
+#include <clkit/algo/convolve/convolve_columns.h>
 
-kernel void filter_columns(CONVOLUTION, global float* band, long top, long height) {
-  (void)out, (void)row_taps;
-  const long x = get_global_id(0) * WIDTH, y = get_global_id(1) * ROWS;
-  if (x >= geometry.width) return;
-  Lanes sums[ROWS];
+kernel void filter_columns(global const float* restrict in, global float* restrict band,
+                           global const float* restrict column_taps, Geometry geometry, Index top,
+                           Index height) {
+  const Index width = geometry.width, first = get_global_id(0) * CLKIT_LANES, y = get_global_id(1) * ROWS;
+  if (first >= width) return;
+  const Index x = min(first, width - CLKIT_LANES);
+  floatn sums[ROWS];
   filter_down(sums, in, column_taps, geometry, x, top + y);
+  band += ((Index)get_global_id(2) * height + y) * width + x;
 #pragma unroll
   for (int i = 0; i < ROWS; ++i) {
-    if (y + i < height) store_within(sums[i], band + (y + i) * geometry.width, x, geometry.width, false);
+    if (y + i < height) clkit_store(sums[i], band + i * width);
   }
 }
 
-kernel void filter_rows(CONVOLUTION, global const float* band, long top) {
-  (void)in, (void)column_taps;
-  const long x = get_global_id(0) * WIDTH, y = get_global_id(1);
-  if (x >= geometry.width) return;
-  const long last = x + PIXELS_AFTER(geometry.row_tap_count) * geometry.channels;
-  Lanes sum = 0;
-  for (long k = 0; k < geometry.row_tap_count; ++k) {
-    sum += row_taps[geometry.row_taps_offset + k] *
-           load_nearest(band + y * geometry.width, last - k * geometry.channels, geometry);
+kernel void filter_rows(global const float* restrict band, global float* restrict out,
+                        global const float* restrict row_taps, Geometry geometry, Index top, Index height) {
+  const Index width = geometry.width, channels = geometry.channels, taps = geometry.row_tap_count;
+  const Index x = get_global_id(0) * CLKIT_LANES, y = get_global_id(1), after = PIXELS_AFTER(taps) * channels;
+  band += ((Index)get_global_id(2) * height + y) * width;
+  out += row_start(geometry.out, top + y);
+  row_taps += geometry.row_taps_offset;
+
+  if (x >= PIXELS_BEFORE(taps) * channels && x + CLKIT_LANES + after <= width) {
+    floatn sum = 0;
+    for (Index k = 0; k < taps; ++k) sum += row_taps[k] * clkit_load(band + (x + after - k * channels));
+    clkit_store(sum, out + x);
+    return;
   }
-  store_within(sum, out + geometry.out_offset + (top + y) * geometry.width, x, geometry.width, false);
+  // Near an edge, each float keeps between the first and last of its channel.
+  for (Index i = x; i < min(x + CLKIT_LANES, width); ++i) {
+    const Index first = i % channels, last = width - channels + first;
+    float sum = 0;
+    for (Index k = 0; k < taps; ++k) sum += row_taps[k] * band[clamp(i + after - k * channels, first, last)];
+    out[i] = sum;
+  }
 }

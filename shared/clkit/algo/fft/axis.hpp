@@ -2,27 +2,30 @@
 
 #include <clkit/runtime/queue.hpp>
 
+#include <optional>
+
 namespace clkit::detail {
 
-/// A transform along the middle axis of arrays of `length` x `inner` elements, which fill a buffer.
+/// A transform along the middle axis of arrays of `length` x `inner` elements, which fill the buffers.
 struct FftAxis {
+  RawBuffer in, out;  // which may be the same
   size_t length, inner;
-  bool inverse;
-  size_t divisor;  // of the results
+  bool inverse = false;
+  size_t divisor = 1;  // of the results
+  // For Bluestein's algorithm: its filter, and that one's transform divided by its length.
+  RawBuffer filter = in.slice(0, 0), filter_spectrum = filter;
+
+  bool has_doubles() const { return in.type() == element_type<double2>; }
+  const char* real_type() const { return has_doubles() ? "double" : "float"; }
 };
 
-/// "float" for a buffer of float2.
-inline std::string real_type_of(const RawBuffer& complex) {
-  return complex.type().scalar == Scalar::float64 ? "double" : "float";
-}
+/// For a smooth length of 2 or more.
+Event transform_in_passes(const Queue& queue, const FftAxis& axis);
 
-/// Whether the length is a product of the primes that the kernels have butterflies for.
-bool is_smooth(size_t length);
+/// For any other length, as a convolution of a smooth one.
+Event transform_by_chirp(const Queue& queue, FftAxis axis);
 
-/// For a smooth length of 2 or more. `out` may be `in`.
-Event transform_in_passes(const Queue& queue, const FftAxis& axis, const RawBuffer& in, const RawBuffer& out);
-
-/// For any other length, as a convolution of a smooth one. `out` may be `in`.
-Event transform_by_chirp(const Queue& queue, const FftAxis& axis, const RawBuffer& in, const RawBuffer& out);
+/// All of that convolution, if the device's kernel can hold a padded line on the chip.
+std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 
 }  // namespace clkit::detail

@@ -3,12 +3,12 @@
 //     out[k] = c[k] * the sum of (in[j] * c[j]) * conj(c[k - j])
 //
 // which is a convolution with the filter conj(c), and so can be done by transforms of any length from
-// 2n - 1 up.
+// 2n - 1 up. For an inverse, c is conjugated. The filter is even, so its spectrum is then conjugated too.
 
 #include <clkit/algo/fft/axis.hpp>
-#include <clkit/algo/fft/pass.hpp>
-#include <clkit/base/shape.hpp>
+#include <clkit/array/map.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
 
@@ -17,37 +17,47 @@ namespace {
 
 // The kernels count within one array in 32 bits.
 constexpr uint64_t largest_padded_array = UINT32_MAX - 1024;
-// The padding makes the data up to four times as large, so a long batch goes in parts.
+// The padding makes the data up to four times as large, so a long batch goes a few arrays at a time.
 constexpr uint64_t usual_work_bytes = 256 << 20;
 
-Event convolve_in_passes(const Queue& queue, const TunedProgram& program, const FftAxis& axis,
-                         const ChirpFilter& filter, const RawBuffer& in, const RawBuffer& out) {
-  const size_t n = axis.length, padded = filter.taps.size(), inner = axis.inner,
-               arrays = in.size() / (n * inner);
+Event convolve_in_passes(const Queue& queue, const FftAxis& axis) {
+  const size_t n = axis.length, padded = axis.filter.size(), inner = axis.inner;
+  const Layout arrays({axis.in.size() / (n * inner), n, inner});
   const size_t work_bytes = std::min(queue.device().info().max_allocation, usual_work_bytes);
-  const size_t arrays_at_once = std::clamp<size_t>(work_bytes / in.type().size / (padded * inner), 1, arrays);
+  const size_t at_once =
+      std::clamp<size_t>(work_bytes / axis.in.type().size / (padded * inner), 1, arrays.shape[0]);
   Workspace workspace(queue);
-  const RawBuffer room = workspace.take(in.type(), arrays_at_once * padded * inner);
+  const RawBuffer room = workspace.take(axis.in.type(), at_once * padded * inner);
+
+  // Each line times the first of `factors`, whose imaginary parts get this sign in a forward transform.
+  const auto times = [&](const RawView& lines, const RawBuffer& factors, int sign, uint64_t divisor = 1) {
+    return Expression(concat("(z * w.x + (", axis.real_type(), "2)(-z.y, z.x) * (s * w.y)) / divisor"),
+                      {{"z", lines},
+                       {"w", RawView(factors, Layout({lines.shape()[1], 1}))},
+                       {"s", axis.inverse ? -sign : sign},
+                       {"divisor", divisor}});
+  };
 
   Event done;
-  for (size_t first = 0; first < arrays; first += arrays_at_once) {
-    const size_t count = std::min(arrays_at_once, arrays - first), start = first * n * inner;
-    const RawBuffer work = room.slice(0, count * padded * inner);
-    const auto over = [&](size_t length) { return cover(length * inner, count).groups(program["GROUP"]); };
-    queue.run(program.kernel("chirp_and_pad"), over(padded), in.whole(), in.offset() + start, work,
-              filter.taps, n, padded, inner, int{axis.inverse});
-    transform_in_passes(queue, {padded, inner, false, 1}, work, work);
-    queue.run(program.kernel("apply_filter"), over(padded), work, filter.spectrum, padded, inner);
-    transform_in_passes(queue, {padded, inner, true, 1}, work, work);
-    done = queue.run(program.kernel("chirp_and_crop"), over(n), work, out.whole(), out.offset() + start,
-                     filter.taps, n, padded, inner, int{axis.inverse}, 1.0 / axis.divisor);
+  for (size_t first = 0; first < arrays.shape[0]; first += at_once) {
+    const size_t count = std::min(at_once, arrays.shape[0] - first);
+    const auto own = [&](const RawBuffer& all) {
+      return RawView(all, arrays).sliced(0, first, first + count);
+    };
+    const RawView work(room.slice(0, count * padded * inner), Layout({count, padded, inner}));
+    map(queue, times(own(axis.in), axis.filter, -1), work.sliced(1, 0, n));
+    map(queue, Expression(concat("(", axis.real_type(), "2)0"), {}), work.sliced(1, n, padded));
+    transform_in_passes(queue, {work.buffer, work.buffer, padded, inner});
+    map(queue, times(work, axis.filter_spectrum, 1), work);
+    transform_in_passes(queue, {work.buffer, work.buffer, padded, inner, true});
+    done = map(queue, times(work.sliced(1, 0, n), axis.filter, -1, axis.divisor), own(axis.out));
   }
   return done;
 }
 
 }  // namespace
 
-Event transform_by_chirp(const Queue& queue, const FftAxis& axis, const RawBuffer& in, const RawBuffer& out) {
+Event transform_by_chirp(const Queue& queue, FftAxis axis) {
   static const TuningTable table{"fft-chirp", "clkit/algo/fft/", {{"portable", "fft_chirp.cl", "GROUP=128"}}};
   const uint64_t n = axis.length;
   uint64_t padded = 1;
@@ -58,18 +68,17 @@ Event transform_by_chirp(const Queue& queue, const FftAxis& axis, const RawBuffe
                 CL_INVALID_VALUE);
   }
 
-  const TunedProgram& program = tuned_program(queue.device(), table, {{"T", real_type_of(in)}});
+  const TunedProgram& program = tuned_program(queue.device(), table, {{"T", axis.real_type()}});
   Workspace workspace(queue);
-  const ChirpFilter filter{workspace.take(in.type(), padded), workspace.take(in.type(), padded)};
-  queue.run(program.kernel("make_filter"), cover(padded).groups(program["GROUP"]), filter.taps, n, padded,
+  axis.filter = workspace.take(axis.in.type(), padded);
+  axis.filter_spectrum = workspace.take(axis.in.type(), padded);
+  queue.run(program.kernel("make_filter"), cover(padded).groups(program.group()), axis.filter, n, padded,
             UINT64_MAX / (2 * n));
-  transform_in_passes(queue, {filter.taps.size(), 1, false, filter.taps.size()}, filter.taps,
-                      filter.spectrum);
+  transform_in_passes(queue,
+                      {axis.filter, axis.filter_spectrum, axis.filter.size(), 1, false, axis.filter.size()});
 
-  const PassRunner runner(queue, in);
-  if (runner.can_chirp(padded, axis.inner))
-    return runner.chirp(pass_of(axis, n, 1, in, out), filter, in, out);
-  return convolve_in_passes(queue, program, axis, filter, in, out);
+  const std::optional<Event> done = chirp_in_one_pass(queue, axis);
+  return done ? *done : convolve_in_passes(queue, axis);
 }
 
 }  // namespace clkit::detail

@@ -1,18 +1,15 @@
 #include <clkit/algo/fft/factors.hpp>
 
-#include <clkit/algo/fft/axis.hpp>
+#include <clkit/base/shape.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace clkit::detail {
 namespace {
 
-constexpr size_t butterfly_primes[] = {13, 11, 7, 5, 3, 2};
-
 std::vector<size_t> small_prime_factors(size_t length) {
   std::vector<size_t> factors;
-  for (const size_t prime : butterfly_primes) {
+  for (const size_t prime : {13, 11, 7, 5, 3, 2}) {
     for (; length % prime == 0; length /= prime) factors.push_back(prime);
   }
   return factors;
@@ -20,10 +17,7 @@ std::vector<size_t> small_prime_factors(size_t length) {
 
 }  // namespace
 
-bool is_smooth(size_t length) {
-  const std::vector<size_t> factors = small_prime_factors(length);
-  return std::accumulate(factors.begin(), factors.end(), size_t{1}, std::multiplies<>()) == length;
-}
+bool is_smooth(size_t length) { return element_count(small_prime_factors(length)) == length; }
 
 std::vector<size_t> even_factors(size_t length, size_t longest) {
   std::vector<size_t> primes = small_prime_factors(length);

@@ -6,6 +6,9 @@
 
 namespace clkit::detail {
 
+/// Whether the length is a product of the primes that the kernels have butterflies for.
+bool is_smooth(size_t length);
+
 /// The sizes of butterflies whose product is `length`, largest first: odd primes, and as few powers
 /// of two as will stay within `largest_power`.
 std::vector<size_t> radices_of(size_t length, size_t largest_power);

@@ -1,65 +1,73 @@
-// Checks a call of fft, and transforms one axis after the other.
+// Checks a call of fft, and transforms one axis after the other, in the order in which `out` lies in memory.
 
 #include <clkit/algo/fft/fft.hpp>
 
-#include <clkit/algo/arrays.hpp>
-#include <clkit/algo/fft/pass.hpp>
-#include <clkit/runtime/workspace.hpp>
+#include <clkit/algo/fft/axis.hpp>
+#include <clkit/algo/fft/factors.hpp>
+#include <clkit/array/checks.hpp>
+#include <clkit/array/map.hpp>
+#include <clkit/array/staging.hpp>
+#include <clkit/base/text.hpp>
 
-namespace clkit::detail {
+#include <algorithm>
+#include <numeric>
 
-Event transform_in_passes(const Queue& queue, const FftAxis& axis, const RawBuffer& in,
-                          const RawBuffer& out) {
-  const PassRunner runner(queue, in);
-  const std::vector<size_t> lengths = runner.lengths_for(axis);
+namespace clkit {
 
-  // Only the last pass can work in place. The others go to and fro between `out` and the scratch.
-  Workspace workspace(queue);
-  const bool needs_scratch = lengths.size() > (in.overlaps(out) ? 1 : 2);
-  const RawBuffer scratch = needs_scratch ? workspace.take(in.type(), in.size()) : out;
+Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+          FftDirection direction) {
+  detail::Checks checks(queue.device(), "fft");
+  checks.require_type("in", in, {element_type<float2>, element_type<double2>});
+  checks.require_type("out", out, {in.type()});
+  const Shape& shape = out.rank() > 1 ? out.shape() : in.shape();
+  size_t points = 1, leading_axes = shape.size();
+  const std::vector<size_t> chosen = checks.axes_of(shape, axes);
+  for (const size_t axis : chosen) points *= shape[axis], leading_axes = std::min(leading_axes, axis);
+  const RawView source = checks.reads("in", in, shape, leading_axes);
+  const RawView target = checks.writes("out", out, shape, detail::InPlace::allowed);
+  if (target.size() == 0) return {};
+  if (const uint64_t most = 8000000000; target.size() > most)  // kernels count lines in 32 bits
+    checks.refuse(concat("in has ", target.size(), " elements, but the limit is ", most));
+  checks.require_arithmetic(in.type());
+  if (points == 1) return copy(queue, source, target);
+
+  // An input that lies otherwise goes to the results' place first, which needs no scratch.
+  const std::vector<size_t> order = detail::memory_order(target.layout);
+  detail::Staging staging(queue);
+  const RawBuffer results = staging.output(target.permuted(order));
+  const RawView ordered = source.permuted(order);
+  RawBuffer from = ordered.layout.is_dense() ? staging.input(ordered) : results;
+  if (!ordered.layout.is_dense()) copy(queue, ordered, results);
 
   Event done;
-  const RawBuffer* from = &in;
-  size_t span = 1;
-  for (const size_t length : lengths) {
-    const bool last = span * length == axis.length;
-    const RawBuffer* to = !last && from->overlaps(out) ? &scratch : &out;
-    done = runner.run(pass_of(axis, length, span, *from, *to), *from, *to);
-    from = to;
-    span *= length;
+  size_t inner = 1;
+  for (auto number = order.rbegin(); number != order.rend(); inner *= shape[*number++]) {
+    const size_t length = shape[*number];
+    if (length == 1 || std::count(chosen.begin(), chosen.end(), *number) == 0) continue;
+    const detail::FftAxis axis{from,
+                               results,
+                               length,
+                               inner,
+                               direction != FftDirection::forward,
+                               direction == FftDirection::inverse ? length : 1};
+    done = detail::is_smooth(length) ? transform_in_passes(queue, axis) : transform_by_chirp(queue, axis);
+    from = results;
   }
-  return done;
+  return staging.finish(done);
 }
 
-Event fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const RawBuffer& out,
-          FftDirection direction) {
+Event detail::fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const RawBuffer& out,
+                  FftDirection direction) {
   const size_t points = element_count(lengths);
   if (points == 0 ? !in.empty() : in.size() % points != 0) {
     throw Error(concat("fft: in has ", in.size(), " elements, which is not a whole number of transforms of ",
                        describe(lengths)),
                 CL_INVALID_VALUE);
   }
-  require_shape("fft: out", out, {in.size()});
-  if (in.empty()) return {};
-  if (const uint64_t most = 8000000000; in.size() > most) {  // kernels count lines in 32 bits
-    throw Error(concat("fft: in has ", in.size(), " elements, but the limit is ", most), CL_INVALID_VALUE);
-  }
-  const bool in_place = in.overlaps(out) && in.byte_offset() == out.byte_offset();
-  if (!in_place) require_apart("fft: in and out", in, out);
-  if (in.type() == element_type<double2>) queue.device().require_fp64("fft of doubles");
-  if (points == 1) return in_place ? queue.marker() : queue.copy(Buffer<uint8_t>(in), Buffer<uint8_t>(out));
-
-  Event done;
-  size_t inner = 1;
-  for (auto length = lengths.rbegin(); length != lengths.rend(); inner *= *length++) {
-    if (*length == 1) continue;
-    const FftAxis axis{*length, inner, direction != FftDirection::forward,
-                       direction == FftDirection::inverse ? *length : 1};
-    const RawBuffer& from = inner == 1 ? in : out;
-    done = is_smooth(*length) ? transform_in_passes(queue, axis, from, out)
-                              : transform_by_chirp(queue, axis, from, out);
-  }
-  return done;
+  Shape shape = lengths, axes(lengths.size());
+  shape.insert(shape.begin(), points == 0 ? 0 : in.size() / points);
+  std::iota(axes.begin(), axes.end(), 1);
+  return clkit::fft(queue, RawView(in, Layout(shape)), Axes(axes), out, direction);
 }
 
-}  // namespace clkit::detail
+}  // namespace clkit

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/base/shape.hpp>
+#include <clkit/array/view.hpp>
 #include <clkit/runtime/queue.hpp>
 
 namespace clkit {
@@ -12,14 +12,23 @@ enum class FftDirection {
   inverse_unscaled,  // not divided by n, as in FFTW and cuFFT
 };
 
+/// The discrete Fourier transform along these axes, which may have any lengths, as NumPy's fftn. The other
+/// axes are the batch. Both arrays hold float2, double2 or std::complex. `out` may be the very same view.
+Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+          FftDirection direction = FftDirection::forward);
+
+/// Along the last axis.
+inline Event fft(const Queue& queue, const RawView& in, const RawView& out,
+                 FftDirection direction = FftDirection::forward) {
+  return fft(queue, in, Axes{-1}, out, direction);
+}
+
 namespace detail {
 Event fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const RawBuffer& out,
           FftDirection direction);
 }
 
-/// The discrete Fourier transform of a row-major array along all of its axes, which may have any
-/// lengths: fft(queue, {rows, columns}, in, out). The buffers hold a batch of one or more such arrays,
-/// of float2, double2 or std::complex. `out` may be `in`.
+/// Along all axes of each row-major array that the buffers hold: fft(queue, {rows, columns}, in, out).
 template <class Complex>
 Event fft(const Queue& queue, const Shape& lengths, const Buffer<Complex>& in, const Buffer<Complex>& out,
           FftDirection direction = FftDirection::forward) {

@@ -50,18 +50,18 @@ CLKIT_INLINE Complex turn_by_32nds(Complex z, int k) {
   return times(z, from_pair((Pair)(cosines_of_32nds[k % 8], -cosines_of_32nds[8 - k % 8])));
 }
 
-// One level of a power-of-two transform, which splits each of `parts` interleaved transforms in two.
-CLKIT_INLINE void split_in_two(Complex* points, int radix, int parts) {
-  if (parts >= radix) return;
+// One level of a power-of-two transform, which splits each of `count` interleaved transforms in two.
+CLKIT_INLINE void split_in_two(Complex* points, int radix, int count) {
+  if (count >= radix) return;
   Complex split[LARGEST_RADIX];
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int i = 0; i < radix / 2; ++i) {
-    const int part = i % parts, start = i - part;
+    const int which = i % count, start = i - which;
     const Complex a = points[i], b = points[i + radix / 2];
-    split[2 * start + part] = plus(a, b);
-    split[2 * start + part + parts] = turn_by_32nds(minus(a, b), start * (32 / radix));
+    split[2 * start + which] = plus(a, b);
+    split[2 * start + which + count] = turn_by_32nds(minus(a, b), start * (32 / radix));
   }
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int i = 0; i < radix; ++i) points[i] = split[i];
 }
 
@@ -70,16 +70,16 @@ CLKIT_INLINE void odd_prime_butterfly(Complex* points, int p) {
   const int first_root = p == 3 ? 0 : p == 5 ? 1 : p == 7 ? 3 : p == 11 ? 6 : 11;
   const Complex first = points[0];
   Complex sums[7], differences[7];
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int j = 1; j <= p / 2; ++j) {
     sums[j] = plus(points[j], points[p - j]);
     differences[j] = minus(points[j], points[p - j]);
     points[0] = plus(points[0], sums[j]);
   }
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int k = 1; k <= p / 2; ++k) {
     Complex even = first, odd = complex_of(0, 0);
-    UNROLL_FULLY
+    CLKIT_UNROLL
     for (int j = 1; j <= p / 2; ++j) {
       const int step = j * k % p, root = first_root + (step <= p / 2 ? step : p - step) - 1;
       const T cosine = prime_roots[root][0],
@@ -99,5 +99,5 @@ CLKIT_INLINE void butterfly(Complex* points, int radix) {
     return;
   }
 #pragma unroll
-  for (int parts = 1; parts < LARGEST_RADIX; parts *= 2) split_in_two(points, radix, parts);
+  for (int count = 1; count < LARGEST_RADIX; count *= 2) split_in_two(points, radix, count);
 }

@@ -1,16 +1,16 @@
-// Complex arithmetic on T, which is float or double, in WIDTH lanes at once.
+// Complex arithmetic on T, which is float or double, in a row's WIDTH lanes at once.
 #pragma once
 
-#ifndef WIDTH
-#define WIDTH 1
+#ifdef WIDTH
+#define CLKIT_LANES WIDTH
 #endif
-#include <clkit/cl/typed_lanes.h>
+#include <clkit/cl/lanes.h>
 
-// A complex number in memory.
-typedef CLKIT_JOIN(T, 2) Pair;
+typedef CLKIT_WIDEN(T) Reals;
+typedef CLKIT_JOIN(T, 2) Pair;  // a complex number in memory
 
 typedef struct {
-  Lanes re, im;
+  Reals re, im;
 } Complex;
 
 // A constant with T's precision. A device without doubles must never meet one.
@@ -18,7 +18,7 @@ typedef struct {
 #define REAL_float(digits) digits##f
 #define REAL_double(digits) digits
 
-CLKIT_INLINE Complex complex_of(Lanes re, Lanes im) {
+CLKIT_INLINE Complex complex_of(Reals re, Reals im) {
   Complex z;
   z.re = re;
   z.im = im;
@@ -26,9 +26,9 @@ CLKIT_INLINE Complex complex_of(Lanes re, Lanes im) {
 }
 
 // The same number in every lane.
-CLKIT_INLINE Complex from_pair(Pair z) { return complex_of((Lanes)z.x, (Lanes)z.y); }
+CLKIT_INLINE Complex from_pair(Pair z) { return complex_of((Reals)z.x, (Reals)z.y); }
 
-#if WIDTH == 1
+#if CLKIT_LANES == 1
 CLKIT_INLINE Pair to_pair(Complex z) { return (Pair)(z.re, z.im); }
 #endif
 
@@ -74,12 +74,12 @@ constant T sine_series[] = {1,
 
 // exp(-2 pi i step / steps), for whole numbers 0 <= step <= steps. Whole quarter turns are taken out
 // before anything is rounded, which sincos() and sinpi() of a quotient could not do.
-CLKIT_INLINE Complex root_of_unity(Lanes step, T steps) {
-  const Lanes quarters = rint(step * (4 / steps));
-  const Lanes angle = (4 * step - quarters * steps) * (REAL(1.5707963267948966) / steps);
+CLKIT_INLINE Complex root_of_unity(Reals step, T steps) {
+  const Reals quarters = rint(step * (4 / steps));
+  const Reals angle = (4 * step - quarters * steps) * (REAL(1.5707963267948966) / steps);
 
   const int last_term = sizeof(T) == 4 ? 4 : 8;
-  Lanes cosine = cosine_series[last_term], sine = sine_series[last_term];
+  Reals cosine = cosine_series[last_term], sine = sine_series[last_term];
 #pragma unroll
   for (int term = last_term - 1; term >= 0; --term) {
     cosine = cosine * (angle * angle) + cosine_series[term];
@@ -87,7 +87,7 @@ CLKIT_INLINE Complex root_of_unity(Lanes step, T steps) {
   }
   sine *= angle;
 
-  const Lanes one = 1, sign = quarters == 2 * one || quarters == 3 * one ? -one : one;
+  const Reals one = 1, sign = quarters == 2 * one || quarters == 3 * one ? -one : one;
   return complex_of(sign * (quarters == one || quarters == 3 * one ? -sine : cosine),
                     sign * (quarters == one || quarters == 3 * one ? -cosine : -sine));
 }

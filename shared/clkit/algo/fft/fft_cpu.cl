@@ -1,6 +1,7 @@
 // A pass for CPUs. A work-item transforms WIDTH lines at once, one in each lane of its vectors, so the
 // butterflies need no shuffles. The lines are transformed in place, which keeps them in the core's
 // own cache, and leaves their points in digit-reversed order. One program serves every length.
+// Interface: 2
 // Example defines: T=float WIDTH=16 RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048
 // Example defines: T=double WIDTH=4 RADIX=4 LONGEST=256 LONGEST_STRIDED=256
 
@@ -10,7 +11,7 @@
 #define ROWS_AHEAD 16
 #define CAPACITY (LONGEST > LONGEST_STRIDED ? LONGEST : LONGEST_STRIDED)
 
-// Part by part, for compilers copy a whole struct in narrower pieces.
+// Member by member, for compilers copy a whole struct in narrower moves.
 CLKIT_INLINE Complex get(local const Complex* point) { return complex_of(point->re, point->im); }
 
 CLKIT_INLINE void put(local Complex* point, Complex value) {
@@ -58,10 +59,10 @@ CLKIT_INLINE void load_bundle(local Complex* points, int length, global const Pa
   int r = 0;
   if (bundle->stride == 1) {
     for (; r + WIDTH / 2 <= length; r += WIDTH / 2) {
-      Lanes square[WIDTH];
+      Reals square[WIDTH];
 #pragma unroll
-      for (int i = 0; i < WIDTH; ++i) square[i] = load_lanes((global const T*)(in + bundle->starts[i] + r));
-      transpose_lanes(square);
+      for (int i = 0; i < WIDTH; ++i) square[i] = clkit_load((global const T*)(in + bundle->starts[i] + r));
+      clkit_transpose_lanes(square);
 #pragma unroll
       for (int i = 0; i < WIDTH / 2; ++i) {
         put(points + r + i, scale_parts(complex_of(square[2 * i], square[2 * i + 1]), factors));
@@ -70,16 +71,15 @@ CLKIT_INLINE void load_bundle(local Complex* points, int length, global const Pa
   } else if (lies_side_by_side(bundle)) {
     for (; r < length; ++r) {
       global const T* parts = (global const T*)(in + bundle->starts[0] + r * bundle->stride);
-
       clkit_prefetch(parts + 2 * ROWS_AHEAD * bundle->stride);
       clkit_prefetch(parts + 2 * ROWS_AHEAD * bundle->stride + WIDTH);
-      const Lanes low = load_lanes(parts), high = load_lanes(parts + WIDTH);
+      const Reals low = clkit_load(parts), high = clkit_load(parts + WIDTH);
       put(points + r,
-          scale_parts(complex_of((Lanes)(low.even, high.even), (Lanes)(low.odd, high.odd)), factors));
+          scale_parts(complex_of((Reals)(low.even, high.even), (Reals)(low.odd, high.odd)), factors));
     }
   }
   for (; r < length; ++r) {
-    IndexedLanes re, im;
+    CLKIT_LANES_OF(T) re, im;
     for (int i = 0; i < WIDTH; ++i) {
       const Pair point = in[bundle->starts[i] + r * bundle->stride];
       re.lane[i] = point.x;
@@ -94,33 +94,32 @@ CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* 
   int r = 0;
   if (bundle->stride == 1) {
     for (; r + WIDTH / 2 <= length; r += WIDTH / 2) {
-      Lanes square[WIDTH];
+      Reals square[WIDTH];
 #pragma unroll
       for (int i = 0; i < WIDTH / 2; ++i) {
         square[2 * i] = points[slots[r + i]].re * factors.x;
         square[2 * i + 1] = points[slots[r + i]].im * factors.y;
       }
-      transpose_lanes(square);
+      clkit_transpose_lanes(square);
 #pragma unroll
       for (int i = 0; i < WIDTH; ++i) {
         if (i < bundle->count)
-          stream_or_store_lanes(square[i], (global T*)(out + bundle->starts[i] + r), stream);
+          clkit_store_or_stream(square[i], (global T*)(out + bundle->starts[i] + r), stream);
       }
     }
   } else if (lies_side_by_side(bundle)) {
     for (; r < length; ++r) {
       global T* parts = (global T*)(out + bundle->starts[0] + r * bundle->stride);
-
       const Complex point = scale_parts(get(points + slots[r]), factors);
-      Lanes low, high;
+      Reals low, high;
       low.even = point.re.lo, low.odd = point.im.lo;
       high.even = point.re.hi, high.odd = point.im.hi;
-      stream_or_store_lanes(low, parts, stream);
-      stream_or_store_lanes(high, parts + WIDTH, stream);
+      clkit_store_or_stream(low, parts, stream);
+      clkit_store_or_stream(high, parts + WIDTH, stream);
     }
   }
   for (; r < length; ++r) {
-    const IndexedLanes re = {points[slots[r]].re}, im = {points[slots[r]].im};
+    const CLKIT_LANES_OF(T) re = {points[slots[r]].re}, im = {points[slots[r]].im};
     for (int i = 0; i < bundle->count; ++i) {
       out[bundle->starts[i] + r * bundle->stride] = (Pair)(re.lane[i], im.lane[i]) * factors;
     }
@@ -128,7 +127,7 @@ CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* 
 }
 
 CLKIT_INLINE void twist_bundle(local Complex* points, Pass pass, uint first) {
-  IndexedLanes places;
+  CLKIT_LANES_OF(T) places;
   for (int i = 0; i < WIDTH; ++i) places.lane[i] = place_in_span(pass, first + i);
   for (int r = 1; r < (int)pass.length; ++r) put(points + r, twist(pass, get(points + r), r, places.all));
 }
@@ -139,10 +138,10 @@ CLKIT_INLINE void run_stage(local Complex* points, int length, int radix, int sp
   for (int start = 0; start < length; start += span * radix) {
     for (int k = 0; k < span; ++k) {
       Complex held[LARGEST_RADIX];
-      UNROLL_FULLY
+      CLKIT_UNROLL
       for (int r = 0; r < radix; ++r) held[r] = get(points + start + r * span + k);
       butterfly(held, radix);
-      UNROLL_FULLY
+      CLKIT_UNROLL
       for (int r = 0; r < radix; ++r) {
         if (r > 0) held[r] = times(held[r], from_pair(twiddles[r * span + k - 1]));
         put(points + start + r * span + k, held[r]);
@@ -164,7 +163,6 @@ CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, g
       case 7: run_stage(points, length, 7, span, twiddles); break;
       case 8: run_stage(points, length, 8, span, twiddles); break;
       case 11: run_stage(points, length, 11, span, twiddles); break;
-
       case 13: run_stage(points, length, 13, span, twiddles); break;
     }
   }
@@ -174,15 +172,14 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
   local Complex points[CAPACITY];
   local ushort slots[CAPACITY];
   reverse_digits(slots, pass.radices);
-  const bool whole_lines = sizeof(Lanes) * (pass.out_stride > 1 ? 2 : 1) >= CLKIT_CACHE_LINE;
-  const bool stream = whole_lines &&
+  const bool whole_lines = sizeof(Reals) * (pass.out_stride > 1 ? 2 : 1) >= CLKIT_CACHE_LINE;
+  const bool stream =
+      whole_lines &&
+      clkit_should_stream(out + pass.out_offset, (ulong)pass.lines * pass.length * sizeof(Pair),
+                          (pass.out_stride > 1 ? pass.out_stride : pass.length) * sizeof(Pair));
 
-                      should_stream((global T*)(out + pass.out_offset), 2UL * pass.lines * pass.length,
-                                    2UL * (pass.out_stride > 1 ? pass.out_stride : pass.length));
-
-  const ulong bundles = (pass.lines + WIDTH - 1) / WIDTH, piece = get_global_id(0),
-              pieces = get_global_size(0);
-  for (ulong i = bundles * piece / pieces; i < bundles * (piece + 1) / pieces; ++i) {
+  const ulong bundles = (pass.lines + WIDTH - 1) / WIDTH, item = get_global_id(0), items = get_global_size(0);
+  for (ulong i = bundles * item / items; i < bundles * (item + 1) / items; ++i) {
     const Bundle from = bundle_at(pass, i * WIDTH, pass.in_offset, pass.in_stride);
     const Bundle to = bundle_at(pass, i * WIDTH, pass.out_offset, pass.out_stride);
     load_bundle(points, pass.length, in, &from, input_factors(pass));

@@ -3,6 +3,7 @@
 //
 // The host fills a group up to SMALL_GROUP work-items with lines, and never beyond LARGE_GROUP. Where
 // points are strided it takes at least STRIDED_LINES lines, which lie side by side.
+// Interface: 2
 // clang-format off
 // Example defines: T=float LENGTH=1024 STAGES=STAGE(16,1)STAGE(8,16)STAGE(8,128) FIRST_RADIX=16 LAST_RADIX=8 POINTS=16 ITEMS=64 LINES=2 STRIDED_IN=0 STRIDED_OUT=0 TWISTED=0 CHIRPED=1
 // Example defines: T=double LENGTH=15 STAGES=STAGE(5,1)STAGE(3,5) FIRST_RADIX=5 LAST_RADIX=3 POINTS=6 ITEMS=3 LINES=32 STRIDED_IN=1 STRIDED_OUT=1 TWISTED=1 CHIRPED=0
@@ -44,8 +45,6 @@ CLKIT_INLINE void write_line(const Complex* points, global Pair* out, Pass pass,
   }
 }
 
-#if !CHIRPED
-
 // A group this large has a compute unit to itself, so nothing loads while it computes. It asks the L2
 // cache for what the group AHEAD places later will read, and shares each cache line with its neighbours.
 CLKIT_INLINE void prefetch_lines(global const Pair* in, Pass pass) {
@@ -62,46 +61,28 @@ CLKIT_INLINE void prefetch_lines(global const Pair* in, Pass pass) {
 #endif
 }
 
-kernel CLKIT_GROUP(ITEMS* LINES, 1) void fft_pass(global const Pair* in, global Pair* out, Pass pass,
-                                                  global const Pair* restrict twiddles) {
-  local Pair exchange[LINES * PITCH];
-  Complex points[POINTS];
-  read_line(points, in, pass, LENGTH);
-  prefetch_lines(in, pass);
-  const Role role = role_for(STRIDED_IN);
-#pragma unroll
-  for (int i = 0; i < HELD(FIRST_RADIX); ++i) {
-    const int r = role.item + offset_of(i, FIRST_RADIX);
-    if (TWISTED) points[i] = twist(pass, points[i], r, place_in_span(pass, line_of(role)));
-  }
-  transform(points, exchange, twiddles);
-  write_line(points, out, pass, LENGTH);
-}
-
-#else
-
-// All of Bluestein's algorithm (see chirp.cpp) for lines of pass.length points, padded to LENGTH. In a
-// power of two, a work-item has the same points in the first and last stages, in another order.
-kernel CLKIT_GROUP(ITEMS* LINES, 1) void fft_pass(global const Pair* in, global Pair* out, Pass pass,
-                                                  global const Pair* restrict twiddles,
-                                                  global const Pair* restrict filter,
-                                                  global const Pair* restrict filter_spectrum) {
-  local Pair exchange[LINES * PITCH];
-  Complex points[POINTS], in_order[POINTS];
-  const uint item = role_for(STRIDED_IN).item;
-  read_line(points, in, pass, pass.length);
+// Multiplies by the chirp, which is the filter's conjugate. The upper half of a line is padding.
+CLKIT_INLINE void chirp(Complex* points, int radix, global const Pair* filter) {
 #pragma unroll
   for (int i = 0; i < POINTS; ++i) {
-    const int offset = offset_of(i, FIRST_RADIX);
-    points[i] = offset >= LENGTH / 2 ? complex_of(0, 0)
-                                     : times(points[i], conjugate(from_pair(filter[item + offset])));
+    const int offset = offset_of(i, radix);
+    points[i] =
+        offset >= LENGTH / 2 ? complex_of(0, 0) : times(points[i], conjugate(from_pair(filter[offset])));
   }
+}
+
+// Bluestein's algorithm (see chirp.cpp), with the filter and its spectrum from this work-item's first point
+// on. In a power of two, it has the same points in the first and last stages, in another order.
+CLKIT_INLINE void transform_by_chirp(Complex* points, local Pair* exchange, global const Pair* twiddles,
+                                     global const Pair* filter, global const Pair* spectrum) {
+  chirp(points, FIRST_RADIX, filter);
   transform(points, exchange, twiddles);
 
+  Complex in_order[POINTS];
 #pragma unroll
   for (int i = 0; i < POINTS; ++i) {
     const int offset = offset_of(i, LAST_RADIX);
-    in_order[offset / ITEMS] = conjugate(times(points[i], from_pair(filter_spectrum[item + offset])));
+    in_order[offset / ITEMS] = conjugate(times(points[i], from_pair(spectrum[offset])));
   }
 #pragma unroll
   for (int i = 0; i < POINTS; ++i) points[i] = in_order[offset_of(i, FIRST_RADIX) / ITEMS];
@@ -109,12 +90,30 @@ kernel CLKIT_GROUP(ITEMS* LINES, 1) void fft_pass(global const Pair* in, global 
   transform(points, exchange, twiddles);
 
 #pragma unroll
-  for (int i = 0; i < POINTS; ++i) {
-    const int offset = offset_of(i, LAST_RADIX);
-    points[i] = offset >= LENGTH / 2 ? complex_of(0, 0)
-                                     : conjugate(times(points[i], from_pair(filter[item + offset])));
-  }
-  write_line(points, out, pass, pass.length);
+  for (int i = 0; i < POINTS; ++i) points[i] = conjugate(points[i]);
+  chirp(points, LAST_RADIX, filter);
 }
 
-#endif
+// If CHIRPED, lines of pass.length points are padded to LENGTH. Otherwise there is no filter.
+kernel CLKIT_GROUP(ITEMS* LINES, 1) void fft_pass(global const Pair* in, global Pair* out, Pass pass,
+                                                  global const Pair* restrict twiddles,
+                                                  global const Pair* restrict filter,
+                                                  global const Pair* restrict filter_spectrum) {
+  local Pair exchange[LINES * PITCH];
+  Complex points[POINTS];
+  const Role role = role_for(STRIDED_IN);
+  const uint length = CHIRPED ? pass.length : LENGTH;
+  read_line(points, in, pass, length);
+  if (CHIRPED) {
+    transform_by_chirp(points, exchange, twiddles, filter + role.item, filter_spectrum + role.item);
+  } else {
+    prefetch_lines(in, pass);
+#pragma unroll
+    for (int i = 0; i < HELD(FIRST_RADIX); ++i) {
+      const int r = role.item + offset_of(i, FIRST_RADIX);
+      if (TWISTED) points[i] = twist(pass, points[i], r, place_in_span(pass, line_of(role)));
+    }
+    transform(points, exchange, twiddles);
+  }
+  write_line(points, out, pass, length);
+}

@@ -39,7 +39,7 @@ CLKIT_INLINE int offset_of(int i, int radix) { return i / radix * ITEMS + i % ra
 
 CLKIT_INLINE void read_exchange(Complex* points, int radix, int span, Role role, local const Pair* exchange,
                                 global const Pair* twiddles) {
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int i = 0; i < HELD(radix); ++i) {
     if (!holds(role, i, radix)) continue;
     const uint number = role.item + i / radix * ITEMS, r = i % radix;
@@ -50,7 +50,7 @@ CLKIT_INLINE void read_exchange(Complex* points, int radix, int span, Role role,
 
 CLKIT_INLINE void write_exchange(const Complex* points, int radix, int span, Role role,
                                  local Pair* exchange) {
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int i = 0; i < HELD(radix); ++i) {
     if (!holds(role, i, radix)) continue;
     const uint number = role.item + i / radix * ITEMS, r = i % radix;
@@ -68,7 +68,7 @@ CLKIT_INLINE void run_stage(Complex* points, int radix, int span, local Pair* ex
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // in place, it also parts reads from writes
     read_exchange(points, radix, span, role, exchange, twiddles);
   }
-  UNROLL_FULLY
+  CLKIT_UNROLL
   for (int round = 0; round < ROUNDS(radix); ++round) butterfly(points + round * radix, radix);
   if (!last) {
     if (!first) barrier(CLK_LOCAL_MEM_FENCE);

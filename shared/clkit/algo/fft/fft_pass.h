@@ -26,7 +26,7 @@ CLKIT_INLINE ulong line_start(uint line, uint length, uint stride) {
 
 CLKIT_INLINE T place_in_span(Pass pass, uint line) { return line % pass.out_stride / pass.inner; }
 
-CLKIT_INLINE Complex twist(Pass pass, Complex point, int r, Lanes place) {
+CLKIT_INLINE Complex twist(Pass pass, Complex point, int r, Reals place) {
   return times(point, root_of_unity((T)r * place, (T)pass.span * pass.length));
 }
 

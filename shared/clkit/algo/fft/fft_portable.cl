@@ -1,4 +1,5 @@
 // A pass whose lines are one butterfly long, with a work-item for each. It needs no local memory.
+// Interface: 2
 // Example defines: T=float LENGTH=8
 // Example defines: T=double LENGTH=7
 

@@ -18,6 +18,7 @@ struct Renaming {
 constexpr Renaming renamings[] = {
     {"add_cpu.cl", "map_cpu.cl"},
     {"add_gpu.cl", "map_gpu.cl"},
+    {"convolve_mali.cl", "convolve_passes.cl"},
     {"reduce_cpu.cl", "reduce_teams.cl"},
     {"reduce_mali.cl", "reduce_teams.cl"},
     {"reduce_nvidia.cl", "reduce_teams.cl"},

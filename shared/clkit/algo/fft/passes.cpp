@@ -1,0 +1,214 @@
+// A transform along one axis as passes over memory, with the kernel that suits the device.
+
+#include <clkit/algo/fft/axis.hpp>
+#include <clkit/algo/fft/factors.hpp>
+#include <clkit/base/shape.hpp>
+#include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/kernel_table.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clkit::detail {
+namespace {
+
+/// As in fft_pass.h, which describes it.
+struct alignas(8) Pass {
+  /// The pass that joins transforms of `joined` points, `points` at a time.
+  Pass(const FftAxis& axis, size_t points, size_t joined)
+      : in_offset(axis.in.offset()),
+        out_offset(axis.out.offset()),
+        divisor(joined * points == axis.length ? axis.divisor : 1),
+        length(points),
+        lines(axis.in.size() / points),
+        in_stride(axis.length / points * axis.inner),
+        out_stride(joined * axis.inner),
+        inner(axis.inner),
+        span(joined),
+        inverse(axis.inverse) {}
+
+  uint64_t in_offset, out_offset, radices = 0, divisor;
+  uint32_t length, lines, in_stride, out_stride, inner, span, inverse;
+};
+
+constexpr size_t radix_bits = 6;
+
+/// What a GPU's kernel is compiled for. The shortest pass serves to learn the row's fields.
+struct Plan {
+  size_t length = 2;
+  std::vector<size_t> radices = {2};
+  size_t items = 1, lines = 1;  // work-items for each line, and lines for each group
+  bool strided_in = false, strided_out = false, twisted = false, chirped = false;
+};
+
+struct Launcher {
+  std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
+  Event (*run)(const Queue&, const TunedProgram& row, const FftAxis&, Pass);
+  bool can_chirp = false;
+};
+
+using Table = KernelTable<FftAxis, Launcher>;
+const Table& table();
+
+Table::Choice compile(const Queue& queue, const FftAxis& axis, const Plan& plan = {}) {
+  std::string stages;
+  size_t span = 1, points = 0;
+  for (const size_t radix : plan.radices) {
+    stages += concat("STAGE(", radix, ",", span, ")");
+    span *= radix;
+    points = std::max(points, divide_up(plan.length / radix, plan.items) * radix);
+  }
+  return table().choose(queue.device(), axis,
+                        {{"T", axis.real_type()},
+                         {"LENGTH", plan.length},
+                         {"STAGES", stages},
+                         {"FIRST_RADIX", plan.radices.front()},
+                         {"LAST_RADIX", plan.radices.back()},
+                         {"POINTS", points},
+                         {"ITEMS", plan.items},
+                         {"LINES", plan.lines},
+                         {"STRIDED_IN", plan.strided_in},
+                         {"STRIDED_OUT", plan.strided_out},
+                         {"TWISTED", plan.twisted},
+                         {"CHIRPED", plan.chirped}});
+}
+
+/// Element r * span + k - 1 is exp(-2 pi i r k / (span * radix)), for each stage's span and radix.
+template <class Complex>
+RawBuffer twiddle_table(const Queue& queue, const std::vector<size_t>& radices) {
+  const size_t length = element_count(radices);
+  const std::string key = concat("fft ", element_type<Complex>.name(), " ", join(radices));
+  return Workspace(queue).keep<Complex>(key, length - 1, [&](const Buffer<Complex>& buffer) {
+    std::vector<Complex> table(length - 1);
+    size_t span = 1;
+    for (const size_t radix : radices) {
+      for (size_t i = span; i < span * radix; ++i) {
+        const size_t r = i / span, k = i % span;
+        const long double angle = -2 * std::acos(-1.0L) * (r * k) / (span * radix);
+        table[i - 1].x = std::cos(angle);
+        table[i - 1].y = std::sin(angle);
+      }
+      span *= radix;
+    }
+    queue.write(table, buffer);
+  });
+}
+
+RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<size_t>& radices) {
+  return axis.has_doubles() ? twiddle_table<double2>(queue, radices) : twiddle_table<float2>(queue, radices);
+}
+
+size_t longest_line(const TunedProgram& row, const FftAxis& axis) {
+  return row[axis.inner == 1 ? "LONGEST" : "LONGEST_STRIDED"];
+}
+
+std::vector<size_t> fewest_passes(const TunedProgram& row, const FftAxis& axis) {
+  if (axis.length <= longest_line(row, axis)) return {axis.length};
+  return even_factors(axis.length, row["LONGEST_STRIDED"]);
+}
+
+std::vector<size_t> one_stage_each(const TunedProgram& row, const FftAxis& axis) {
+  return radices_of(axis.length, row["RADIX"]);
+}
+
+Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
+  Plan plan;
+  plan.chirped = !axis.filter.empty();
+  plan.length = plan.chirped ? axis.filter.size() : pass.length;
+  plan.strided_in = pass.in_stride > 1;
+  plan.twisted = pass.span > 1;
+  // A short line is still shared by several work-items, so that together they read whole sectors.
+  const size_t largest_radix = pass.out_stride > 1 ? row["RADIX"] : std::max<size_t>(plan.length / 4, 2);
+  plan.radices = radices_of(plan.length, std::min(row["RADIX"], largest_radix));
+  plan.strided_out =
+      plan.radices.size() == 1 ? plan.strided_in : pass.out_stride > 1;  // a stage has one role
+
+  plan.items = plan.length / plan.radices[0];
+  plan.lines = plan.strided_in ? row["STRIDED_LINES"] : 1;
+  while (plan.items > 1 && plan.items * plan.lines > row["LARGE_GROUP"])
+    plan.items = divide_up(plan.items, 2);
+  while (2 * plan.items * plan.lines <= row["SMALL_GROUP"]) plan.lines *= 2;
+
+  const size_t group = plan.items * plan.lines;
+  return queue.run(compile(queue, axis, plan).program.kernel("fft_pass"),
+                   Range{divide_up(pass.lines, plan.lines) * group}.groups(group), axis.in.whole(),
+                   axis.out.whole(), pass, twiddles(queue, axis, plan.radices), axis.filter,
+                   axis.filter_spectrum);
+}
+
+Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
+  const std::vector<size_t> radices = radices_of(pass.length, row["RADIX"]);
+  for (size_t stage = 0; stage < radices.size(); ++stage)
+    pass.radices |= uint64_t{radices[stage]} << radix_bits * stage;
+  const size_t items =
+      std::min(divide_up(pass.lines, row["WIDTH"]), 16 * queue.device().info().compute_units);
+  return queue.run(row.kernel("fft_pass"), Range{items}.groups(1), axis.in.whole(), axis.out.whole(), pass,
+                   twiddles(queue, axis, radices));
+}
+
+Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& axis, Pass pass) {
+  const Table::Choice choice = compile(queue, axis, {pass.length, {pass.length}});
+  return queue.run(choice.program.kernel("fft_pass"), cover(pass.lines).groups(choice.program.group()),
+                   axis.in.whole(), axis.out.whole(), pass);
+}
+
+// RADIX bounds the butterflies of a power of two. A pass transforms lines of at most LONGEST points,
+// or LONGEST_STRIDED where those are not next to each other. The files explain their other fields.
+const Table& table() {
+  const Table::File in_groups{"fft_local.cl", {fewest_passes, run_in_groups, true}},
+      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes}},
+      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies}};
+  const Table::Sizes floats{[](const Device&, const FftAxis&axis) { return !axis.has_doubles(); }},
+      doubles{[](const Device&, const FftAxis&axis) { return axis.has_doubles(); }, "fft-double"};
+  // clang-format off
+  static const Table rows{"fft", "clkit/algo/fft/", {
+      {"hopper", in_groups, "RADIX=16 LONGEST=16384 LONGEST_STRIDED=4096 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=1024 AHEAD=64", floats},
+      {"nvidia", in_groups, "RADIX=16 LONGEST=4096 LONGEST_STRIDED=512 STRIDED_LINES=8 SMALL_GROUP=128 LARGE_GROUP=512", floats},
+      {"avx512", in_lanes, "RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=16", floats},
+      {"avx2", in_lanes, "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=8", floats},
+      {"cpu", in_lanes, "RADIX=8 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=4", floats},
+      {"cpu", in_lanes, "RADIX=8 LONGEST=512 LONGEST_STRIDED=512 WIDTH=4", floats},
+      {"mali", butterflies, "RADIX=4 GROUP=64", floats},
+      {"gpu", in_groups, "RADIX=16 LONGEST=1024 LONGEST_STRIDED=128 STRIDED_LINES=8 SMALL_GROUP=64 LARGE_GROUP=64", floats},
+      {"portable", butterflies, "RADIX=8 GROUP=64", floats},
+      {"hopper", in_groups, "RADIX=16 LONGEST=8192 LONGEST_STRIDED=2048 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=512", doubles},
+      {"nvidia", in_groups, "RADIX=8 LONGEST=2048 LONGEST_STRIDED=512 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=512", doubles},
+      {"avx512", in_lanes, "RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=8", doubles},
+      {"avx2", in_lanes, "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=4", doubles},
+      {"cpu", in_lanes, "RADIX=8 LONGEST=256 LONGEST_STRIDED=256 WIDTH=4", doubles},
+      {"portable", butterflies, "RADIX=4 GROUP=64", doubles}}};
+  // clang-format on
+  return rows;
+}
+
+}  // namespace
+
+Event transform_in_passes(const Queue& queue, const FftAxis& axis) {
+  const auto [row, launcher] = compile(queue, axis);
+  const std::vector<size_t> lengths = launcher.pass_lengths(row, axis);
+
+  // Only the last pass can work in place. The others go to and fro between `out` and the scratch.
+  Workspace workspace(queue);
+  const bool needs_scratch = lengths.size() > (axis.in.overlaps(axis.out) ? 1 : 2);
+  const RawBuffer scratch = needs_scratch ? workspace.take(axis.in.type(), axis.in.size()) : axis.out;
+
+  Event done;
+  FftAxis step = axis;
+  size_t span = 1;
+  for (const size_t length : lengths) {
+    const bool last = span * length == axis.length;
+    step.out = !last && step.in.overlaps(axis.out) ? scratch : axis.out;
+    done = launcher.run(queue, row, step, {step, length, span});
+    step.in = step.out;
+    span *= length;
+  }
+  return done;
+}
+
+std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis) {
+  const auto [row, launcher] = compile(queue, axis);
+  if (!launcher.can_chirp || axis.filter.size() > longest_line(row, axis)) return std::nullopt;
+  return launcher.run(queue, row, axis, {axis, axis.length, 1});
+}
+
+}  // namespace clkit::detail

@@ -1,0 +1,94 @@
+"""fft and convolve_separable on Views of any layout, beside NumPy."""
+
+import numpy
+import pytest
+
+from views import Refused, check, driver, every_target, output, scattered, shapes
+
+
+@pytest.fixture
+def random():
+    return numpy.random.default_rng(1)
+
+
+def signals(random, shape, dtype="c8", broadcast=True):
+    values = random.normal(size=shape) + 1j * random.normal(size=shape)
+    return scattered(random, values.astype(dtype), broadcast)
+
+
+def check_spectrum(out, expected):
+    check(out, expected, rtol=0, atol=10 * numpy.finfo(out.dtype).eps * numpy.abs(expected).max(initial=0))
+
+
+# A GPU's kernel is compiled for each length, so there are few. 17 needs Bluestein's algorithm.
+@pytest.mark.parametrize("target, dtype, lengths", [("", "c8", [1, 2, 12, 17, 30]), ("", "c16", [1, 12, 17]),
+                                                    ("gpu", "c8", [1, 12]), ("mali", "c8", [1, 12])])
+def test_fft_along_any_axes(random, target, dtype, lengths):
+    for _ in range(40):
+        shape = tuple(random.choice(lengths, random.integers(1, 4)))
+        axes = tuple(map(int, random.permutation(len(shape))[:random.integers(1, 4)] - len(shape)))
+        x, out = signals(random, shape, dtype), output(random, shape, dtype)
+        driver(target)("fft_axes", x, axes, out, "forward")
+        check_spectrum(out, numpy.fft.fftn(x, axes=axes))
+        out[...] = x
+        driver(target)("fft_axes", out, axes, out, "inverse")
+        check_spectrum(out, numpy.fft.ifftn(x, axes=axes))
+
+
+def test_fft_takes_leading_axes_as_the_batch(random):
+    for shape, batch in ((3, 5, 12), (3, 5)), ((5, 12), (3, 5)), ((12,), (4,)), ((0, 12), (0,)):
+        x, out = signals(random, shape), output(random, (*batch, 12), "c8")
+        driver()("fft", x, out)
+        check_spectrum(out, numpy.broadcast_to(numpy.fft.fft(x), out.shape))
+
+
+def convolved(array, taps, axis):
+    places = numpy.arange(array.shape[axis]) + len(taps) // 2
+    return sum(tap * array.take(places - k, axis, mode="clip") for k, tap in enumerate(taps))
+
+
+def whole_numbers(random, shape, broadcast=False):
+    return scattered(random, random.integers(-4, 5, shape).astype("f4"), broadcast)
+
+
+@every_target
+def test_convolve_along_any_two_axes(random, target):
+    for shape in shapes(random, 40, ranks=(2, 3, 3, 4)):
+        y, x = map(int, random.permutation(len(shape))[:2])
+        pictures, out = whole_numbers(random, shape, broadcast=True), output(random, shape, "f4")
+        along, down = whole_numbers(random, (5,)), whole_numbers(random, (2,))
+        driver(target)("convolve_axes", pictures, (y, x), out, along, down)
+        check(out, convolved(convolved(pictures, along, x), down, y))
+
+
+@every_target
+def test_convolve_takes_leading_axes_as_the_batch(random, target):
+    """Two passes take the first in bands of several pictures, and the second in several bands each."""
+    along, down = whole_numbers(random, (5,)), whole_numbers(random, (2,))
+    for shape, batch in ((70001, 2, 3), (70001,)), ((2, 300, 260), (2,)), ((9, 33), (2, 3)):
+        pictures, out = whole_numbers(random, shape), output(random, (*batch, *shape[-2:]), "f4")
+        driver(target)("convolve", pictures, out, along, down)
+        check(out, numpy.broadcast_to(convolved(convolved(pictures, along, -1), down, -2), out.shape))
+
+
+A, B, TAPS = numpy.zeros((4, 6), "f4"), numpy.zeros((4, 6), "f4"), numpy.ones(3, "f4")
+Z, W = numpy.zeros((4, 6), "c8"), numpy.zeros((4, 6), "c8")
+
+
+@pytest.mark.parametrize("call, message", [
+    (("fft", A, W), "in holds float, but must hold float2 or double2"),
+    (("fft", Z, W.astype("c16")), "out holds double2, but must hold float2"),
+    (("fft", Z, W.T), "in has the shape 4x6, but needs 6x4"),
+    (("fft", Z[:, :1], W), "in has the shape 4x1, but needs 4x6"),
+    (("fft", Z[:, :4], Z[:, :4].T), "in and out overlap"),
+    (("fft_axes", Z, 2, W, "forward"), "4x6 has no axis 2"),
+    (("fft_axes", Z, (1, -1), W, "forward"), "named twice"),
+    (("convolve", A.astype("f8"), B, TAPS, TAPS), "in holds double, but must hold float"),
+    (("convolve", A, B, TAPS, TAPS.astype("i4")), "column_taps holds int"),
+    (("convolve", A, B, A, TAPS), "row_taps has the shape 4x6, but needs one axis"),
+    (("convolve", A, B, TAPS, B[0]), "column_taps and out overlap"),
+    (("convolve", A[0], B[0], TAPS, TAPS), "has no axis -2"),
+    (("convolve_axes", A, 1, B, TAPS, TAPS), "two axes, not 1")])
+def test_a_mistake_is_named(call, message):
+    with pytest.raises(Refused, match=message):
+        driver()(*call)
