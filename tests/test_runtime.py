@@ -18,6 +18,16 @@ int main(int, char** argv) {
 }
 """
 
+RACE = """#include <thread>
+int count;
+int main() {
+  std::thread other([] { ++count; });
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  ++count;
+  other.join();
+}
+"""
+
 FILES = {
     "Makefile": "CPPFLAGS += -I../first -Isecond\ninclude ../sdk/common.mk\n",
     "main.cpp": ANSWER,
@@ -63,12 +73,14 @@ def test_threadsanitizer_finds_no_race_in_the_runtime(tmp_path):
     """Only the runtime and its tests are instrumented. The ordinary library gives the rest."""
     compiler = [os.environ.get("CXX", "g++"), "-std=c++17", "-pthread", "-fsanitize=thread", "-g1", "-w",
                 "-DCL_TARGET_OPENCL_VERSION=120", "-D_FILE_OFFSET_BITS=64", "-Ishared", "-Itests"]
-    (tmp_path / "empty.cpp").write_text("int main() {}")
+    # A driver's own locks are invisible, so what happens inside one cannot be judged.
+    settings = {"TSAN_OPTIONS": "halt_on_error=1 ignore_noninstrumented_modules=1"}
+    (tmp_path / "race.cpp").write_text(RACE)
     try:
-        run(*compiler, tmp_path / "empty.cpp", "-o", tmp_path / "empty")
-        run(tmp_path / "empty")
+        run(*compiler, tmp_path / "race.cpp", "-o", tmp_path / "race")
+        assert "data race" in run(tmp_path / "race", env=settings, status=None)
     except AssertionError:
-        pytest.skip("ThreadSanitizer does not work with this compiler and kernel")
+        pytest.skip("ThreadSanitizer does not find a plain race with this compiler and kernel")
 
     # A folder's files are compiled as one, since the standard headers take most of the time.
     rooms = [sorted(set(room.glob("*.cpp")) - {room / "loader_hooks.cpp"})  # which needs the linker's --wrap
@@ -89,7 +101,5 @@ def test_threadsanitizer_finds_no_race_in_the_runtime(tmp_path):
     run(*compiler, *objects, tmp_path / "kernels.o", library, "-lgtest_main", "-lgtest", "-l:libOpenCL.so.1", "-ldl",
         "-o", tmp_path / "tests")
 
-    # A driver's own locks are invisible, so what happens inside one cannot be judged.
-    output = run(tmp_path / "tests", "--gtest_filter=-Arguments.*:*ThirtyOne:*Forked*",
-                 env={"TSAN_OPTIONS": "halt_on_error=1 ignore_noninstrumented_modules=1"})
+    output = run(tmp_path / "tests", "--gtest_filter=-Arguments.*:*ThirtyOne*:*Forked*", env=settings)
     assert "Threads.ManyLaunchOneKernel" in output

@@ -7,6 +7,7 @@
 
 #include <future>
 #include <set>
+#include <thread>
 
 namespace {
 
@@ -64,6 +65,9 @@ TEST_F(NewProcess, ExitWaitsForAGlobalQueue) {
     std::exit(0);
   };
   EXPECT_EXIT(leave_work(), testing::ExitedWithCode(0), "complete");
+  if (clkit::contains(clkit::environment("LD_PRELOAD"), "oclgrind")) return;  // which cannot survive this
+  const Setting again("POCL_CACHE_DIR", path + "again");
+  EXPECT_EXIT(std::thread(leave_work).join(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(NewProcess, ACacheThatCannotBeWrittenIsNamedAndDoneWithout) {
@@ -135,6 +139,8 @@ TEST(Handles, AQueueEndsAfterAllOfItsWorkThatCanRun) {
   const Queue held(device());
   const clkit::Event behind_gate = held.after({gate}).marker();
   for (const clkit::Event& then : {clkit::Event(), queue().marker(), behind_gate}) {
+    if (then.get() == behind_gate.get() && device().traits().simulator)
+      continue;  // it would finish the queue
     Ints got(values.size());
     clkit::Event read;
     {

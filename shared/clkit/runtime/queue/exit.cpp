@@ -1,5 +1,4 @@
-// A driver's threads crash if they still work while the process destroys the driver's static objects. So
-// the end of the process first waits for every queue, be it global or never freed.
+#include <clkit/runtime/queue/exit.hpp>
 
 #include <clkit/runtime/queue/queue_state.hpp>
 
@@ -8,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 namespace clkit::detail {
 namespace {
@@ -22,23 +22,30 @@ Queues& queues() {
   return instance;
 }
 
+bool on_main_thread() { return syscall(SYS_gettid) == getpid(); }
+
 void drain_all() {
   if (forked()) return;
   std::unique_lock<std::mutex> lock(queues().mutex);
   const std::vector<std::weak_ptr<QueueState>> all = queues().all;
   lock.unlock();
   for (const auto& each : all) {
-    if (const auto queue = each.lock()) queue->drain();
+    const auto queue = each.lock();
+    if (!queue) continue;
+    // Oclgrind runs kernels in the thread that waits, with thread-local objects that this one has lost.
+    if (queue->device.traits().simulator) {
+      std::thread(&QueueState::drain, queue).join();
+    } else {
+      queue->drain();
+    }
   }
 }
 
-// atexit() alone is too late: PoCL's compiler goes on making static objects, and the newest are destroyed
-// first. Only the thread-local objects of the thread that exits come before them all.
 __attribute__((constructor)) void watch_main_thread() {
   struct Watch {
     ~Watch() { drain_all(); }
   };
-  if (syscall(SYS_gettid) != getpid()) return;
+  if (!on_main_thread()) return;
   [[maybe_unused]] thread_local const Watch watch;
 }
 
@@ -50,6 +57,23 @@ void drain_at_exit(const std::shared_ptr<QueueState>& queue) {
   auto& all = queues().all;
   all.erase(std::remove_if(all.begin(), all.end(), [](auto& each) { return each.expired(); }), all.end());
   all.push_back(queue);
+}
+
+void wait_at_thread_end(const Event& launch) {
+  struct Latest {
+    ~Latest() {
+      if (forked() || !event.state()->holds().certainly_none(*event.device())) return;
+      try {
+        event.wait();
+      } catch (const Error&) {
+        return;  // its queue reports the failure
+      }
+    }
+    Event event;
+  };
+  if (on_main_thread()) return;
+  thread_local Latest latest;
+  latest.event = launch;
 }
 
 }  // namespace clkit::detail

@@ -9,7 +9,7 @@ namespace clkit::detail {
 namespace {
 
 constexpr size_t shared_group = 64, wide_grid = 65535, most_sizes = 1024;
-constexpr double items_worth_a_compile = 1 << 25;
+constexpr double items_worth_a_compile = 1 << 23;  // in groups of one
 
 }  // namespace
 
@@ -28,9 +28,9 @@ Grid LaunchHistory::with_group(Grid grid) {
   const bool is_first = items_run_.empty();
   if (items_run_.size() == most_sizes) items_run_.clear();
   double& items = items_run_.try_emplace(grid.items, is_first ? items_worth_a_compile : 0).first->second;
-  if (items >= items_worth_a_compile) return grid;
-  items += 1.0 * grid.items[0] * grid.items[1] * grid.items[2];
-  grid.group = {grid.items[0] % shared_group == 0 ? shared_group : 1, 1, 1};
+  const bool divides = grid.items[0] % shared_group == 0;
+  if (!divides) items += 1.0 * grid.items[0] * grid.items[1] * grid.items[2];
+  if (items < items_worth_a_compile) grid.group = {divides ? shared_group : 1, 1, 1};
   return grid;
 }
 

@@ -2,7 +2,7 @@
 // tenth of a second, and aborts the process if another queue runs the same kernel meanwhile.
 #pragma once
 
-#include <clkit/runtime/queue.hpp>
+#include <clkit/runtime/queue/exit.hpp>
 
 #include <map>
 #include <mutex>
@@ -22,7 +22,7 @@ class LaunchHistory {
   LaunchHistory(const Device& device, const std::string& kernel);
 
   /// The driver chooses another group for each size of range. That is worth a compile for the kernel's
-  /// first size and for one that has run for long. The others share two sizes of group.
+  /// first size and for one that has run long in groups of one. The others share two sizes of group.
   Grid with_group(Grid grid);
 
   /// Calls `launch`, and makes a launch that compiles run apart from those of other queues.
@@ -32,7 +32,7 @@ class LaunchHistory {
     const bool compiles = is_new(grid);
     wait_for_turn(queue, compiles);
     Event event = launch();
-    if (compiles) turns_.compiling = event;
+    if (compiles) wait_at_thread_end(turns_.compiling = event);
     return event;
   }
 

@@ -6,6 +6,7 @@
 #include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/program/kernel_state.hpp>
+#include <clkit/runtime/queue/exit.hpp>
 #include <clkit/runtime/queue/queue_state.hpp>
 #include <clkit/runtime/queue/slices.hpp>
 

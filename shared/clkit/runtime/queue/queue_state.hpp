@@ -44,9 +44,6 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   std::map<std::string, Buffer<uint8_t>> kept;
 };
 
-/// Has the end of the process drain this queue, if it still lives then.
-void drain_at_exit(const std::shared_ptr<QueueState>& queue);
-
 struct Command {
   Category category;
   const char* name;
