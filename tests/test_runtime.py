@@ -13,7 +13,8 @@ ANSWER = """#include <clkit/clkit.hpp>
 int main(int, char** argv) {
   const clkit::Queue queue(clkit::Device::best());
   const clkit::Buffer<int> out(queue.device(), 1);
-  queue.run(clkit::Program(queue.device(), "k.cl", {{"CHOSEN", argv[1]}}).kernel("answer"), clkit::Range{1}, out);
+  const clkit::Program program(queue.device(), "k.cl", {{"CHOSEN", argv[1]}});
+  queue.run(program.kernel("answer"), clkit::Range{1}, out);
   std::printf("answer %d", queue.download(out)[0]);
 }
 """
@@ -85,7 +86,8 @@ def test_threadsanitizer_finds_no_race_in_the_runtime(tmp_path):
     # A folder's files are compiled as one, since the standard headers take most of the time.
     rooms = [sorted(set(room.glob("*.cpp")) - {room / "loader_hooks.cpp"})  # which needs the linker's --wrap
              for room in (ROOT / "shared/clkit/runtime").iterdir() if room.is_dir()]
-    tests = [ROOT / f"tests/runtime/{name}.cpp" for name in ["fixtures", "launches", "processes", "slices", "trace"]]
+    tests = [ROOT / f"tests/runtime/{name}.cpp"
+             for name in ["fixtures", "launches", "processes", "slices", "trace"]]
 
     def compile_as_one(files):
         source = tmp_path / f"{files[0].stem}.cpp"
@@ -98,8 +100,8 @@ def test_threadsanitizer_finds_no_race_in_the_runtime(tmp_path):
     library = ROOT / run("make", "-s", "-f", "shared/mk/library.mk", "print-library", cwd=ROOT).strip()
     kernels = ROOT.glob("tests/runtime/kernels/*.cl")
     run("sh", ROOT / "shared/mk/embed.sh", tmp_path / "kernels.o", *kernels, cwd=ROOT / "tests/runtime")
-    run(*compiler, *objects, tmp_path / "kernels.o", library, "-lgtest_main", "-lgtest", "-l:libOpenCL.so.1", "-ldl",
-        "-o", tmp_path / "tests")
+    run(*compiler, *objects, tmp_path / "kernels.o", library, "-lgtest_main", "-lgtest",
+        "-l:libOpenCL.so.1", "-ldl", "-o", tmp_path / "tests")
 
     output = run(tmp_path / "tests", "--gtest_filter=-Arguments.*:*ThirtyOne*:*Forked*", env=settings)
     assert "Threads.ManyLaunchOneKernel" in output

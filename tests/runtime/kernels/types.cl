@@ -1,6 +1,8 @@
 // Parameters whose types only the compiler can tell.
 // Example defines: WIDE=1
 
+#pragma clang diagnostic ignored "-Wunused-parameter"
+
 #ifdef WIDE
 typedef long real;
 #else
