@@ -67,25 +67,32 @@ CLKIT_INLINE Result result_at(const Inputs* inputs, Place place) {
   return clkit_formula(ARRAYS(ELEMENT) NUMBERS(NUMBER) place.of[INDEX]);
 }
 
-/// What is known of the vectors that start at a place: nothing; that their steps are 1 or 0; or that they
-/// are also quick, as lanes.h says. A constant here leaves no branch between a kernel's loads.
-typedef enum { STRIDED, CONTIGUOUS, QUICK } Access;
+/// How to load the vectors that start at a place: lane by lane; whole, if their steps are 1 or 0; the same,
+/// if they are also quick, as lanes.h says; or EACH_AS_IT_CAN. The others leave no branch between loads.
+typedef enum { STRIDED, CONTIGUOUS, QUICK, EACH_AS_IT_CAN } Access;
 
 CLKIT_INLINE Access access_at(const Inputs* inputs, Place place, Place step) {
-#define IS_CONTIGUOUS(k, name, Type, Bits, decode) (STEP(k) == 1 || (ARRAY_COUNT > 1 && STEP(k) == 0))&&
-#define IS_QUICK(k, name, Type, Bits, decode) (STEP(k) == 0 || clkit_is_quick(ADDRESS(k)))&&
-  return !(ARRAYS(IS_CONTIGUOUS) true) ? STRIDED : ARRAYS(IS_QUICK) true ? QUICK : CONTIGUOUS;
+#define REPEATS(k) (ARRAY_COUNT > 1 && STEP(k) == 0)
+#define LIMIT_ACCESS(k, name, Type, Bits, decode)  \
+  if (!REPEATS(k) && STEP(k) != 1) return STRIDED; \
+  if (!REPEATS(k) && !clkit_is_quick(ADDRESS(k))) access = CONTIGUOUS;
+  Access access = QUICK;
+  ARRAYS(LIMIT_ACCESS)
+  return access;
 }
 
 /// Loads the vectors of the arrays whose bits are set in `which`.
 CLKIT_INLINE void load_operands(Operands* operands, uint which, const Inputs* inputs, Place place, Place step,
                                 Access access) {
-#define LOAD(k, name, Type, Bits, decode)                                                          \
-  if (which >> k & 1) {                                                                            \
-    operands->array##k.all = access == STRIDED                 ? clkit_gather(ADDRESS(k), STEP(k)) \
-                             : ARRAY_COUNT > 1 && STEP(k) == 0 ? clkit_gather(ADDRESS(k), 0)       \
-                             : access == QUICK                 ? clkit_load_quick(ADDRESS(k))      \
-                                                               : clkit_load(ADDRESS(k));                           \
+#define LOAD(k, name, Type, Bits, decode)                                                               \
+  if (which >> k & 1) {                                                                                 \
+    if (access == STRIDED) {                                                                            \
+      CLKIT_FOR_LANES(lane) operands->array##k.lane[lane] = ADDRESS(k)[lane * STEP(k)];                 \
+    } else if (access == EACH_AS_IT_CAN || REPEATS(k)) {                                                \
+      operands->array##k.all = clkit_gather(ADDRESS(k), STEP(k));                                       \
+    } else {                                                                                            \
+      operands->array##k.all = access == QUICK ? clkit_load_quick(ADDRESS(k)) : clkit_load(ADDRESS(k)); \
+    }                                                                                                   \
   }
   ARRAYS(LOAD)
 }

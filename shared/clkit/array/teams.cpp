@@ -7,6 +7,8 @@ namespace {
 
 // A smaller team would use only a part of each cache line that it reads.
 constexpr size_t least_useful_team = 8;
+// A team that meets in every round does better within one sub-group.
+constexpr size_t widest_without_barriers = 32;
 // With this many lines side by side, neighbouring work-items should each take their own. They keep to
 // short tiles, whose cache lines last until the neighbours have used them.
 constexpr size_t least_side_by_side = 16, longest_side_by_side = 64;
@@ -36,7 +38,7 @@ Grid tiles_for_teams(const TunedProgram& program, const Formula& formula, const 
   size_t& team = grid.team;
   while (team < largest_team && team * formula.lanes() < along.length &&
          (team < least_useful_team || lines * team < filling ||
-          (most_rounds == 1 && team * items < along.length))) {
+          (team * items < along.length && (most_rounds == 1 || team < widest_without_barriers)))) {
     team *= 2;
   }
 

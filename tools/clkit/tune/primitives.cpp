@@ -46,7 +46,8 @@ const char* const pauses = "CLKIT_PAUSE_NS=0 | CLKIT_PAUSE_NS=300 | CLKIT_PAUSE_
 const Trial reduce_trial(
     "reduce", "reduce",
     {{"reduce_teams.cl", {cpu_tiles, "STREAMS=2 | STREAMS=4 | STREAMS=8"}, on_cpu},
-     {"reduce_teams.cl", {"GROUP=64 | GROUP=256 | GROUP=1024", "BYTES=64 | BYTES=128 | BYTES=256 | BYTES=512"}}},
+     {"reduce_teams.cl",
+      {"GROUP=64 | GROUP=256 | GROUP=512 | GROUP=1024", "BYTES=64 | BYTES=128 | BYTES=256 | BYTES=512"}}},
     workload([](auto& queue, auto& in, auto& out) { clkit::reduce(queue, in, out.slice(0, 1)); },
              [](Words in) { return Words{std::accumulate(in.begin(), in.end(), uint32_t{0})}; }));
 
@@ -55,15 +56,15 @@ Words prefix_sums(Words in) {
   return in;
 }
 
-const Trial scan_trial("scan", "scan",
-                       {{"scan_nvidia.cl",
-                         {"GROUP=128 | GROUP=256 | GROUP=512", "BYTES=112 | BYTES=176 | BYTES=208",
-                          prefetches, pauses}},
-                        {"scan_teams.cl", {cpu_tiles, "STREAM_MIB=4 | STREAM_MIB=16 | STREAM_MIB=64"}, on_cpu},
-{"scan_teams.cl", {gpu_groups, "BYTES=16 | BYTES=32 | BYTES=64 | BYTES=128"}}},
-workload([](auto& queue, auto& in,
-                                   auto& out) { clkit::inclusive_scan(queue, in, out.slice(0, in.size())); },
-                                prefix_sums));
+const Trial scan_trial(
+    "scan", "scan",
+    {{"scan_nvidia.cl",
+      {"GROUP=128 | GROUP=256 | GROUP=512", "BYTES=112 | BYTES=176 | BYTES=208", prefetches, pauses}},
+     {"scan_teams.cl", {cpu_tiles, "STREAM_MIB=4 | STREAM_MIB=16 | STREAM_MIB=64"}, on_cpu},
+     {"scan_teams.cl", {gpu_groups, "BYTES=16 | BYTES=32 | BYTES=64 | BYTES=128"}}},
+    workload([](auto& queue, auto& in,
+                auto& out) { clkit::inclusive_scan(queue, in, out.slice(0, in.size())); },
+             prefix_sums));
 
 // The count goes before the values.
 void select_odd(const clkit::Queue& queue, const DeviceWords& in, const DeviceWords& out) {

@@ -74,7 +74,7 @@ std::optional<Outcome> search(const clkit::Queue& queue, const Trial& trial) {
   const std::optional<clkit::TuningRow> start = clkit::row_in_use(queue.device(), trial.table);
   const auto knobs = std::find_if(trial.knobs.begin(), trial.knobs.end(), [&](const Knobs& candidate) {
     return start && candidate.file == start->file &&
-(!candidate.only_for_cpu || queue.device().traits().target == clkit::Target::cpu);
+           (!candidate.only_for_cpu || queue.device().traits().target == clkit::Target::cpu);
   });
   if (knobs == trial.knobs.end()) return std::nullopt;
   if (const clkit::Verdict verdict = workload.check(); !verdict.passed) {

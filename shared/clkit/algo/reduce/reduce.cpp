@@ -52,7 +52,7 @@ using Table = KernelTable<Job>;
 const Table::File teams{"reduce_teams.cl", reduce_tiles};
 const Table table{"reduce",
                   "clkit/algo/reduce/",
-                  {{"nvidia", teams, "GROUP=1024 BYTES=256 TEAMS=1 STREAMS=1"},
+                  {{"nvidia", teams, "GROUP=512 BYTES=512 TEAMS=1 STREAMS=1"},
                    {"cpu", teams, "GROUP=1 BYTES=262144 TEAMS=0 STREAMS=4"},
                    {"mali", teams, "GROUP=64 BYTES=256 TEAMS=0 STREAMS=1"},
                    {"portable", teams, "GROUP=256 BYTES=128 TEAMS=1 STREAMS=1"}}};
