@@ -64,9 +64,9 @@ Shape Checks::common_shape(const std::vector<std::pair<std::string, Shape>>& arr
   for (const auto& array : arrays) shape = broadcast(shape, array.second);
   return shape;
 } catch (const InputError& failure) {
-  std::vector<std::string> shapes;
-  for (const auto& [name, shape] : arrays) shapes.push_back(concat(name, " is ", describe(shape)));
-  throw InputError(concat(algorithm_, ": ", join(shapes), ", but ", failure.what()), CL_INVALID_VALUE);
+  std::string shapes;
+  for (const auto& [name, shape] : arrays) shapes += concat(name, " is ", describe(shape), ", ");
+  throw InputError(concat(algorithm_, ": ", shapes, "but ", failure.what()), CL_INVALID_VALUE);
 }
 
 Shape Checks::batch_of(const std::string& name, const RawView& view, size_t own_axes) const {
