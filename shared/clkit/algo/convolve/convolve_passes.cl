@@ -7,26 +7,26 @@
 #include <clkit/algo/convolve/convolve_columns.h>
 
 kernel void filter_columns(global const float* restrict in, global float* restrict band,
-                           global const float* restrict column_taps, Geometry geometry, Index top,
-                           Index height) {
+                           global const float* restrict column_taps, Geometry geometry, long top,
+                           long height) {
   const Index width = geometry.width, first = get_global_id(0) * CLKIT_LANES, y = get_global_id(1) * ROWS;
   if (first >= width) return;
   const Index x = min(first, width - CLKIT_LANES);
   floatn sums[ROWS];
-  filter_down(sums, in, column_taps, geometry, x, top + y);
-  band += ((Index)get_global_id(2) * height + y) * width + x;
+  filter_down(sums, in, column_taps, geometry, x, (Index)top + y);
+  band += ((Index)get_global_id(2) * (Index)height + y) * width + x;
 #pragma unroll
   for (int i = 0; i < ROWS; ++i) {
-    if (y + i < height) clkit_store(sums[i], band + i * width);
+    if (y + i < (Index)height) clkit_store(sums[i], band + i * width);
   }
 }
 
 kernel void filter_rows(global const float* restrict band, global float* restrict out,
-                        global const float* restrict row_taps, Geometry geometry, Index top, Index height) {
+                        global const float* restrict row_taps, Geometry geometry, long top, long height) {
   const Index width = geometry.width, channels = geometry.channels, taps = geometry.row_tap_count;
   const Index x = get_global_id(0) * CLKIT_LANES, y = get_global_id(1), after = PIXELS_AFTER(taps) * channels;
-  band += ((Index)get_global_id(2) * height + y) * width;
-  out += row_start(geometry.out, top + y);
+  band += ((Index)get_global_id(2) * (Index)height + y) * width;
+  out += row_start(geometry.out, (Index)top + y);
   row_taps += geometry.row_taps_offset;
 
   if (x >= PIXELS_BEFORE(taps) * channels && x + CLKIT_LANES + after <= width) {

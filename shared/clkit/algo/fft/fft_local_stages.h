@@ -78,8 +78,7 @@ CLKIT_INLINE void run_stage(Complex* points, int radix, int span, local Pair* ex
 
 // Takes the points of role_for(STRIDED_IN) for FIRST_RADIX, and leaves those of role_for(STRIDED_OUT)
 // for LAST_RADIX. With only one stage, the two roles must be the same.
-CLKIT_INLINE void transform(Complex points[POINTS], local Pair exchange[LINES * PITCH],
-                            global const Pair* twiddles) {
+CLKIT_INLINE void transform(Complex* points, local Pair* exchange, global const Pair* twiddles) {
 #define STAGE(radix, span) run_stage(points, radix, span, exchange, twiddles);
   STAGES
 }
