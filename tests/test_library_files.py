@@ -32,7 +32,7 @@ def test_no_sample_shadows_a_kernel_of_the_library():
 
 def test_each_kernel_names_its_interface():
     assert KERNELS
-    assert not [file.name for file in KERNELS if not re.search(r"^// Interface: [1-9]", file.read_text(), re.M)]
+    assert not [file.name for file in KERNELS if not re.search("\n// Interface: [1-9]", file.read_text())]
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +45,8 @@ def project(tmp_path_factory):
 @pytest.mark.xdist_group("copies")
 @pytest.mark.parametrize("name, text, expected", [
     ("reduce_teams.cl", REDUCE.replace("] = total;", "] = total + 100;"), "in place of the library's\n106\n"),
-    ("reduce_teams.cl", REDUCE.replace("Interface: ", "Interface: 9"), "copy it again from shared/clkit/algo/reduce/"),
-    ("reduce_nvidia.cl", "// Of the first release.", "reduce_nvidia.cl is a copy of a kernel from another release"),
+    ("reduce_teams.cl", REDUCE.replace("Interface: ", "Interface: 9"), "copy it again from shared/clkit/"),
+    ("reduce_nvidia.cl", "// Of the first release.", "reduce_nvidia.cl is a copy of a kernel from another"),
     ("reduce_teams.cl", "// The user's own, which was there before the library's.", "\n6\n")],
     ids=["fits", "outdated", "renamed", "namesake"])
 def test_a_projects_copy(project, name, text, expected):

@@ -31,7 +31,8 @@ def test_with_the_sub_groups_of_khronos_and_intel():
     assert "[  PASSED  ]" in toolkit_tests(env=settings)
 
 
-@pytest.mark.parametrize("target, shape", [("", (2, 3, 5)), ("", (4, 40001)), ("gpu", (67, 33)), ("gpu", (4, 20001))])
+@pytest.mark.parametrize("target, shape", [("", (2, 3, 5)), ("", (4, 40001)),
+                                           ("gpu", (67, 33)), ("gpu", (4, 20001))])
 def test_softmax_of_huge_masked_and_undefined_scores(tmp_path, target, shape):
     scores = numpy.random.default_rng(1).normal(0, 30, shape).astype("f4")
     rows = scores.reshape(-1, shape[-1])

@@ -63,7 +63,8 @@ def test_reduce_along_any_axes(random, target):
 @every_target
 def test_reduce_and_dot_take_leading_axes_as_the_batch(random, target):
     for shape in shapes(random, 20):
-        x, y, out = whole_numbers(random, shape), whole_numbers(random, shape[-1:]), output(random, shape[:-1], "f4")
+        x, y = whole_numbers(random, shape), whole_numbers(random, shape[-1:])
+        out = output(random, shape[:-1], "f4")
         driver(target)("reduce", x, out)
         check(out, x.sum(-1))
         driver(target)("dot", x, y, out)
@@ -92,7 +93,8 @@ def test_scan_along_any_axis(random, target):
 def test_scan_keeps_the_order_of_the_users_operator(random, target):
     for shape in shapes(random, 12, ranks=(2,), most=300000):
         x = scattered(random, (random.integers(1, 99, shape) * (random.random(shape) < 0.01)).astype("i8"))
-        out, latest = output(random, shape, "i8"), numpy.maximum.accumulate((x != 0) * numpy.arange(shape[1]), 1)
+        out = output(random, shape, "i8")
+        latest = numpy.maximum.accumulate((x != 0) * numpy.arange(shape[1]), 1)
         driver(target)("inclusive_scan", x, 1, out, "latest")
         check(out, numpy.take_along_axis(x, latest, 1))
 

@@ -57,7 +57,8 @@ class Driver:
             owners[file] = owner
             name = "bfloat16" if argument.dtype == BFLOAT16 else TYPES.get(argument.dtype.str[1:], size)
             offset = (address_of(argument) - address_of(owner)) // size if argument.size else 0
-            return f"{name}:{file}:{offset}:{argument.shape}:{tuple(step // size for step in argument.strides)}"
+            strides = tuple(step // size for step in argument.strides)
+            return f"{name}:{file}:{offset}:{argument.shape}:{strides}"
 
         line = "\t".join([operation, *map(word, arguments)])
         for file, owner in owners.items():

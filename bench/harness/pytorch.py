@@ -44,7 +44,8 @@ def add_peer(problem: Problem) -> None:
     rows = [row for row in table if row["peer"]]
     for case, ours in {row["case"]: row for row in table}.items():
         function, arguments = problem(torch, case)
-        for peer, form in ("torch eager", function), ("torch.compile", torch.compile(function, dynamic=False)):
+        forms = {"torch eager": function, "torch.compile": torch.compile(function, dynamic=False)}
+        for peer, form in forms.items():
             peer_ms = 1e3 * seconds_of(torch, form, arguments)
             ratio = peer_ms / float(ours["ms"])
             rows.append({**ours, "peer": peer, "peer_ms": f"{peer_ms:.6g}", "ratio": f"{ratio:.4f}"})

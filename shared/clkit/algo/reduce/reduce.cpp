@@ -122,7 +122,7 @@ Event dot(const Queue& queue, const RawView& a, const RawView& b, const RawView&
     return Operand(name, view);
   };
   return detail::reduce_last_axes(checks, queue, {"a * b", {factor("a", a), factor("b", b)}}, result,
-                          Operator::sum());
+                                  Operator::sum());
 }
 
 }  // namespace clkit
