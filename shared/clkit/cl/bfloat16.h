@@ -5,8 +5,8 @@ CLKIT_INLINE float clkit_from_bfloat16(ushort bits) { return as_float((uint)bits
 
 /// Rounds to nearest, ties to even.
 CLKIT_INLINE ushort clkit_to_bfloat16(float value) {
-  const uint bits = as_uint(value);
-  return isnan(value) ? 0x7fc0 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  const uint bits = as_uint(value), rounded = bits + 0x7fff + (bits >> 16 & 1);
+  return (isnan(value) ? 0x7fc00000 : rounded) >> 16;
 }
 
 /// The same, for eight at once.

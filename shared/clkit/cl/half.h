@@ -6,6 +6,10 @@ CLKIT_INLINE float clkit_from_half(ushort bits) { return vload_half(0, (const ha
 /// Rounds to nearest, ties to even.
 CLKIT_INLINE ushort clkit_to_half(float value) {
   ushort bits;
+#ifdef __F16C__
+  __builtin_store_halff(value, (half*)&bits);  // one instruction, where PoCL's vstore_half takes dozens
+#else
   vstore_half(value, 0, (half*)&bits);
+#endif
   return bits;
 }
