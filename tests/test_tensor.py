@@ -11,7 +11,7 @@ from sdk import ROOT, require, run, sample
 
 np = pytest.importorskip("numpy")
 
-KERNELS = [*(ROOT / "shared/clkit/algo/tensor").glob("*.cl"), *(ROOT / "src/tensorCoreGemm").glob("*.cl"),
+KERNELS = [*(ROOT / "shared/clkit/algo/gemm").glob("*.cl"), *(ROOT / "src/tensorCoreGemm").glob("*.cl"),
            *(ROOT / "src/inlinePTX").glob("*.cl")]
 NVIDIA_DEFINES = re.compile(r"// Example defines: (.*CLKIT_NVIDIA_SM.*)")
 VARIANTS = [pytest.param(path, line.split(), id=f"{path.stem}-{number}") for path in sorted(KERNELS)

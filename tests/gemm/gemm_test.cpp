@@ -150,4 +150,65 @@ TEST(Gemm, MistakesAreNamed) {
   EXPECT_TRUE(test::fails_with([&] { clkit::gemm(queue(), 2, 2, 3, six, other, six); }, {"c overlaps"}));
 }
 
+TEST(Gemm, OverlapsWithGapsAreRefused) {
+  const clkit::Buffer<float> all(test::device(), 256), other(test::device(), 256);
+  GemmOptions batched;
+  batched.batch = 2;
+  batched.stride_c = 8;
+  EXPECT_TRUE(test::fails_with([&] { clkit::gemm(queue(), 4, 4, 4, other, other, all, batched); },
+                               {"elements of c share a place"}));
+  GemmOptions wide;
+  wide.lda = wide.ldc = 16;
+  EXPECT_TRUE(test::fails_with([&] { clkit::gemm(queue(), 8, 8, 8, all, other, all.slice(4, 200), wide); },
+                               {"c overlaps a"}));
+}
+
+TEST(Gemm, BlocksOfOneMatrixMayInterleave) {
+  const auto all =
+      clkit::view(queue().upload(std::vector<float>{1, 2, 5, 6, 0, 0, 3, 4, 7, 8, 0, 0}), {2, 6});
+  clkit::gemm(queue(), all.sliced(1, 0, 2), all.sliced(1, 2, 4), all.sliced(1, 4, 6));
+  EXPECT_EQ(queue().download(all.buffer), (std::vector<float>{1, 2, 5, 6, 19, 22, 3, 4, 7, 8, 43, 50}));
+}
+
+TEST(Gemm, ViewsAreTransposedByTheOptionsToo) {
+  const auto a = clkit::view(queue().upload(std::vector<float>{1, 2, 3, 4, 5, 6}), {2, 3});
+  const auto c = test::poisoned<float>(4);
+  clkit::gemm(queue(), a.transposed(), a, c, transposed(true, true));
+  EXPECT_EQ(queue().download(c), (std::vector<float>{14, 32, 32, 77}));
+}
+
+TEST(Gemm, AColumnMajorResultTakesNoMoreScratch) {
+  const clkit::Queue own(test::device());
+  const auto a = clkit::view(own.upload(std::vector<float>(10000, 1)), {100, 100});
+  const auto c = clkit::view(test::poisoned<float>(10000), {100, 100});
+  queue().finish();
+  clkit::gemm(own, a, a, c);
+  const size_t bytes = clkit::scratch_bytes(own);
+  clkit::gemm(own, a.transposed(), a.transposed(), c.transposed());
+  EXPECT_EQ(clkit::scratch_bytes(own), bytes);
+}
+
+TEST(Gemm, MistakesInViewsAreNamed) {
+  const auto floats = [](const clkit::Shape& shape) {
+    return clkit::view(clkit::Buffer<float>(test::device(), 60), shape);
+  };
+  const auto fails = [](const clkit::RawView& a, const clkit::RawView& b, const clkit::RawView& c,
+                        const char* phrase, const GemmOptions& options = {}) {
+    return test::fails_with([&] { clkit::gemm(queue(), a, b, c, options); }, {"gemm: ", phrase});
+  };
+  const auto a = floats({2, 3}), b = floats({3, 4}), c = floats({2, 4});
+  EXPECT_TRUE(fails(a, floats({5, 4}), c, "b has the shape 5x4, but needs 3x4"));
+  EXPECT_TRUE(fails(a.buffer, b, c, "needs at least 2 axes"));
+  EXPECT_TRUE(fails(floats({5, 2, 3}), b, c, "c has the shape 2x4, but needs 5x2x4"));
+  EXPECT_TRUE(fails(floats({5, 2, 3}), floats({2, 3, 4}), c, "a's batch is 5"));
+  EXPECT_TRUE(fails(a, b, floats({1, 4}).broadcast_to({2, 4}), "share a place"));
+  EXPECT_TRUE(fails(a, b, c.buffer.as<clkit::half>(), "c holds half, but must hold float"));
+  const auto shorts = clkit::view(a.buffer.as<uint16_t>(), {3, 3});
+  EXPECT_TRUE(fails(shorts, shorts, c, "a holds ushort"));
+  EXPECT_TRUE(fails(clkit::view(a.buffer.as<clkit::bfloat16>(), {2, 3}), shorts, c, "but a holds bfloat16"));
+  GemmOptions batched;
+  batched.batch = 2;
+  EXPECT_TRUE(fails(a, b, c, "Views have their own steps and batch", batched));
+}
+
 }  // namespace

@@ -127,6 +127,25 @@ TEST(Gemv, ExplainsWrongBuffers) {
   EXPECT_TRUE(test::fails_with([&] { clkit::gemv(queue(), 3, 3, a, y, y); }, {"x and y overlap"}));
   EXPECT_TRUE(
       test::fails_with([&] { clkit::gemv(queue(), 3, 4, a, x, a.slice(9, 3)); }, {"a and y overlap"}));
+  const auto matrix = clkit::view(a, {3, 4});
+  EXPECT_TRUE(test::fails_with([&] { clkit::gemv(queue(), matrix, x, y, {1, 0, false, 4}); }, {"lda unset"}));
+  EXPECT_TRUE(test::fails_with([&] { clkit::gemv(queue(), matrix, x.as<int>(), y); }, {"x holds int"}));
+  EXPECT_TRUE(test::fails_with([&] { clkit::gemv(queue(), matrix.sliced(1, 0, 3), y, matrix.at(1, 2)); },
+                               {"a and y overlap"}));
+}
+
+// More than a GPU's grid may hold along its last axis.
+TEST(Gemv, TakesALargeBatchInOneLaunch) {
+  const size_t batch = test::device().traits().large ? 70000 : 7, side = 64;
+  std::vector<float> x(batch * side), expected(x.size());
+  for (size_t i = 0; i < batch; ++i) {
+    std::fill_n(&x[i * side], side, i);
+    std::fill_n(&expected[i * side], side, i * side);
+  }
+  const auto y = test::poisoned<float>(x.size());
+  clkit::gemv(queue(), clkit::view(queue().upload(std::vector<float>(side * side, 1)), {side, side}),
+              clkit::view(queue().upload(x), {batch, side}), y);
+  EXPECT_TRUE(same_numbers(queue().download(y), expected));
 }
 
 /// Along the axis that has `length` places, `step` elements apart.

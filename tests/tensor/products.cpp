@@ -2,7 +2,7 @@
 
 #include "exact.hpp"
 
-#include <clkit/algo/tensor/tensor.hpp>
+#include <clkit/algo/gemm/product.hpp>
 #include <clkit/runtime/workspace.hpp>
 
 namespace {
@@ -15,7 +15,7 @@ using test::is_exact;
 using test::options_for;
 
 constexpr size_t aligned = 8, unaligned = 1;
-constexpr size_t largest_piece = 2000;
+constexpr size_t largest_block = 2000;
 
 template <class In, class Out = In>
 void sweep(const clkit::GemmOptions& options, size_t step, size_t least = 1) {
@@ -65,30 +65,30 @@ TEST(Tensor, ARepeatedCallAllocatesNothing) {
   EXPECT_EQ(clkit::scratch_bytes(test::queue()), bytes);
 }
 
-TEST(Tensor, AProductTooLargeForScratchMemoryGoesInPieces) {
-  const auto in_pieces = [](const Case& c, const auto& a, const auto& b, const auto& result) {
+TEST(Tensor, AProductTooLargeForScratchMemoryGoesInBlocks) {
+  const auto in_blocks = [](const Case& c, const auto& a, const auto& b, const auto& result) {
     const clkit::GemmOptions& o = c.options;
-    const clkit::detail::Product whole{c.m,
-                                       c.n,
-                                       c.k,
-                                       o.batch,
-                                       {a, o.transpose_a, o.lda, o.stride_a.value_or(0)},
-                                       {b, o.transpose_b, o.ldb, o.stride_b.value_or(0)},
-                                       {result, false, o.ldc, o.stride_c.value_or(0)},
-                                       o.alpha,
-                                       o.beta,
-                                       o.precision};
-    for (const auto& piece : clkit::detail::pieces_of(whole, largest_piece)) {
-      EXPECT_LE(std::max({piece.m * piece.k, piece.k * piece.n, piece.m * piece.n}) * piece.batch,
-                largest_piece);
-      clkit::detail::tensor_product(test::queue(), piece);
+    const clkit::detail::Checks checks(test::device(), "gemm");
+    const clkit::detail::Product whole{
+        matrices_in(checks, "a", a, {o.batch, c.m, c.k}, o.transpose_a, o.lda, o.stride_a),
+        matrices_in(checks, "b", b, {o.batch, c.k, c.n}, o.transpose_b, o.ldb, o.stride_b),
+        matrices_in(checks, "c", result, {o.batch, c.m, c.n}, false, o.ldc, o.stride_c),
+        o.alpha,
+        o.beta,
+        o.precision,
+        o.sharing_bytes};
+    clkit::GemmOptions scaling;
+    scaling.beta = o.beta;
+    for (const clkit::detail::Product& block : cut_product(whole, largest_block)) {
+      EXPECT_LE(std::max({block.a.size(), block.b.size(), block.c.size()}), largest_block);
+      clkit::gemm(test::queue(), block.a, block.b, block.c, scaling);
     }
   };
   for (const char* transposes : {"NN", "TT"}) {
     Case c{75, 530, 30, options_for(transposes), unaligned, 1};
     c.options.batch = 3;
     c.options.beta = 1;
-    EXPECT_TRUE((is_exact<bfloat16, float>(c, in_pieces)));
+    EXPECT_TRUE((is_exact<bfloat16, float>(c, in_blocks)));
   }
 }
 

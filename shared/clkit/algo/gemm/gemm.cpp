@@ -1,102 +1,135 @@
-// Checks a call of gemm, and hands it to the kernels for its type.
+// Checks a call of gemm, and brings it into a form that the kernels take.
 
 #include <clkit/algo/gemm/product.hpp>
-#include <clkit/tuning/tuning.hpp>
 
-namespace clkit::detail {
+#include <algorithm>
+
+namespace clkit {
+namespace detail {
 namespace {
 
 // Kernels count rows, columns and the steps between rows in 32 bits. Offsets have 64.
 constexpr size_t longest_side = (size_t{1} << 31) - 1024;
+// With a shorter side, splitting the inputs takes longer than a product in fp32.
+constexpr size_t shortest_split_side = 128;
 
-struct Stored {
-  const char* name;
-  size_t rows, columns;
-};
+bool uses_tensor_cores(const Device& device, const Product& p) {
+  if (device.traits().nvidia_sm < 80) return false;
+  if (p.is_split()) return std::min({p.m(), p.n(), p.k()}) >= shortest_split_side;
+  return p.a.type() != element_type<float> || p.precision == Precision::tf32;
+}
 
-Operand checked_operand(const RawBuffer& buffer, Stored stored, bool transposed, size_t leading,
-                        std::optional<size_t> stride, size_t batch) {
-  if (transposed) std::swap(stored.rows, stored.columns);
-  const auto refuse = [&](const std::string& cause) {
-    throw Error(
-        concat("gemm: ", stored.name, " is stored as ", stored.rows, " x ", stored.columns, ", but ", cause),
-        CL_INVALID_VALUE);
-  };
-  if (leading == 0) leading = stored.columns;
-  if (leading < stored.columns) refuse(concat("ld", stored.name, " is only ", leading));
-  if (std::max(stored.rows, leading) > longest_side)
-    refuse(concat("a side or step may be at most ", longest_side));
+/// Without tensor cores, 16-bit numbers are copied to floats. That costs a few operations for each element,
+/// and the product thousands.
+bool needs_copy(const RawView& matrices, bool tensor_cores) {
+  const Storage storage = storage_of(matrices);
+  return !storage.is_regular || storage.leading > longest_side ||
+         (!tensor_cores && matrices.type().size == 2);
+}
 
-  Operand operand{buffer, transposed, leading, stride.value_or(stored.rows * leading)};
-  if (stored.rows == 0 || stored.columns == 0 || batch == 0) return operand;
-  const double needed = (batch - 1.0) * stride.value_or(1.0 * stored.rows * leading) +
-                        (stored.rows - 1.0) * leading + stored.columns;
-  if (needed > buffer.size()) {
-    refuse(
-        concat("its buffer has ", buffer.size(), " elements, and ", format("%.0f", needed), " are needed"));
+Event multiply_through_copies(const Queue& queue, Product product, bool tensor_cores) {
+  const auto kernels = tensor_cores ? tensor_core_product : plain_product;
+  const ElementType type = tensor_cores ? product.a.type() : product.sum_type();
+  Workspace workspace(queue);
+  for (RawView* input : {&product.a, &product.b}) {
+    if (needs_copy(*input, tensor_cores))
+      *input = copied(queue, workspace, *input, type, storage_of(*input).transposed);
   }
-  return operand;
+  if (!needs_copy(product.c, tensor_cores)) return kernels(queue, product);
+
+  const RawView sums = scratch_matrices(workspace, product.sum_type(), product.c.shape(), false);
+  kernels(queue, product.into(sums));
+  return scale_and_add(queue, product.alpha, sums, product.beta, product.c);
 }
 
-/// The elements that a product uses, if they have no gaps. Blocks of one larger matrix interleave
-/// without sharing an element, so nothing is said about those.
-RawBuffer dense_part(const Operand& operand, size_t rows, size_t columns, size_t batch) {
-  if (operand.transposed) std::swap(rows, columns);
-  const bool has_gaps = rows > 1 && operand.leading != columns;
-  const size_t matrices = operand.stride == rows * columns ? batch : 1;
-  return operand.buffer.slice(0, has_gaps ? 0 : matrices * rows * columns);
-}
-
-void require_separate_output(const Product& p) {
-  const RawBuffer c = dense_part(p.c, p.m, p.n, p.batch);
-  if (c.overlaps(dense_part(p.a, p.m, p.k, p.batch)) || c.overlaps(dense_part(p.b, p.k, p.n, p.batch))) {
-    throw Error(
-        "gemm: c overlaps a or b, which it would overwrite before they are read. Give it its own buffer.",
-        CL_MEM_COPY_OVERLAP);
+Event multiply(const Queue& queue, Product product) {
+  if (storage_of(product.c).transposed) product = product.mirrored();
+  const bool tensor_cores = uses_tensor_cores(queue.device(), product);
+  if (!tensor_cores && !needs_copy(product.a, false) && !needs_copy(product.b, false) &&
+      !needs_copy(product.c, false)) {
+    return plain_product(queue, product);
   }
+
+  // Copies take up to twice the bytes of what they copy, and should stay a small part of the device's memory.
+  const DeviceInfo& info = queue.device().info();
+  const uint64_t most_bytes = std::min({info.max_allocation, info.global_memory / 16, uint64_t{1} << 33});
+  const uint64_t most_elements = most_bytes / 2 / product.a.type().size;
+  Event last;
+  for (Product& block : cut_product(std::move(product), most_elements))
+    last = multiply_through_copies(queue, std::move(block), tensor_cores);
+  return last;
 }
 
-Event scale_output(const Queue& queue, const Product& product) {
-  static const TuningTable table{"gemm-scale", "clkit/algo/gemm/", {{"portable", "gemm_scale.cl", ""}}};
-  const Operand& c = product.c;
-  const Scalar scalar = c.buffer.type().scalar;
-  const Defines defines = {{"STORED", c.buffer.type().name()},
-                           {"REAL", scalar == Scalar::float64 ? "double" : "float"},
-                           {"HALF", scalar == Scalar::float16},
-                           {"BFLOAT16", scalar == Scalar::uint16}};
-  return queue.run(tuned_program(queue.device(), table, defines).kernel("scale"),
-                   cover(product.n, product.m, product.batch).groups(queue.device().traits().group_size),
-                   product.n, product.beta, c.buffer.whole(), c.buffer.offset(), c.leading, c.stride);
+/// The kernels take one axis for the batch. Where several do not join into one, the shortest is a loop.
+Event multiply_batch(const Queue& queue, RawView a, RawView b, RawView c, const GemmOptions& options) {
+  if (c.rank() == 3) {
+    return multiply(queue, {std::move(a), std::move(b), std::move(c), options.alpha, options.beta,
+                            options.precision, options.sharing_bytes});
+  }
+  const Shape batch(c.shape().begin(), c.shape().end() - 2);
+  const size_t count = element_count(batch), m = c.shape().end()[-2], n = c.shape().back(),
+               k = a.shape().back();
+  const Shape of_a{count, m, k}, of_b{count, k, n}, of_c{count, m, n};
+  if (a.layout.can_reshape(of_a) && b.layout.can_reshape(of_b) && c.layout.can_reshape(of_c))
+    return multiply_batch(queue, a.reshaped(of_a), b.reshaped(of_b), c.reshaped(of_c), options);
+
+  const size_t axis = std::min_element(batch.begin(), batch.end()) - batch.begin();
+  Event last;
+  for (size_t i = 0; i < batch[axis]; ++i)
+    last = multiply_batch(queue, a.at(axis, i), b.at(axis, i), c.at(axis, i), options);
+  return last;
+}
+
+void require_types(const Checks& checks, const RawView& a, const RawView& b, const RawView& c) {
+  const auto name = [](const RawView& view) { return view.is_bfloat16 ? "bfloat16" : view.type().name(); };
+  const bool narrow = a.is_bfloat16 || a.type() == element_type<half>;
+  if (!narrow && a.type() != element_type<float> && a.type() != element_type<double>)
+    checks.refuse(concat("a holds ", name(a), ", but must hold float, double, half or bfloat16"));
+  if (name(b) != name(a)) checks.refuse(concat("b holds ", name(b), ", but a holds ", name(a)));
+  if (name(c) != name(a) && !(narrow && c.type() == element_type<float>))
+    checks.refuse(concat("c holds ", name(c), ", but must hold ", name(a), narrow ? " or float" : ""));
+}
+
+/// Takes nothing about the layouts from `options`.
+Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, RawView a, RawView b,
+                         RawView c, const GemmOptions& options) {
+  require_types(checks, a, b, c);
+  const size_t m = a.shape().end()[-2], k = a.shape().back(), n = b.shape().back();
+  if (std::max({m, n, k}) > longest_side) checks.refuse(concat("a side may be at most ", longest_side));
+  const bool only_scales = k == 0 || options.alpha == 0;  // and so c may overlap the inputs
+  Checks alone = checks;
+  a = checks.reads("a", a, batch_shape(batch, {m, k}), batch.size());
+  b = checks.reads("b", b, batch_shape(batch, {k, n}), batch.size());
+  c = (only_scales ? alone : checks).writes("c", c, batch_shape(batch, {m, n}));
+  if (c.size() == 0) return {};
+  checks.require_arithmetic(a.type());
+  if (only_scales) return scale(queue, options.beta, c);
+  return multiply_batch(queue, std::move(a), std::move(b), std::move(c), options);
 }
 
 }  // namespace
 
-Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawBuffer& a, const RawBuffer& b,
-           const RawBuffer& c, const GemmOptions& options) {
-  const size_t batch = options.batch;
-  const Product product{
-      m,
-      n,
-      k,
-      batch,
-      checked_operand(a, {"a", m, k}, options.transpose_a, options.lda, options.stride_a, batch),
-      checked_operand(b, {"b", k, n}, options.transpose_b, options.ldb, options.stride_b, batch),
-      checked_operand(c, {"c", m, n}, false, options.ldc, options.stride_c, batch),
-      options.alpha,
-      options.beta,
-      options.precision,
-      options.sharing_bytes};
-  if (m == 0 || n == 0 || batch == 0) return {};
-  if (batch > 1 && product.c.stride < n) {
-    throw Error(concat("gemm: with a stride_c of ", product.c.stride, ", the batch's results overlap"),
-                CL_INVALID_VALUE);
-  }
-  if (a.type() == element_type<double>) queue.device().require_fp64("gemm of doubles");
-  if (k == 0 || options.alpha == 0) return scale_output(queue, product);
-
-  require_separate_output(product);
-  const bool plain = a.type() == element_type<float> && options.precision == Precision::fp32;
-  return plain ? plain_product(queue, product) : tensor_product(queue, product);
+Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawView& a, const RawView& b,
+           const RawView& c, const GemmOptions& o) {
+  const Checks checks(queue.device(), "gemm");
+  RawView of_a = matrices_in(checks, "a", a, {o.batch, m, k}, o.transpose_a, o.lda, o.stride_a);
+  RawView of_b = matrices_in(checks, "b", b, {o.batch, k, n}, o.transpose_b, o.ldb, o.stride_b);
+  RawView of_c = matrices_in(checks, "c", c, {o.batch, m, n}, false, o.ldc, o.stride_c);
+  return check_and_multiply(checks, queue, {o.batch}, std::move(of_a), std::move(of_b), std::move(of_c), o);
 }
 
-}  // namespace clkit::detail
+}  // namespace detail
+
+Event gemm(const Queue& queue, const RawView& a, const RawView& b, const RawView& c, const GemmOptions& o) {
+  const detail::Checks checks(queue.device(), "gemm");
+  if (o.lda || o.ldb || o.ldc || o.batch != 1 || o.stride_a || o.stride_b || o.stride_c)
+    checks.refuse(
+        "Views have their own steps and batch, so leave lda, ldb, ldc, batch and the strides unset");
+  const Shape batch = checks.common_shape({{"a's batch", checks.batch_of("a", a, 2)},
+                                           {"b's", checks.batch_of("b", b, 2)},
+                                           {"c's", c.rank() > 2 ? checks.batch_of("c", c, 2) : Shape{}}});
+  return detail::check_and_multiply(checks, queue, batch, o.transpose_a ? a.transposed() : a,
+                                    o.transpose_b ? b.transposed() : b, c, o);
+}
+
+}  // namespace clkit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clkit/array/view.hpp>
 #include <clkit/runtime/queue.hpp>
 
 namespace clkit {
@@ -16,9 +17,10 @@ struct GemmOptions {
   double alpha = 1, beta = 0;
   /// a is stored as k x m; b is stored as n x k.
   bool transpose_a = false, transpose_b = false;
+
+  // Views have their own steps and batch, so the fields from lda to stride_c are only for buffers.
   /// Elements from one stored row to the next. 0 means that there is no gap between rows.
   size_t lda = 0, ldb = 0, ldc = 0;
-
   /// The number of independent products.
   size_t batch = 1;
   /// Elements from one product's matrix to the next. Unset, they follow each other; 0 shares one a or b.
@@ -29,13 +31,18 @@ struct GemmOptions {
   size_t sharing_bytes = SIZE_MAX;
 };
 
+/// c = a * b. The last two axes are the matrix, and those before them the batch, in which a and b are
+/// broadcast. The inputs are float, double, half or bfloat16. The last two are summed in fp32, and their c
+/// may also be float.
+Event gemm(const Queue& queue, const RawView& a, const RawView& b, const RawView& c,
+           const GemmOptions& options = {});
+
 namespace detail {
-Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawBuffer& a, const RawBuffer& b,
-           const RawBuffer& c, const GemmOptions& options);
+Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawView& a, const RawView& b,
+           const RawView& c, const GemmOptions& options);
 }
 
-/// c = a * b for row-major matrices: a is m x k, b is k x n and c is m x n. The inputs are float,
-/// double, half or bfloat16. The last two are summed in fp32, and their c may also be float.
+/// The same for row-major matrices in buffers: a is m x k, b is k x n and c is m x n.
 template <class In, class Out>
 Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const Buffer<In>& a, const Buffer<In>& b,
            const Buffer<Out>& c, const GemmOptions& options = {}) {

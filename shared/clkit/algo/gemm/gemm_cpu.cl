@@ -5,17 +5,17 @@
 //   ROWS x BLOCK_K of a       copied into the first-level cache,
 //   ROWS x VECTORS of sums    in vector registers.
 //
-// Example defines: T=float LANES=16 TRANSPOSE_A=0 TRANSPOSE_B=0 ROWS=8 VECTORS=3 BLOCK_K=256
+// Interface: 2
+// Example defines: T=float CLKIT_LANES=16 TRANSPOSE_A=0 TRANSPOSE_B=0 ROWS=8 VECTORS=3 BLOCK_K=256
 
 #include <clkit/algo/gemm/operands.h>
-#include <clkit/cl/cpu.h>
+#include <clkit/cl/lanes.h>
 
-#define COLUMNS (VECTORS * LANES)
+#define COLUMNS (VECTORS * CLKIT_LANES)
 #define LINE (CLKIT_CACHE_LINE / (uint)sizeof(T))
 #define A_PITCH (BLOCK_K + LINE)  // not a power of two, so that the rows fall in different cache sets
 
-typedef CLKIT_JOIN(T, LANES) Vector;
-#define VECTOR_AT(address) CLKIT_UNALIGNED(Vector, global, address)
+typedef CLKIT_WIDEN(T) Vector;
 
 // Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it.
 CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, uint b_leading, uint depths,
@@ -24,9 +24,9 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
   for (uint depth = 0; depth < depths; ++depth) {
     for (uint left = 0; left < whole; left += COLUMNS) {
 #pragma unroll
-      for (uint j = 0; j < COLUMNS; j += LANES) {
+      for (uint j = 0; j < COLUMNS; j += CLKIT_LANES) {
         clkit_prefetch(b + B_INDEX(depth + 4, left + j));
-        VECTOR_AT(packed + left * depths + depth * COLUMNS + j) = VECTOR_AT(b + B_INDEX(depth, left + j));
+        clkit_store(clkit_load(b + B_INDEX(depth, left + j)), packed + left * depths + depth * COLUMNS + j);
       }
     }
   }
@@ -42,11 +42,12 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
 // Rows past the edge repeat the last one, and are not stored.
 CLKIT_INLINE void copy_a(global T* restrict copy, global const T* restrict a, uint a_leading, uint rows,
                          uint depths) {
-  const uint whole = TRANSPOSE_A ? 0 : depths / LANES * LANES;
+  const uint whole = TRANSPOSE_A ? 0 : depths / CLKIT_LANES * CLKIT_LANES;
   for (uint i = 0; i < ROWS; ++i) {
     global const T* from = a + A_INDEX(min(i, rows - 1), 0);
     global T* to = copy + i * A_PITCH;
-    for (size_t depth = 0; depth < whole; depth += LANES) VECTOR_AT(to + depth) = VECTOR_AT(from + depth);
+    for (size_t depth = 0; depth < whole; depth += CLKIT_LANES)
+      clkit_store(clkit_load(from + depth), to + depth);
     for (size_t depth = whole; depth < depths; ++depth) to[depth] = from[A_INDEX(0, depth)];
   }
 }
@@ -70,9 +71,9 @@ CLKIT_INLINE void store_strip(global T* c, uint c_leading, Vector sums[ROWS][VEC
   if (rows >= ROWS && columns >= COLUMNS) {
 #pragma unroll
     for (uint i = 0; i < ROWS * VECTORS; ++i) {
-      global T* to = c + (size_t)(i / VECTORS) * c_leading + i % VECTORS * LANES;
+      global T* to = c + (size_t)(i / VECTORS) * c_leading + i % VECTORS * CLKIT_LANES;
       const Vector result = alpha * sums[i / VECTORS][i % VECTORS];
-      VECTOR_AT(to) = beta == 0 ? result : result + beta * VECTOR_AT(to);
+      clkit_store(beta == 0 ? result : result + beta * clkit_load(to), to);
     }
     return;
   }
@@ -101,7 +102,7 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, 
   for (uint top = 0; top < rows; top += ROWS) {
     copy_a(a_copy, a + A_INDEX(top, 0), a_leading, rows - top, depths);
     for (uint left = 0, line = 0; left < columns; left += COLUMNS) {
-      // While a strip is multiplied, its part of c arrives, and a share of the next rows of a.
+      // While a strip is multiplied, its rows of c arrive, and some of the next rows of a.
       global T* strip = c + (size_t)top * c_leading + left;
 #pragma unroll
       for (uint i = 0; i < ROWS; ++i) {
@@ -121,25 +122,26 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, 
 }
 
 // Blocks are handed out by ticket, so a core that is slowed down takes fewer.
-kernel CLKIT_GROUP(1, 1) void multiply(PRODUCT_PARAMETERS, uint block_m, uint block_n, uint blocks,
-                                       global uint* tickets, global T* scratch, uint scratch_for_item) {
+kernel CLKIT_GROUP(1, 1) void multiply(Problem p, T alpha, T beta, global const T* a, global const T* b,
+                                       global T* c, uint block_m, uint block_n, global uint* tickets,
+                                       global T* scratch, uint scratch_for_item) {
   global T* b_packed = scratch + get_global_id(0) * scratch_for_item;
   global T* a_copy = b_packed + scratch_for_item - ROWS * A_PITCH;
-  const uint blocks_n = divide_up(n, block_n), blocks_in_matrix = blocks_n * divide_up(m, block_m);
-  const uint slab_depth = divide_up(k, divide_up(k, BLOCK_K));  // even slabs, so that the last is not thin
+  const uint a_leading = p.a.leading, b_leading = p.b.leading, c_leading = p.c.leading;
+  const uint blocks = tile_count(p, block_m, block_n);
+  const uint slab_depth = divide_up(p.k, divide_up(p.k, BLOCK_K));  // even, so that the last is not thin
 
   uint ticket;
   while ((ticket = atomic_inc(tickets)) < blocks) {
-    const uint matrix = ticket / blocks_in_matrix, block = ticket % blocks_in_matrix;
-    const uint top = block / blocks_n * block_m, left = block % blocks_n * block_n;
-    const uint rows = min(block_m, m - top), columns = min(block_n, n - left);
-
-    for (uint start = 0; start < k; start += slab_depth) {
-      const uint depths = min(slab_depth, k - start);
-      pack_b(b_packed, MATRIX_OF_BATCH(b, matrix) + B_INDEX(start, left), b_leading, depths, columns);
-      multiply_slab(MATRIX_OF_BATCH(c, matrix) + (size_t)top * c_leading + left, c_leading,
-                    MATRIX_OF_BATCH(a, matrix) + A_INDEX(top, start), a_leading, a_copy, b_packed, rows,
-                    columns, depths, alpha, start == 0 ? beta : 1);
+    const Tile block = tile_at(p, ticket, block_m, block_n, 1);
+    const uint rows = min(block_m, p.m - block.top), columns = min(block_n, p.n - block.left);
+    for (uint start = 0; start < p.k; start += slab_depth) {
+      const uint depths = min(slab_depth, p.k - start);
+      pack_b(b_packed, b + start_of(p.b, block.matrix) + B_INDEX(start, block.left), b_leading, depths,
+             columns);
+      multiply_slab(c + start_of(p.c, block.matrix) + (size_t)block.top * c_leading + block.left, c_leading,
+                    a + start_of(p.a, block.matrix) + A_INDEX(block.top, start), a_leading, a_copy, b_packed,
+                    rows, columns, depths, alpha, start == 0 ? beta : 1);
     }
   }
   // Every work-item draws one ticket too many. The very last leaves the counter ready for the next call.

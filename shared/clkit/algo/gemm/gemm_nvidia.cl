@@ -4,8 +4,9 @@
 // issued during the first SPREAD of its TILE_K steps.
 //
 // Tiles that do not fill a last wave of groups are shared out evenly along k instead, as in
-// Stream-K (Osama et al., 2023). add_parts then sums each tile's parts, always in the same order.
+// Stream-K (Osama et al., 2023). add_partials then adds each tile's partial sums, always in the same order.
 //
+// Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=4
 
 #include <clkit/algo/gemm/operands.h>
@@ -13,15 +14,8 @@
 // WIDTH elements are 16 bytes, the widest access.
 typedef CLKIT_JOIN(T, WIDTH) Vector;
 
-#if WIDTH == 4
-CLKIT_INLINE Vector pack(const T* from) { return (Vector)(from[0], from[1], from[2], from[3]); }
-CLKIT_INLINE void unpack(T* to, Vector from) {
-  to[0] = from.x, to[1] = from.y, to[2] = from.z, to[3] = from.w;
-}
-#else
-CLKIT_INLINE Vector pack(const T* from) { return (Vector)(from[0], from[1]); }
-CLKIT_INLINE void unpack(T* to, Vector from) { to[0] = from.x, to[1] = from.y; }
-#endif
+CLKIT_INLINE Vector pack(const T* from) { return CLKIT_JOIN(vload, WIDTH)(0, from); }
+CLKIT_INLINE void unpack(T* to, Vector from) { CLKIT_JOIN(vstore, WIDTH)(from, 0, to); }
 
 #include <clkit/algo/gemm/staging_nvidia.h>
 
@@ -37,25 +31,11 @@ CLKIT_INLINE void unpack(T* to, Vector from) { to[0] = from.x, to[1] = from.y; }
 #define ROW_OF(i) ((i) / WIDTH * WIDTH * LANES_M + (i) % WIDTH)
 #define COLUMN_OF(j) ((j) / WIDTH * WIDTH * LANES_N + (j) % WIDTH)
 
-// Tiles are numbered down bands of this many rows, so that the groups that run together share
-// their operands in the second-level cache.
 #define BAND 16
 
 #if GROUP * ITEM_M * ITEM_N != TILE_M * TILE_N || TILE_K % 8 != 0 || SPREAD >= TILE_K
 #error "the work-items must cover the tile exactly, and TILE_K must be a multiple of 8 above SPREAD"
 #endif
-
-typedef struct {
-  uint matrix, top, left;
-} Tile;
-
-CLKIT_INLINE Tile locate_tile(uint number, uint m, uint n) {
-  const uint tiles_m = divide_up(m, TILE_M), tiles_n = divide_up(n, TILE_N);
-  const uint in_matrix = number % (tiles_m * tiles_n), in_band = in_matrix % (BAND * tiles_n);
-  const uint band_top = in_matrix / (BAND * tiles_n) * BAND, band_rows = min((uint)BAND, tiles_m - band_top);
-  return (Tile){number / (tiles_m * tiles_n), (band_top + in_band % band_rows) * TILE_M,
-                in_band / band_rows * TILE_N};
-}
 
 // Lanes go in Z-order: local memory serves a warp's vector read in half the time when pairs of
 // neighbouring lanes read the same address.
@@ -181,37 +161,39 @@ CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int col
 }
 
 // The first `whole_tiles` groups compute a tile each. The other tiles' steps of TILE_K are counted
-// end to end, `shared_steps` in all, and each later group takes `share` of them.
-kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles, uint shared_steps,
-                                           uint share, global T* parts) {
+// end to end, `shared_steps` in all, and each later group takes `steps_each` of them.
+kernel CLKIT_GROUP(GROUP, 1) void multiply(Problem p, T alpha, T beta, global const T* a, global const T* b,
+                                           global T* c, uint whole_tiles, uint shared_steps, uint steps_each,
+                                           global T* partials) {
   local T stages[STAGES * STAGE_SIZE] __attribute__((aligned(16)));
-  const uint group = get_group_id(0), steps = divide_up(k, TILE_K);
+  const uint a_leading = p.a.leading, b_leading = p.b.leading, c_leading = p.c.leading;
+  const uint group = get_group_id(0), steps = divide_up(p.k, TILE_K);
   const bool whole = group < whole_tiles;
-  uint step = whole ? 0 : (group - whole_tiles) * share;
-  const uint end = whole ? steps : min(step + share, shared_steps);
+  uint step = whole ? 0 : (group - whole_tiles) * steps_each;
+  const uint end = whole ? steps : min(step + steps_each, shared_steps);
 
-  // A share may run from the end of one tile into the start of the next.
+  // A group's steps may run from the end of one tile into the start of the next.
   while (step < end) {
     const uint count = min(end - step, steps - step % steps), start = step % steps * TILE_K;
-    const Tile tile = locate_tile(whole ? group : whole_tiles + step / steps, m, n);
+    const Tile tile = tile_at(p, whole ? group : whole_tiles + step / steps, TILE_M, TILE_N, BAND);
     Stream from_a, from_b;
-    open_stream(&from_a, A_LAYOUT, MATRIX_OF_BATCH(a, tile.matrix) + A_INDEX(tile.top, start), a_leading,
-                m - tile.top, stages);
-    open_stream(&from_b, B_LAYOUT, MATRIX_OF_BATCH(b, tile.matrix) + B_INDEX(start, tile.left), b_leading,
-                n - tile.left, stages + A_TILE_SIZE);
+    open_stream(&from_a, A_LAYOUT, a + start_of(p.a, tile.matrix) + A_INDEX(tile.top, start), a_leading,
+                p.m - tile.top, stages);
+    open_stream(&from_b, B_LAYOUT, b + start_of(p.b, tile.matrix) + B_INDEX(start, tile.left), b_leading,
+                p.n - tile.left, stages + A_TILE_SIZE);
 
     T sums[ITEM_M][ITEM_N];
 #pragma unroll
     for (uint i = 0; i < ITEM_M * ITEM_N; ++i) sums[i / ITEM_N][i % ITEM_N] = 0;
-    accumulate(sums, &from_a, &from_b, stages, min(count * TILE_K, k - start));
+    accumulate(sums, &from_a, &from_b, stages, min(count * TILE_K, p.k - start));
 
-    global T* to = whole ? MATRIX_OF_BATCH(c, tile.matrix) + (size_t)tile.top * c_leading + tile.left
-                         : parts + (size_t)(group - whole_tiles + step / steps) * TILE_M * TILE_N;
-    const bool fits = tile.top + TILE_M <= m && tile.left + TILE_N <= n;
+    global T* to = whole ? c + start_of(p.c, tile.matrix) + (size_t)tile.top * c_leading + tile.left
+                         : partials + (size_t)(group - whole_tiles + step / steps) * TILE_M * TILE_N;
+    const bool fits = tile.top + TILE_M <= p.m && tile.left + TILE_N <= p.n;
     if (!whole || (fits && c_leading % WIDTH == 0 && (size_t)to % sizeof(Vector) == 0)) {
       store_whole_tile(to, whole ? c_leading : TILE_N, sums, whole ? alpha : 1, whole ? beta : 0);
     } else {
-      store_ragged_tile(to, c_leading, m - tile.top, n - tile.left, sums, alpha, beta);
+      store_ragged_tile(to, c_leading, p.m - tile.top, p.n - tile.left, sums, alpha, beta);
     }
     step += count;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -219,21 +201,22 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT_PARAMETERS, uint whole_tiles,
 }
 
 // A work-item for each vector of each shared tile.
-kernel CLKIT_GROUP(GROUP, 1) void add_parts(uint m, uint n, uint k, T alpha, T beta, MATRIX(, c),
-                                            uint whole_tiles, uint share, global const Vector* parts) {
-  const uint vectors = TILE_M * TILE_N / WIDTH, steps = divide_up(k, TILE_K);
+kernel CLKIT_GROUP(GROUP, 1) void add_partials(Problem p, T alpha, T beta, global T* c, uint whole_tiles,
+                                               uint steps_each, global const Vector* partials) {
+  const uint vectors = TILE_M * TILE_N / WIDTH, steps = divide_up(p.k, TILE_K);
   const uint number = get_global_id(0) / vectors, place = get_global_id(0) % vectors;
-  const Tile tile = locate_tile(whole_tiles + number, m, n);
+  const Tile tile = tile_at(p, whole_tiles + number, TILE_M, TILE_N, BAND);
   const uint row = tile.top + place * WIDTH / TILE_N, column = tile.left + place * WIDTH % TILE_N;
-  if (row >= m || column >= n) return;
+  if (row >= p.m || column >= p.n) return;
 
-  const uint first = number * steps / share, last = ((number + 1) * steps - 1) / share;
+  const uint first = number * steps / steps_each, last = ((number + 1) * steps - 1) / steps_each;
   Vector total = 0;
 #pragma unroll 8
-  for (uint group = first; group <= last; ++group) total += parts[(size_t)(group + number) * vectors + place];
+  for (uint group = first; group <= last; ++group)
+    total += partials[(size_t)(group + number) * vectors + place];
 
-  global T* to = MATRIX_OF_BATCH(c, tile.matrix) + (size_t)row * c_leading + column;
-  if (beta == 0 && column + WIDTH <= n && (size_t)to % sizeof(Vector) == 0) {
+  global T* to = c + start_of(p.c, tile.matrix) + (size_t)row * p.c.leading + column;
+  if (beta == 0 && column + WIDTH <= p.n && (size_t)to % sizeof(Vector) == 0) {
     *(global Vector*)to = alpha * total;
     return;
   }
@@ -241,6 +224,6 @@ kernel CLKIT_GROUP(GROUP, 1) void add_parts(uint m, uint n, uint k, T alpha, T b
   unpack(sums, total);
 #pragma unroll
   for (uint j = 0; j < WIDTH; ++j) {
-    if (column + j < n) store_result(to + j, sums[j], alpha, beta);
+    if (column + j < p.n) store_result(to + j, sums[j], alpha, beta);
   }
 }

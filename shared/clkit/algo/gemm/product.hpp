@@ -1,31 +1,77 @@
+// What the parts of gemm share.
 #pragma once
 
 #include <clkit/algo/gemm/gemm.hpp>
+#include <clkit/array/matrices.hpp>
+#include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/kernel_table.hpp>
 
 namespace clkit::detail {
 
-/// One operand of a product. Kernels take buffer.whole() and buffer.offset().
-struct Operand {
-  RawBuffer buffer;  // its type() is ushort for bfloat16
-  bool transposed;
-  size_t leading;  // elements from one stored row to the next
-  size_t stride;   // elements from one product of the batch to the next
-};
+inline constexpr const char* gemm_folder = "clkit/algo/gemm/";
 
-/// A call of gemm that has been checked, with every default filled in. No size is 0, nor is alpha.
+/// A call that has been checked. Each view has one axis for the batch. No size is 0, nor is alpha.
 struct Product {
-  size_t m, n, k, batch;
-  Operand a, b, c;
+  RawView a, b, c;
   double alpha, beta;
   Precision precision;
-  size_t sharing_bytes = SIZE_MAX;
+  size_t sharing_bytes;
+
+  size_t batch() const { return c.shape()[0]; }
+  size_t m() const { return c.shape()[1]; }
+  size_t n() const { return c.shape()[2]; }
+  size_t k() const { return a.shape()[2]; }
+  size_t tiles(size_t rows, size_t columns) const {
+    return divide_up(m(), rows) * divide_up(n(), columns) * batch();
+  }
+  bool is_split() const { return a.type() == element_type<float> && precision == Precision::split; }
+  ElementType sum_type() const { return a.type().size == 2 ? element_type<float> : a.type(); }
+
+  /// b' * a', whose result is c'.
+  Product mirrored() const {
+    return {b.transposed(), a.transposed(), c.transposed(), alpha, beta, precision, sharing_bytes};
+  }
+  /// Plain a * b, into other memory.
+  Product into(const RawView& sums) const { return {a, b, sums, 1, 0, precision, sharing_bytes}; }
 };
 
-/// By fused multiply-adds, for float and double on any device.
-Event plain_product(const Queue& queue, const Product& product);
+/// As in problem.h.
+struct alignas(8) Steps {
+  explicit Steps(const RawView& matrices)
+      : offset(matrices.buffer.offset()),
+        stride(storage_of(matrices).stride),
+        leading(storage_of(matrices).leading) {}
 
-/// For 16-bit inputs, doubles, and floats in a precision other than fp32: on tensor cores if the
-/// device has them for that type.
-Event tensor_product(const Queue& queue, const Product& product);
+  uint64_t offset, stride;
+  uint32_t leading;
+};
+struct Problem {
+  explicit Problem(const Product& p)
+      : a(p.a), b(p.b), c(p.c), m(p.m()), n(p.n()), k(p.k()), batch(p.batch()), slice_k(k) {}
+
+  Steps a, b, c;
+  uint32_t m, n, k, batch, slices = 1, slice_k;
+};
+
+/// Whether every stored row starts at a multiple of this.
+inline bool is_aligned(const RawView& matrices, size_t bytes) {
+  const Steps steps(matrices);
+  return (steps.offset | steps.stride | steps.leading) * matrices.type().size % bytes == 0;
+}
+
+/// Scratch memory for matrices of this shape. Its stored rows are padded to a `multiple` of elements.
+RawView scratch_matrices(Workspace& workspace, ElementType type, const Shape& shape, bool transposed,
+                         size_t multiple = 1);
+/// A copy in such memory. A matrix that the whole batch shares is copied once.
+RawView copied(const Queue& queue, Workspace& workspace, const RawView& matrices, ElementType type,
+               bool transposed, size_t multiple = 1);
+
+/// Cuts a product into several, none of whose a, b or c has more than `most` elements, unless one row has.
+std::vector<Product> cut_product(Product product, uint64_t most);
+
+/// These take regular storage, and a c that is not transposed. The first is for float and double on any
+/// device, by fused multiply-adds. The second is for Ampere and later.
+Event plain_product(const Queue& queue, const Product& product);
+Event tensor_core_product(const Queue& queue, const Product& product);
 
 }  // namespace clkit::detail

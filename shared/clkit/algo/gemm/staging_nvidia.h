@@ -7,29 +7,29 @@
 typedef struct {
   uint side;     // TILE_M or TILE_N
   bool along_k;  // memory runs along k, so the copy has to transpose
-  uint piece;    // elements that one instruction copies
+  uint width;    // elements that one instruction copies
 } Layout;
 
 // Eight neighbours in k make one 32-byte sector. With the padding, a warp's transposing write of
 // 8 depths x 4 sides then falls in 32 different banks.
 #define PITCH(side) ((side) + WIDTH)
 CLKIT_INLINE uint side_lanes(Layout layout) {
-  const uint pieces = layout.side / layout.piece;
-  return layout.along_k ? GROUP / 8 : pieces < GROUP ? pieces : GROUP;
+  const uint copies = layout.side / layout.width;
+  return layout.along_k ? GROUP / 8 : copies < GROUP ? copies : GROUP;
 }
 CLKIT_INLINE uint depth_lanes(Layout layout) { return GROUP / side_lanes(layout); }
-CLKIT_INLINE uint side_passes(Layout layout) { return layout.side / layout.piece / side_lanes(layout); }
-CLKIT_INLINE uint copy_count(Layout layout) { return layout.side * TILE_K / layout.piece / GROUP; }
+CLKIT_INLINE uint side_passes(Layout layout) { return layout.side / layout.width / side_lanes(layout); }
+CLKIT_INLINE uint copy_count(Layout layout) { return layout.side * TILE_K / layout.width / GROUP; }
 
 #define LONGER_SIDE (TILE_M > TILE_N ? TILE_M : TILE_N)
 #define MOST_SIDE_PASSES (LONGER_SIDE * 8 / GROUP)
 #define MOST_COPIES (LONGER_SIDE * TILE_K / GROUP)
 
-// Ampere copies from global to local memory in the background. Older cards hold each piece in
+// Ampere copies from global to local memory in the background. Older cards hold each copy in
 // registers, from start_copy until end_tile.
 #define COPIES_IN_BACKGROUND (CLKIT_NVIDIA_SM >= 80 && STAGES > 2)
 
-// One work-item's share of copying an operand, tile after tile.
+// One work-item's state in copying an operand, tile after tile.
 typedef struct {
   global const T* from;          // the tile's first side, at this work-item's first depth
   local T* to;                   // the place of its first copy
@@ -44,7 +44,7 @@ typedef struct {
 CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* corner, uint leading, uint sides,
                               local T* tile) {
   const uint id = get_local_id(0);
-  const uint side = layout.along_k ? id / depth_lanes(layout) : id % side_lanes(layout) * layout.piece;
+  const uint side = layout.along_k ? id / depth_lanes(layout) : id % side_lanes(layout) * layout.width;
   stream->depth = layout.along_k ? id % depth_lanes(layout) : id / side_lanes(layout);
   stream->leading = leading;
   stream->idle = !layout.along_k && side >= sides;
@@ -52,7 +52,7 @@ CLKIT_INLINE void open_stream(Stream* stream, Layout layout, global const T* cor
   stream->to = tile + stream->depth * PITCH(layout.side) + side;
 #pragma unroll
   for (uint pass = 0; pass < MOST_SIDE_PASSES; ++pass) {
-    stream->sides[pass] = min(side + pass * side_lanes(layout) * layout.piece, sides - layout.piece);
+    stream->sides[pass] = min(side + pass * side_lanes(layout) * layout.width, sides - layout.width);
   }
 }
 
@@ -67,47 +67,47 @@ CLKIT_INLINE global const T* source_of(const Stream* stream, Layout layout, uint
 
 CLKIT_INLINE local T* place_of(const Stream* stream, Layout layout, uint copy) {
   return stream->to + depth_of(layout, copy) * PITCH(layout.side) +
-         copy % side_passes(layout) * side_lanes(layout) * layout.piece;
+         copy % side_passes(layout) * side_lanes(layout) * layout.width;
 }
 
 // A predicate, not a branch: a branch would split the main loop, and stop instructions mixing.
-#define COPY_IF(cache_and_size)                                                    \
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." cache_and_size \
-               "; }" ::"r"((uint)(size_t)place_of(stream, layout, copy)),          \
-               "l"(from), "r"((uint)wanted), "n"(sizeof(T)))
+#define COPY_IF(cache_and_size)                                                        \
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." cache_and_size \
+                   "; }" ::"r"((uint)(size_t)place_of(stream, layout, copy)),          \
+                   "l"(from), "r"((uint)wanted), "n"(sizeof(T)))
 
 CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, bool wanted) {
   global const T* from = source_of(stream, layout, copy);
 #if COPIES_IN_BACKGROUND
   wanted &= !stream->idle;
-  if (layout.piece == WIDTH) {
+  if (layout.width == WIDTH) {
     COPY_IF("cg.shared.global.L2::128B [%0], [%1], 16");
   } else {
     COPY_IF("ca.shared.global.L2::128B [%0], [%1], %3");
   }
 #else
-  if (wanted && layout.piece == WIDTH) unpack(stream->held + copy * WIDTH, *(global const Vector*)from);
-  if (wanted && layout.piece == 1) stream->held[copy] = *from;
+  if (wanted && layout.width == WIDTH) unpack(stream->held + copy * WIDTH, *(global const Vector*)from);
+  if (wanted && layout.width == 1) stream->held[copy] = *from;
 #endif
 }
 
-CLKIT_INLINE void store_piece(local T* to, const T* values, Layout layout) {
-  if (layout.piece == WIDTH) {
+CLKIT_INLINE void store_copy(local T* to, const T* values, Layout layout) {
+  if (layout.width == WIDTH) {
     *(local Vector*)to = pack(values);
   } else {
     *to = *values;
   }
 }
 
-// Starts one of `parts` shares of a tile's copies, so that the main loop can spread them out.
-CLKIT_INLINE void start_copies(Stream* stream, Layout layout, uint part, uint parts, bool wanted) {
+// Starts the copies of one step, so that the main loop can spread a tile's over `steps` of them.
+CLKIT_INLINE void start_copies(Stream* stream, Layout layout, uint step, uint steps, bool wanted) {
   if (!COPIES_IN_BACKGROUND && !wanted) return;
 #pragma unroll
   for (uint i = 0; i < MOST_COPIES; ++i) {
     // The depths of one side go together, since they share an address.
     const uint depth_passes = copy_count(layout) / side_passes(layout);
     const uint copy = i % depth_passes * side_passes(layout) + i / depth_passes;
-    if (i < copy_count(layout) && i * parts / copy_count(layout) == part)
+    if (i < copy_count(layout) && i * steps / copy_count(layout) == step)
       start_copy(stream, layout, copy, wanted);
   }
 }
@@ -117,7 +117,7 @@ CLKIT_INLINE void end_tile(Stream* stream, Layout layout, uint depths, int dista
 #pragma unroll
   for (uint copy = 0; copy < MOST_COPIES; ++copy) {
     if (COPIES_IN_BACKGROUND || copy >= copy_count(layout)) continue;
-    store_piece(place_of(stream, layout, copy), stream->held + copy * layout.piece, layout);
+    store_copy(place_of(stream, layout, copy), stream->held + copy * layout.width, layout);
   }
   stream->from += (size_t)depths * (layout.along_k ? 1 : stream->leading);
   stream->to += distance;
@@ -133,21 +133,21 @@ CLKIT_INLINE void start_first_tile(Stream* stream, Layout layout, uint depths) {
     if (copy >= copy_count(layout)) continue;
     const bool inside = stream->depth + depth_of(layout, copy) < depths;
     start_copy(stream, layout, copy, inside);
-    if (!inside) store_piece(place_of(stream, layout, copy), zeros, layout);
+    if (!inside) store_copy(place_of(stream, layout, copy), zeros, layout);
   }
 }
 
 // Closes the batch of copies that await_tile counts as one tile.
 CLKIT_INLINE void commit_copies(void) {
 #if COPIES_IN_BACKGROUND
-  asm volatile("cp.async.commit_group;");
+  __asm__ volatile("cp.async.commit_group;");
 #endif
 }
 
 // Waits until the oldest tile in flight has arrived, for the whole group.
 CLKIT_INLINE void await_tile(void) {
 #if COPIES_IN_BACKGROUND
-  asm volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
+  __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
 #endif
   barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -1,45 +1,55 @@
 #include <clkit/algo/gemv/gemv.hpp>
 
-#include <clkit/algo/arrays.hpp>
-#include <clkit/runtime/workspace.hpp>
-#include <clkit/tuning/tuning.hpp>
+#include <clkit/algo/reduce/reduce.hpp>
+#include <clkit/array/matrices.hpp>
+#include <clkit/array/staging.hpp>
+#include <clkit/tuning/kernel_table.hpp>
 
 #include <algorithm>
 
-namespace clkit::detail {
+namespace clkit {
+namespace detail {
 namespace {
 
-// Sums are cut into parts until there are GROUPS_PER_UNIT groups for each compute unit.
-const TuningTable table{
-    "gemv",
-    "clkit/algo/gemv/",
-    {{"nvidia", "gemv_groups.cl", "GROUP=256 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=4"},
-     {"cpu", "gemv_cpu.cl", "ROWS=8 COLUMNS=4096 GROUPS_PER_UNIT=8"},
-     {"mali", "gemv_groups.cl", "GROUP=64 LOADS=2 COLUMN_ITEMS=64 GROUPS_PER_UNIT=16"},
-     {"portable", "gemv_groups.cl", "GROUP=128 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=16"}}};
+// Slices are a multiple of this long, which keeps vectors aligned and the scratch small.
+constexpr size_t slice_step = 64, longest_slice = 1 << 30;
+// A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
+constexpr size_t least_batched_elements = 4096;
 
-// Parts are a multiple of this long, which keeps vectors aligned and the scratch small.
-constexpr size_t part_step = 64, longest_part = 1 << 30;
-
-struct Product {
-  size_t outputs, terms;
-  RawBuffer a, x, y;
-  GemvOptions options;
+/// As in gemv.h.
+struct alignas(8) Problem {
+  uint64_t a_offset, lda, a_stride, x_offset, x_stride, y_offset, outputs, terms;
+  uint32_t block, slice_length;
 };
 
-/// How the work is dealt out: a group makes `block` outputs, and adds up at least `least_terms` for each.
-struct Share {
+/// x and y are dense.
+struct Job {
+  size_t batch, outputs, terms;
+  Storage storage;
+  RawBuffer a, x, y;
+  size_t x_stride;
+  double alpha, beta;
+};
+
+/// A group makes `block` outputs, and adds up at least `least_terms` for each.
+struct Tile {
   size_t block, least_terms;
 };
 
-size_t vector_width(const Device& device, const Product& p) {
-  const Traits& traits = device.traits();
-  const size_t width = traits.vector_bytes / p.a.type().size;
-  if (traits.target == Target::cpu) return width;
+size_t lanes_for(const Traits& traits, const Job& job) {
+  const size_t lanes = traits.vector_bytes / job.a.type().size;
   const bool aligned =
-      rows_are_aligned(p.a, p.options.lda, width) &&
-      (p.options.transpose_a ? p.outputs % width == 0 : rows_are_aligned(p.x, p.terms, width));
-  return aligned ? width : 1;
+      rows_are_aligned(job.a, job.storage.leading | job.storage.stride, lanes) &&
+      (job.storage.transposed ? job.outputs % lanes == 0 : rows_are_aligned(job.x, job.terms, lanes));
+  return aligned || traits.target == Target::cpu ? lanes : 1;
+}
+
+Tile on_cpu(const TunedProgram& program, const Job& job, size_t /*lanes*/) {
+  const size_t least_elements = 1 << 16;
+  const size_t block = job.storage.transposed
+                           ? std::min(job.outputs, program["COLUMNS"])
+                           : round_up(divide_up(least_elements, job.terms), program["ROWS"]);
+  return {block, divide_up(least_elements, block)};
 }
 
 size_t items_for(size_t loads, size_t most) {
@@ -48,22 +58,26 @@ size_t items_for(size_t loads, size_t most) {
   return items;
 }
 
-Share share_for(const TunedProgram& program, const Product& p, size_t width) {
-  if (program.file() == "gemv_cpu.cl") {
-    const size_t least_elements = 1 << 16;
-    const size_t block = p.options.transpose_a
-                             ? std::min(p.outputs, program["COLUMNS"])
-                             : round_up(divide_up(least_elements, p.terms + 1), program["ROWS"]);
-    return {block, divide_up(least_elements, block)};
+Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
+  const size_t group = program.group(), loads = program["LOADS"];
+  if (job.storage.transposed) {
+    const size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
+    return {items * lanes, 4 * loads * group / items};
   }
-  const size_t group = program["GROUP"], loads = program["LOADS"];
-  if (p.options.transpose_a) {
-    const size_t items = items_for(p.outputs / width, std::min(program["COLUMN_ITEMS"], group));
-    return {items * width, 4 * loads * group / items};
-  }
-  const size_t items = items_for(divide_up(p.terms / width, loads), group);
-  return {group / items, 4 * loads * items * width};
+  const size_t team = items_for(divide_up(job.terms / lanes, loads), group);
+  return {group / team, 4 * loads * team * lanes};
 }
+
+using Table = KernelTable<Job, decltype(&on_gpu)>;
+
+// Sums are cut into slices until there are GROUPS_PER_UNIT groups for each compute unit.
+const Table::File gpu{"gemv_groups.cl", on_gpu};
+const Table table{"gemv",
+                  "clkit/algo/gemv/",
+                  {{"nvidia", gpu, "GROUP=256 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=4"},
+                   {"cpu", {"gemv_cpu.cl", on_cpu}, "ROWS=8 COLUMNS=4096 GROUPS_PER_UNIT=8"},
+                   {"mali", gpu, "GROUP=64 LOADS=2 COLUMN_ITEMS=64 GROUPS_PER_UNIT=16"},
+                   {"portable", gpu, "GROUP=128 LOADS=4 COLUMN_ITEMS=32 GROUPS_PER_UNIT=16"}}};
 
 RawBuffer ones(const Queue& queue, ElementType type, size_t count) {
   const auto filled = [&](auto one) -> RawBuffer {
@@ -74,64 +88,99 @@ RawBuffer ones(const Queue& queue, ElementType type, size_t count) {
   return type == element_type<double> ? filled(1.0) : filled(1.0f);
 }
 
-Event multiply(const Queue& queue, const Product& p, bool may_split) {
+Event multiply(const Queue& queue, const Job& job, bool may_slice) {
   const Device& device = queue.device();
-  const ElementType type = p.y.type();
-  const size_t width = vector_width(device, p);
-  const TunedProgram& program = tuned_program(device, table, {{"T", type.name()}, {"WIDTH", width}});
-  const Share share = share_for(program, p, width);
+  const ElementType type = job.a.type();
+  const size_t lanes = lanes_for(device.traits(), job);
+  const Table::Choice choice = table.choose(device, job, {{"T", type.name()}, {"CLKIT_LANES", lanes}});
+  const TunedProgram& program = choice.program;
+  const Tile tile = choice.launcher(program, job, lanes);
 
-  const size_t blocks = divide_up(p.outputs, share.block);
-  const size_t wanted_parts =
-      may_split ? program["GROUPS_PER_UNIT"] * device.info().compute_units / blocks : 1;
-  const size_t even_length = divide_up(p.terms, std::max<size_t>(wanted_parts, 1));
-  const size_t part_length = round_up(std::clamp(even_length, share.least_terms, longest_part), part_step);
-  const size_t parts = std::max<size_t>(divide_up(p.terms, part_length), 1);
+  const size_t blocks = divide_up(job.outputs, tile.block) * job.batch;
+  const size_t wanted = may_slice ? program["GROUPS_PER_UNIT"] * device.info().compute_units / blocks : 1;
+  const size_t even_length = divide_up(job.terms, std::max<size_t>(wanted, 1));
+  const uint32_t length = round_up(std::clamp(even_length, tile.least_terms, longest_slice), slice_step);
+  const size_t slices = divide_up(job.terms, length);
 
   const auto run = [&](const RawBuffer& y, double alpha, double beta) {
-    const size_t group = program.file() == "gemv_cpu.cl" ? 1 : program["GROUP"];
-    return queue.run(program.kernel(p.options.transpose_a ? "add_rows" : "dot_rows"),
-                     Range{blocks * group, parts}.groups(group), p.a.whole(), p.a.offset(), p.options.lda,
-                     p.x.whole(), p.x.offset(), y.whole(), y.offset(), p.outputs, p.terms, share.block,
-                     part_length, alpha, beta);
+    const Problem problem{job.a.offset(), job.storage.leading, job.storage.stride,
+                          job.x.offset(), job.x_stride,        y.offset(),
+                          job.outputs,    job.terms,           static_cast<uint32_t>(tile.block),
+                          length};
+    return queue.run(program.kernel(job.storage.transposed ? "add_rows" : "dot_rows"),
+                     in_groups(program, blocks / job.batch, slices, job.batch), problem, alpha, beta,
+                     job.a.whole(), job.x.whole(), y.whole());
   };
-  if (parts == 1) return run(p.y, p.options.alpha, p.options.beta);
+  if (slices == 1) return run(job.y, job.alpha, job.beta);
 
-  // Each part gives a row of sums. Adding those up is a smaller product, with a vector of ones.
+  // Each slice gives a row of sums. Adding those up is a smaller product, with a vector of ones, which scales
+  // them in the same launch.
   Workspace workspace(queue);
-  const RawBuffer sums = workspace.take(type, parts * p.outputs);
+  const RawBuffer sums = workspace.take(type, job.batch * slices * job.outputs);
   run(sums, 1, 0);
-  const GemvOptions last{p.options.alpha, p.options.beta, true, p.outputs};
-  return multiply(queue, {p.outputs, parts, sums, ones(queue, type, parts), p.y, last}, false);
+  const Storage rows{true, true, job.outputs, slices * job.outputs};
+  return multiply(
+      queue,
+      {job.batch, job.outputs, slices, rows, sums, ones(queue, type, slices), job.y, 0, job.alpha, job.beta},
+      false);
 }
 
-void require_matrix(const RawBuffer& a, size_t rows, size_t columns, size_t lda, const RawBuffer& y) {
-  const auto refuse = [&](const std::string& cause) {
-    throw Error(concat("gemv: a is stored as ", rows, " x ", columns, ", but ", cause), CL_INVALID_VALUE);
-  };
-  if (lda < columns) refuse(concat("lda is only ", lda));
-  if (rows == 0 || columns == 0) return;
-  const size_t last_row = element_count({rows - 1, lda});
-  if (a.size() < columns || a.size() - columns < last_row) {
-    refuse(concat("its buffer has ", a.size(), " elements, and ", last_row + columns, " are needed"));
-  }
-  if (lda == columns) require_apart("gemv: a and y", a.slice(0, last_row + columns), y);
+/// For any layout, with no copy of a.
+Event multiply_by_reducing(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
+                           const GemvOptions& options) {
+  Shape as_row = x.shape();
+  as_row.insert(as_row.end() - 1, 1);
+  Workspace workspace(queue);
+  const RawView sums(workspace.take(y.type(), y.size()), Layout(y.shape()));
+  reduce(queue, {"a * x", {{"a", a}, {"x", x.reshaped(as_row)}}}, Axes{-1}, sums);
+  return scale_and_add(queue, options.alpha, sums, options.beta, y);
+}
+
+/// Takes nothing about the layout from `options`.
+Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, RawView a, RawView x,
+                         RawView y, const GemvOptions& options) {
+  const size_t count = element_count(batch), m = a.shape().end()[-2], n = a.shape().back();
+  a = checks.reads("a", a, batch_shape(batch, {m, n}), batch.size());
+  x = checks.reads("x", x, batch_shape(batch, {n}), batch.size());
+  y = checks.writes("y", y, batch_shape(batch, {m}));
+  if (y.size() == 0) return {};
+  checks.require_arithmetic(a.type());
+  if (n == 0 || options.alpha == 0) return scale(queue, options.beta, y);
+
+  const Shape joined{count, m, n};
+  const bool suits_kernels = a.layout.can_reshape(joined) && (count == 1 || m * n >= least_batched_elements);
+  const Storage storage = suits_kernels ? storage_of(a.reshaped(joined)) : Storage{};
+  if (!storage.is_regular) return multiply_by_reducing(queue, a, x, y, options);
+
+  Staging staging(queue);
+  const RawBuffer in = staging.input(x), out = staging.input_and_output(y);
+  return staging.finish(
+      multiply(queue, {count, m, n, storage, a.buffer, in, out, n, options.alpha, options.beta}, true));
 }
 
 }  // namespace
 
 Event gemv(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x, const RawBuffer& y,
            const GemvOptions& options) {
-  Product product{m, options.alpha == 0 ? 0 : n, a, x, y, options};
-  const size_t rows = options.transpose_a ? n : m, columns = options.transpose_a ? m : n;
-  if (options.lda == 0) product.options.lda = columns;
-  require_matrix(a, rows, columns, product.options.lda, y);
-  require_shape("gemv: x", x, {n});
-  require_shape("gemv: y", y, {m});
-  require_apart("gemv: x and y", x, y);
-  if (m == 0) return {};
-  if (y.type() == element_type<double>) queue.device().require_fp64("gemv of doubles");
-  return multiply(queue, product, true);
+  const Checks checks(queue.device(), "gemv");
+  const RawView matrices = matrices_in(checks, "a", a, {1, m, n}, options.transpose_a, options.lda);
+  return check_and_multiply(checks, queue, {}, matrices.at(0, 0), x, y, options);
 }
 
-}  // namespace clkit::detail
+}  // namespace detail
+
+Event gemv(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
+           const GemvOptions& options) {
+  const detail::Checks checks(queue.device(), "gemv");
+  if (options.lda != 0) checks.refuse("a View has its own steps, so leave lda unset");
+  checks.require_type("a", a, {element_type<float>, element_type<double>});
+  checks.require_type("x", x, {a.type()});
+  checks.require_type("y", y, {a.type()});
+  const Shape batch = checks.common_shape({{"a's batch", checks.batch_of("a", a, 2)},
+                                           {"x's", checks.batch_of("x", x, 1)},
+                                           {"y's", checks.batch_of("y", y, 1)}});
+  return detail::check_and_multiply(checks, queue, batch, options.transpose_a ? a.transposed() : a, x, y,
+                                    options);
+}
+
+}  // namespace clkit

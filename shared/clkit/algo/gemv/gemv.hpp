@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clkit/array/view.hpp>
 #include <clkit/runtime/queue.hpp>
 
 namespace clkit {
@@ -9,17 +10,21 @@ struct GemvOptions {
   double alpha = 1, beta = 0;
   /// a is stored as n x m.
   bool transpose_a = false;
-  /// Elements from one stored row to the next. 0 means that there is no gap between rows.
+  /// Only for buffers: elements from one stored row to the next. 0 means that there is no gap between rows.
   size_t lda = 0;
 };
+
+/// y = a * x, in float or double. The axes before a's last two, and before the last of x and y, are the
+/// batch, in which a and x are broadcast. The same call on the same device gives the same bits.
+Event gemv(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
+           const GemvOptions& options = {});
 
 namespace detail {
 Event gemv(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x, const RawBuffer& y,
            const GemvOptions& options);
 }
 
-/// y = a * x for a row-major m x n matrix: x has n elements and y has m. The same call on the same
-/// device gives the same bits.
+/// The same for a row-major m x n matrix in a buffer: x has n elements and y has m.
 template <class T>
 Event gemv(const Queue& queue, size_t m, size_t n, const Buffer<T>& a, const Buffer<T>& x, const Buffer<T>& y,
            const GemvOptions& options = {}) {

@@ -1,72 +1,72 @@
-// The portable and NVIDIA shapes. Neighbouring work-items read neighbouring vectors of a, with LOADS of
-// them in flight each. Where WIDTH is more than 1, the rows are aligned to it. A transposed product puts
-// up to COLUMN_ITEMS work-items side by side.
-// Example defines: T=float WIDTH=4 GROUP=256 LOADS=4
-// Example defines: T=double WIDTH=1 GROUP=64 LOADS=2
+// The GPU shape. Neighbouring work-items read neighbouring vectors of a, with LOADS of them in flight each.
+// Where a vector has several lanes, the rows are aligned to it. A transposed product puts up to COLUMN_ITEMS
+// work-items side by side.
+// Interface: 2
+// Example defines: T=float CLKIT_LANES=4 GROUP=256 LOADS=4
+// Example defines: T=double CLKIT_LANES=1 GROUP=64 LOADS=2
 
-#include <clkit/algo/gemv/gemv_product.h>
+#define CLKIT_GROUP_SIZE GROUP
+
+#include <clkit/algo/gemv/gemv.h>
+#include <clkit/cl/operators.h>
+
+CLKIT_DEFINE_OPERATOR(sum, T, a + b, 0)
 
 // A work-item takes as many bytes when it must take them in scalars.
-#define UNROLL (WIDTH == 1 ? 4 * LOADS : LOADS)
+#define UNROLL (CLKIT_LANES == 1 ? 4 * LOADS : LOADS)
 
 // The sum of `count` vectors of a, each times a vector or a scalar of x. Each vector is loaded one
 // round before it is used; otherwise the compiler saves registers by waiting for them one by one.
-CLKIT_INLINE Lanes strided_sum(global const T* a, ulong a_step, global const T* x, uint x_step, int count,
-                               bool scalar_x) {
-  Lanes sum = 0, held[UNROLL];
+CLKIT_INLINE Vector strided_sum(global const T* a, ulong a_step, global const T* x, uint x_step, int count,
+                                bool scalar_x) {
+  Vector sum = 0, held[UNROLL];
 #pragma unroll
-  for (int k = 0; k < UNROLL; ++k, a += a_step) held[k] = k < count ? *(global const Lanes*)a : (Lanes)0;
+  for (int k = 0; k < UNROLL; ++k, a += a_step) held[k] = k < count ? *(global const Vector*)a : (Vector)0;
 #pragma unroll 1
   for (; count > 0; count -= UNROLL) {
 #pragma unroll
     for (int k = 0; k < UNROLL; ++k, a += a_step, x += x_step) {
-      if (k < count) sum += held[k] * (scalar_x ? (Lanes)*x : *(global const Lanes*)x);
-      if (k + UNROLL < count) held[k] = *(global const Lanes*)a;
+      if (k < count) sum += held[k] * (scalar_x ? (Vector)*x : *(global const Vector*)x);
+      if (k + UNROLL < count) held[k] = *(global const Vector*)a;
     }
   }
   return sum;
 }
 
-// Adds up each `count` values that lie `step` work-items apart. The one of `rank` 0 gets their sum.
-CLKIT_INLINE Lanes add_up(local Lanes* sums, Lanes value, uint rank, uint count, uint step) {
-  const uint id = get_local_id(0);
-  for (uint distance = count / 2; distance > 0; distance /= 2) {
-    if (rank >= distance && rank < 2 * distance) sums[id] = value;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (rank < distance) value += sums[id + distance * step];
+// A team for each row.
+kernel CLKIT_GROUP(GROUP, 1) void dot_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                                           global const T* restrict x, global T* restrict y) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  const Slice slice = own_slice(p, 1);
+  const uint team = GROUP / p.block, rank = (uint)get_local_id(0) % team;
+  const ulong row = (ulong)get_group_id(0) * p.block + (uint)get_local_id(0) / team;
+
+  Vector sums = 0;
+  if (row < p.outputs) {
+    const uint first = rank * CLKIT_LANES, step = team * CLKIT_LANES;
+    sums = strided_sum(a + slice.a + row * p.lda + first, step, x + slice.x + first, step,
+                       (slice.length / CLKIT_LANES + team - 1 - rank) / team, false);
   }
-  return value;
+  const T sum = clkit_team_sum(clkit_sum_lanes(sums), team, scratch);
+  if (rank == 0 && row < p.outputs) update(y + slice.y + row, sum, alpha, beta);
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void dot_rows(PRODUCT) {
-  local Lanes sums[GROUP];
-  const uint vectors = ENTER_PART(1) / WIDTH;
-  const uint items = GROUP / block, rank = (uint)get_local_id(0) % items;
-  const ulong row = (ulong)get_group_id(0) * block + (uint)get_local_id(0) / items;
+// The work-items that add up one vector of columns are `items` apart, and so are not a team.
+kernel CLKIT_GROUP(GROUP, 1) void add_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                                           global const T* restrict x, global T* restrict y) {
+  local Vector sums[GROUP];
+  const Slice slice = own_slice(p, p.lda);
+  const uint id = get_local_id(0), items = p.block / CLKIT_LANES, depth = GROUP / items, rank = id / items;
+  const ulong column = (ulong)get_group_id(0) * p.block + id % items * CLKIT_LANES;
 
-  Lanes sum = 0;
-  if (row < outputs) {
-    const uint first = rank * WIDTH, step = items * WIDTH;
-    sum = strided_sum(a + row * lda + first, step, x + first, step, (vectors + items - 1 - rank) / items,
-                      false);
+  if (column < p.outputs) {
+    sums[id] = strided_sum(a + slice.a + rank * p.lda + column, depth * p.lda, x + slice.x + rank, depth,
+                           (slice.length + depth - 1 - rank) / depth, true);
   }
-  sum = add_up(sums, sum, rank, items, 1);
-  if (rank == 0 && row < outputs) update(y + row, sum_of_lanes(sum), alpha, beta);
-}
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (rank != 0 || column >= p.outputs) return;
 
-kernel CLKIT_GROUP(GROUP, 1) void add_rows(PRODUCT) {
-  local Lanes sums[GROUP];
-  const uint rows = ENTER_PART(lda);
-  const uint items = block / WIDTH, depth = GROUP / items, rank = (uint)get_local_id(0) / items;
-  const ulong column = (ulong)get_group_id(0) * block + (uint)get_local_id(0) % items * WIDTH;
-
-  IndexedLanes sum = {0};
-  if (column < outputs) {
-    sum.all = strided_sum(a + rank * lda + column, depth * lda, x + rank, depth,
-                          (rows + depth - 1 - rank) / depth, true);
-  }
-  sum.all = add_up(sums, sum.all, rank, depth, items);
-  if (rank != 0 || column >= outputs) return;
-#pragma unroll
-  for (int i = 0; i < WIDTH; ++i) update(y + column + i, sum.lane[i], alpha, beta);
+  CLKIT_LANES_OF(T) total = {0};
+  for (uint i = id; i < GROUP; i += items) total.all += sums[i];
+  CLKIT_FOR_LANES(i) update(y + slice.y + column + i, total.lane[i], alpha, beta);
 }

@@ -4,12 +4,13 @@
 //
 // A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k.
 //
+// Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
 
-#include "tiles.h"
+#include <clkit/algo/gemm/strips.h>
 
 #define STEP_BYTES 32  // of k, for one instruction
 #define STEP_K (STEP_BYTES / INPUT_BYTES)
@@ -37,7 +38,7 @@ typedef struct {
   uchar b[PANEL_ROWS(TILE_N, B_K_DOWN) * PITCH(TILE_N, B_K_DOWN)];
 } Stage;
 
-// One work-item's part in copying an operand's panels: 16 bytes from every few rows.
+// One work-item's state in copying an operand's panels: 16 bytes from every few rows.
 typedef struct {
   global const uchar* from;
   ulong row_bytes;
@@ -45,14 +46,14 @@ typedef struct {
   int rows_left, columns_left;
 } Copier;
 
-CLKIT_INLINE Copier copier_for(global const uchar* base, Layout layout, Tile tile, bool k_down, int side,
+CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile, bool k_down, int side,
                                uint first, uint end) {
-  const uint pieces = PANEL_ROW_BYTES(side, k_down) / 16;
-  const uint panel_row = (uint)get_local_id(0) / pieces, panel_byte = (uint)get_local_id(0) % pieces * 16;
+  const uint vectors = PANEL_ROW_BYTES(side, k_down) / 16;
+  const uint panel_row = (uint)get_local_id(0) / vectors, panel_byte = (uint)get_local_id(0) % vectors * 16;
   const uint row = (k_down ? tile.first_k : first) + panel_row;
   const uint column = (k_down ? first : tile.first_k) + panel_byte / INPUT_BYTES;
-  base += layout.offset + tile.input_matrix * layout.matrix + row * layout.row + (ulong)column * INPUT_BYTES;
-  return (Copier){base, layout.row, panel_row * PITCH(side, k_down) + panel_byte,
+  base += (start_of(steps, tile.input_matrix) + (ulong)row * steps.leading + column) * INPUT_BYTES;
+  return (Copier){base, (ulong)steps.leading * INPUT_BYTES, panel_row * PITCH(side, k_down) + panel_byte,
                   (k_down ? tile.end_k : end) - row, (k_down ? end : tile.end_k) - column};
 }
 
@@ -160,14 +161,15 @@ CLKIT_INLINE void move_to_total(Sum total[STRIPS][STRIP_SUMS], Sum part[STRIPS][
 }
 
 CLKIT_GROUP(GROUP, 1)
-kernel void multiply(Problem p, global const uchar* a, global const uchar* b, global uchar* c) {
+kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, global const uchar* b,
+                     global uchar* c) {
   local Stage stages[STAGES] __attribute__((aligned(128)));
-  const Tile tile = tile_at(p, get_group_id(0));
+  const Tile tile = tile_at(p, get_group_id(0), TILE_M, TILE_N, BAND);
   const uint warp = clkit_warp();
   const uint top = warp / (TILE_N / WARP_N) * WARP_M, left = warp % (TILE_N / WARP_N) * WARP_N;
 
-  Copier a_copier = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, tile.row, p.m);
-  Copier b_copier = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, tile.column, p.n);
+  Copier a_copier = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, tile.top, p.m);
+  Copier b_copier = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, tile.left, p.n);
 #pragma unroll
   for (int i = 0; i < STAGES; ++i) copy_stage(stages + i, &a_copier, &b_copier);
   CLKIT_CP_ASYNC_WAIT(STAGES - 1);
@@ -198,8 +200,8 @@ kernel void multiply(Problem p, global const uchar* a, global const uchar* b, gl
 
 #pragma unroll
   for (int i = 0; i < STRIPS; ++i) {
-    const Strip strip = strip_at(p, c, tile.output_matrix, tile.row + top + 16 * i, tile.column + left);
-    scale_strip(p, strip, sums[i], STRIP_SUMS);
+    const Strip strip = strip_at(p, c, tile.matrix, tile.top + top + 16 * i, tile.left + left);
+    scale_strip(p, strip, sums[i], STRIP_SUMS, alpha, beta);
     store_strip(p, strip, sums[i], STRIP_SUMS);
   }
 }

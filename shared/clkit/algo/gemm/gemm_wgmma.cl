@@ -6,13 +6,14 @@
 // A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k. BULK_STORE is 1
 // if the rows of c start and end at multiples of 16 bytes, as TMA needs.
 //
+// Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=BFLOAT16 OUTPUT=BFLOAT16 A_K_DOWN=1 B_K_DOWN=0 BULK_STORE=0 GROUP=256 TILE_M=64 TILE_N=128 STAGES=8 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=192 STAGES=4 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=1 B_K_DOWN=0 C_TURNED=1 BULK_STORE=0 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 
-#include "tiles.h"
+#include <clkit/algo/gemm/strips.h>
 
 #define CONSUMERS (TILE_M / 64)
 #define CONSUMER_WARPS (4 * CONSUMERS)
@@ -52,20 +53,22 @@ CLKIT_INLINE void advance(Cursor* cursor) {
 }
 
 // An operand that the whole batch shares is described as one matrix.
-CLKIT_INLINE ClkitTensor tensor_of(global const uchar* base, Layout layout, ClkitTmaType type, uint rows,
+CLKIT_INLINE ClkitTensor tensor_of(global const uchar* base, Steps steps, ClkitTmaType type, uint rows,
                                    uint columns, uint matrices) {
-  return (ClkitTensor){base + layout.offset,         type,       columns,      rows,
-                       layout.matrix ? matrices : 1, layout.row, layout.matrix};
+  const ulong bytes = type == CLKIT_TMA_16_BITS ? 2 : 4;
+  base += steps.offset * bytes;
+  if (steps.stride == 0) matrices = 1;
+  return (ClkitTensor){base, type, columns, rows, matrices, steps.leading * bytes, steps.stride * bytes};
 }
 
 CLKIT_INLINE void describe_input(global ClkitTensorMap* map, local ClkitTensorMap* draft, Problem p,
-                                 global const uchar* base, Layout layout, bool k_down, uint side,
+                                 global const uchar* base, Steps steps, bool k_down, uint side,
                                  uint tile_side) {
   const ClkitTmaType type = INPUT == FLOAT   ? CLKIT_TMA_TF32
                             : INPUT == SPLIT ? CLKIT_TMA_32_BITS
                                              : CLKIT_TMA_16_BITS;
   clkit_tma_describe(map, draft,
-                     tensor_of(base, layout, type, k_down ? p.k : side, k_down ? side : p.k, p.batch),
+                     tensor_of(base, steps, type, k_down ? p.k : side, k_down ? side : p.k, p.batch),
                      k_down ? STAGE_K : tile_side);
 }
 
@@ -79,17 +82,17 @@ CLKIT_INLINE void load_input(local uchar* to, global const ClkitTensorMap* map, 
 
 CLKIT_INLINE void produce(Problem p, local Ring* ring, global const ClkitTensorMap* maps) {
   Cursor at = {0, 0};
-  for (uint index = get_group_id(0); index < tile_count(p); index += get_num_groups(0)) {
-    const Tile tile = tile_at(p, index);
-    const uint a_matrix = p.a.matrix ? tile.input_matrix : 0, b_matrix = p.b.matrix ? tile.input_matrix : 0;
+  for (uint index = get_group_id(0); index < tile_count(p, TILE_M, TILE_N); index += get_num_groups(0)) {
+    const Tile tile = tile_at(p, index, TILE_M, TILE_N, BAND);
+    const uint a_matrix = p.a.stride ? tile.input_matrix : 0, b_matrix = p.b.stride ? tile.input_matrix : 0;
 #pragma unroll 1
     for (uint k = tile.first_k; k < tile.end_k; k += STAGE_K, advance(&at)) {
       local Stage* stage = &ring->stages[at.stage];
       local ulong* full = &ring->full[at.stage];
       clkit_mbarrier_wait(&ring->empty[at.stage], at.lap - 1);
       clkit_mbarrier_expect(full, sizeof(Stage));
-      load_input(stage->a, maps + MAP_A, A_K_DOWN, tile.row, TILE_M, k, a_matrix, full);
-      load_input(stage->b, maps + MAP_B, B_K_DOWN, tile.column, TILE_N, k, b_matrix, full);
+      load_input(stage->a, maps + MAP_A, A_K_DOWN, tile.top, TILE_M, k, a_matrix, full);
+      load_input(stage->b, maps + MAP_B, B_K_DOWN, tile.left, TILE_N, k, b_matrix, full);
     }
   }
 }
@@ -241,23 +244,23 @@ CLKIT_INLINE void send_box(local uchar* box, const float* sums, global const Clk
   if (lane == 0) clkit_tma_store(map, column, row, matrix, box);
 }
 
-CLKIT_INLINE void consume(Problem p, local Ring* ring, global const ClkitTensorMap* maps, global uchar* c,
-                          uint warp) {
+CLKIT_INLINE void consume(Problem p, float alpha, float beta, local Ring* ring,
+                          global const ClkitTensorMap* maps, global uchar* c, uint warp) {
   Cursor at = {0, 0};
   uint boxes_sent = 0;
-  for (uint index = get_group_id(0); index < tile_count(p); index += get_num_groups(0)) {
-    const Tile tile = tile_at(p, index);
+  for (uint index = get_group_id(0); index < tile_count(p, TILE_M, TILE_N); index += get_num_groups(0)) {
+    const Tile tile = tile_at(p, index, TILE_M, TILE_N, BAND);
     float sums[SUMS];
     multiply_tile(&sums, ring, &at, tile, warp / 4 * 64);
 
-    const uint row = tile.row + 16 * warp;
-    const Strip strip = strip_at(p, c, tile.output_matrix, row, tile.column);
-    scale_strip(p, strip, sums, SUMS);
+    const uint row = tile.top + 16 * warp;
+    const Strip strip = strip_at(p, c, tile.matrix, row, tile.left);
+    scale_strip(p, strip, sums, SUMS, alpha, beta);
     if (BULK_STORE) {
 #pragma unroll
       for (int i = 0; i < SUMS; i += OUT_BOX_SUMS) {
-        send_box(ring->out[warp][boxes_sent++ % 2], sums + i, maps + MAP_C, tile.column + 2 * i, row,
-                 tile.output_matrix);
+        send_box(ring->out[warp][boxes_sent++ % 2], sums + i, maps + MAP_C, tile.left + 2 * i, row,
+                 tile.matrix);
       }
     } else {
       store_strip(p, strip, sums, SUMS);
@@ -268,8 +271,8 @@ CLKIT_INLINE void consume(Problem p, local Ring* ring, global const ClkitTensorM
 
 // `all_maps` is scratch memory, with room for three maps for each group.
 CLKIT_GROUP(GROUP, 1)
-kernel void multiply(Problem p, global const uchar* a, global const uchar* b, global uchar* c,
-                     global ClkitTensorMap* all_maps) {
+kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, global const uchar* b,
+                     global uchar* c, global ClkitTensorMap* all_maps) {
   local Ring ring __attribute__((aligned(1024)));
   global ClkitTensorMap* maps = all_maps + MAPS * get_group_id(0);
   // Through a shuffle, the compiler learns that all lanes agree, and keeps addresses in uniform registers.
@@ -294,6 +297,6 @@ kernel void multiply(Problem p, global const uchar* a, global const uchar* b, gl
     if (get_local_id(0) == 0) produce(p, &ring, maps);
   } else {
     if (CONSUMERS > 1) CLKIT_GROW_REGISTERS(232);
-    consume(p, &ring, maps, c, warp - 4);
+    consume(p, alpha, beta, &ring, maps, c, warp - 4);
   }
 }

@@ -1,21 +1,11 @@
-// Copies an operand into the form that every tensor-core kernel takes: aligned rows, with k along
-// them. With INPUT=SPLIT it also splits each float. A group moves one square of SIDE x SIDE.
+// Splits the floats of an operand for Precision::split, into aligned rows that have k along them. A group
+// does one square of SIDE x SIDE.
 //
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF K_DOWN=0 GROUP=256 SIDE=64
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=DOUBLE K_DOWN=1 GROUP=256 SIDE=64
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT K_DOWN=1 GROUP=256 SIDE=64
+// Interface: 1
+// Example defines: CLKIT_NVIDIA_SM=80 K_DOWN=0 GROUP=256 SIDE=64
+// Example defines: CLKIT_NVIDIA_SM=80 K_DOWN=1 GROUP=256 SIDE=64
 
 #include <clkit/cl/nvidia/mma.h>
-
-#include "formats.h"
-
-#if BYTES_OF(INPUT) == 2
-typedef ushort Bits;
-#elif BYTES_OF(INPUT) == 4
-typedef uint Bits;
-#else
-typedef ulong Bits;
-#endif
 
 #define ROWS_AT_ONCE (GROUP / SIDE)
 #define PASSES (SIDE / ROWS_AT_ONCE)
@@ -38,10 +28,10 @@ CLKIT_INLINE void store_split(global uint* row, uint k, float x, bool is_b) {
   row[place + 16] = isfinite(x) ? pair : 0;
 }
 
-// `side` is m or n. Each packed row gets `padded_k` elements, with zeros after the first k.
+// `side` is m or n. Each row gets `padded_k` floats, with zeros after the first k.
 CLKIT_GROUP(GROUP, 1)
-kernel void pack(global const uchar* stored, ulong offset, ulong leading, ulong stride, uint side, uint k,
-                 global uchar* packed, uint padded_k, int is_b) {
+kernel void split(global const float* stored, ulong offset, ulong leading, ulong stride, uint side, uint k,
+                  global uint* words, uint padded_k, int is_b) {
   const uint across = (padded_k + SIDE - 1) / SIDE, down = (side + SIDE - 1) / SIDE, square = get_group_id(0);
   const uint first_k = square % across * SIDE, first_i = square / across % down * SIDE;
   const ulong matrix = square / across / down;
@@ -49,8 +39,8 @@ kernel void pack(global const uchar* stored, ulong offset, ulong leading, ulong 
 
   const uint row = (K_DOWN ? first_k : first_i) + y, column = (K_DOWN ? first_i : first_k) + x;
   const uint rows = K_DOWN ? k : side, columns = K_DOWN ? side : k;
-  global const Bits* from = (global const Bits*)stored + offset + matrix * stride + row * leading + column;
-  Bits values[PASSES];
+  global const float* from = stored + offset + matrix * stride + row * leading + column;
+  float values[PASSES];
 #pragma unroll
   for (int pass = 0; pass < PASSES; ++pass) {
     const bool inside = row + pass * ROWS_AT_ONCE < rows && column < columns;
@@ -58,7 +48,7 @@ kernel void pack(global const uchar* stored, ulong offset, ulong leading, ulong 
   }
 
 #if K_DOWN
-  local Bits turned[SIDE][SIDE + 1];
+  local float turned[SIDE][SIDE + 1];
 #pragma unroll
   for (int pass = 0; pass < PASSES; ++pass) turned[x][y + pass * ROWS_AT_ONCE] = values[pass];
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -72,10 +62,6 @@ kernel void pack(global const uchar* stored, ulong offset, ulong leading, ulong 
     const uint i = first_i + y + pass * ROWS_AT_ONCE;
     if (i >= side) break;
     const ulong row_start = (matrix * side + i) * padded_k;
-    if (INPUT == SPLIT) {
-      store_split((global uint*)packed + 2 * row_start, first_k + x, as_float((uint)values[pass]), is_b);
-    } else {
-      ((global Bits*)packed)[row_start + first_k + x] = values[pass];
-    }
+    store_split(words + 2 * row_start, first_k + x, values[pass], is_b);
   }
 }

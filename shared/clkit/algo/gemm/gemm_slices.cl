@@ -1,0 +1,20 @@
+// Finishes a tensor-core product that was cut along k: c = alpha * (the sum of its slices) + beta * c,
+// rounded once. A work-item does one element.
+//
+// Interface: 1
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=DOUBLE OUTPUT=DOUBLE
+
+#include <clkit/algo/gemm/strips.h>
+
+kernel void add_slices(Problem p, Sum alpha, Sum beta, global const Sum* slices, global Element* c) {
+  const uint size = p.m * p.n, matrix = (uint)get_global_id(0) / size, place = (uint)get_global_id(0) % size;
+  if (matrix >= p.batch) return;
+  slices += matrix * p.slices * size + place;
+  Sum sum = 0;
+#pragma unroll 8
+  for (uint slice = 0; slice < p.slices; ++slice) sum += slices[slice * size];
+
+  c += start_of(p.c, matrix) + (ulong)(place / p.n) * p.c.leading + place % p.n;
+  *c = to_element(beta == 0 ? alpha * sum : alpha * sum + beta * load_element(c));
+}

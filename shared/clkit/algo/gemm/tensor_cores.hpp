@@ -1,0 +1,34 @@
+// The steps of tensor_core_product().
+#pragma once
+
+#include <clkit/algo/gemm/product.hpp>
+
+namespace clkit::detail {
+
+/// TMA and cp.async move vectors of 16 bytes, and the L2 cache answers for one line at a time.
+inline constexpr size_t copy_bytes = 16, cache_line_bytes = 128;
+/// Slices of k are a multiple of this long, so that no stage of a kernel lies in two of them.
+inline constexpr size_t stage_bytes = 128;
+
+/// Whether its rows start in the middle of a cache line, and so take two requests.
+inline bool straddles(const RawView& matrices) { return !is_aligned(matrices, cache_line_bytes); }
+
+/// The product with inputs that a kernel can read: in place wherever they can be, and else in scratch memory.
+Product with_readable_inputs(const Queue& queue, Workspace& workspace, Product product, bool takes_b_k_down);
+
+/// A table whose rows have tiles of one size.
+struct Tiling {
+  size_t m, n;
+  TuningTable table;
+};
+
+struct Plan {
+  const Tiling* tiling;
+  size_t slices;  // k is cut into this many, so that a product with few tiles still fills the device
+};
+
+/// The plan that should finish soonest, with kernels that take `slowness` times as long as wgmma's.
+Plan plan_for(const Device& device, const Product& product, const std::vector<Tiling>& tilings,
+              double slowness);
+
+}  // namespace clkit::detail

@@ -1,0 +1,58 @@
+// A model of the tensor-core kernels' time, which chooses their tiles.
+
+#include <clkit/algo/gemm/tensor_cores.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clkit::detail {
+namespace {
+
+// Measured on an H100, in cycles. Only the ratios matter, so they serve other cards too.
+constexpr double wgmma_sums_per_cycle = 32;       // in one multiprocessor, over one stage of k
+constexpr double stored_sums_per_cycle = 24;      // likewise
+constexpr double lines_per_cycle_for_one = 0.55;  // from the L2 cache to one multiprocessor
+constexpr double lines_per_cycle_each = 0.36;     // and to each, when all of them ask
+constexpr double memory_bytes_per_cycle_each = 13;
+constexpr double tile_start_cycles = 400, kernel_start_cycles = 8000;
+
+/// Two jobs that run side by side, and hinder each other a little.
+double overlapped(double one, double other) { return std::max(one, other) + 0.15 * std::min(one, other); }
+
+double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t processors, double slowness) {
+  const size_t jobs = p.tiles(tile.m, tile.n) * slices;
+  const double k_bytes = 1.0 * p.k() * p.a.type().size, stages = std::ceil(k_bytes / (stage_bytes * slices));
+  const double sums = tile.m * tile.n, storing = sums / stored_sums_per_cycle;
+  const double lines = tile.m * (straddles(p.a) ? 2 : 1) + tile.n * (straddles(p.b) ? 2 : 1);
+  const double lines_per_cycle =
+      std::min(lines_per_cycle_for_one, lines_per_cycle_each * processors / std::min(jobs, processors));
+  const double one_stage = overlapped(slowness * sums / wgmma_sums_per_cycle, lines / lines_per_cycle);
+  const double one_tile = tile_start_cycles + stages * one_stage + storing;
+
+  const double reading = k_bytes * (p.m() + p.n()) * p.batch() / (memory_bytes_per_cycle_each * processors);
+  // The sums of a sliced product are wider than c, and are read again by a second kernel.
+  return overlapped(divide_up(jobs, processors) * one_tile, reading) +
+         (slices > 1 ? kernel_start_cycles + 3 * storing : 0);
+}
+
+}  // namespace
+
+Plan plan_for(const Device& device, const Product& product, const std::vector<Tiling>& tilings,
+              double slowness) {
+  const size_t processors = device.info().compute_units;
+  Plan best{};
+  double least_cycles = HUGE_VAL;
+  for (const Tiling& tiling : tilings) {
+    // Either k stays whole, or it is cut until every multiprocessor has a tile.
+    for (const size_t slices :
+         {size_t{1}, std::max<size_t>(processors / product.tiles(tiling.m, tiling.n), 1)}) {
+      const double cycles = cycles_of(product, tiling, slices, processors, slowness);
+      if (cycles >= least_cycles) continue;
+      best = {&tiling, slices};
+      least_cycles = cycles;
+    }
+  }
+  return best;
+}
+
+}  // namespace clkit::detail
