@@ -150,23 +150,30 @@ void Formula::add_defines(Defines& defines) const {
 
 // In a kernel the text is a macro, and the compiler's remarks are about the kernel. Here it stands alone.
 void Formula::look_for_mistake() const {
-  std::string source = "void formula(";
+  const std::string result = type_in_text({"", output_}), text = join(split(expression_.text, "\r\n"), " ");
+  std::string source = "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\nvoid formula(";
   for (const Operand& operand : expression_.operands)
     source += concat(type_in_text(operand), " ", operand.name, ", ");
-  source += concat("ulong ", has_index_ ? "i" : "clkit_index", ") { (void)(\n", expression_.text, "\n); }\n");
+  source += concat("ulong ", has_index_ ? "i" : "clkit_index", ") { ", result,
+                   " clkit_result = ", output_.type().width == 1 ? "" : "convert_" + result, "(\n", text,
+                   "\n); }\n");
+  constexpr size_t first_line = 3;
   try {
-    Program::from_source(device_,
-                         "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n" + source);
+    Program::from_source(device_, source);
   } catch (const Error& failure) {
-    const std::vector<std::string> lines = split(expression_.text, "\n");
     for (const std::string& remark : split(failure.what(), "\n")) {
       size_t line = 0, column = 0;
       int cause = 0;
       std::sscanf(remark.c_str(), "<text>:%zu:%zu: error: %n", &line, &column, &cause);
-      if (cause == 0 || line < 3) continue;
-      if (line - 3 >= lines.size()) line = lines.size() + 2, column = lines.back().size() + 1;
+      if (cause == 0) continue;
+      if (line < first_line) {
+        throw Error(concat("the expression \"", text, "\" cannot give the output's ", result, ": ",
+                           remark.substr(cause)),
+                    failure.code());
+      }
+      if (line > first_line) column = text.size() + 1;  // the text stops too soon
       throw Error(concat("the expression has a mistake at column ", column, ": ", remark.substr(cause),
-                         "\n  ", lines[line - 3], "\n  ", std::string(column - 1, ' '), "^"),
+                         "\n  ", text, "\n  ", std::string(column - 1, ' '), "^"),
                   failure.code());
     }
   }

@@ -172,9 +172,8 @@ Program::Program(const Device& device, const Input& input, const Defines& define
     traced.activity.details = "load from the program cache";
   } else {
     compile(*state_, source, settings.options);
-    // The library's own host code is known to match its structs, so only the debug build pays for asking.
-    const bool asks = input.library_folder.empty() || detail::debugging();
-    state_->notes.signatures = detail::read_signatures(*state_, asks ? source.text() : "");
+    const bool trusts_structs = !input.library_folder.empty() && !detail::debugging();
+    state_->notes.signatures = detail::read_signatures(*state_, source.text(), trusts_structs);
     state_->notes.facts = {detail::mentions(code, "printf"),
                            detail::debugging() && detail::mentions(code, "CLKIT_ASSERT"),
                            !input.library_folder.empty()};

@@ -145,7 +145,7 @@ void settle(Parameter& parameter, const Range::Sizes& description) {
 
 }  // namespace
 
-Signatures read_signatures(const Build& build, const std::string& text) {
+Signatures read_signatures(const Build& build, const std::string& text, bool trusts_structs) {
   Signatures signatures;
   std::set<std::string> unsettled;
   for (const std::string& name : build.kernel_names()) {
@@ -155,10 +155,13 @@ Signatures read_signatures(const Build& build, const std::string& text) {
     parameters.resize(query_value<cl_uint>(clGetKernelInfo, kernel.get(), CL_KERNEL_NUM_ARGS));
     for (cl_uint index = 0; index < parameters.size(); ++index) {
       parameters[index] = read_parameter(kernel.get(), index);
-      if (is_unsettled(parameters[index])) unsettled.insert(parameters[index].type_name);
+      const Parameter& parameter = parameters[index];
+      const bool is_trusted = trusts_structs && (parameter.is_pointer() ||
+                                                 contains(text, concat("\n} ", parameter.type_name, ";")));
+      if (is_unsettled(parameter) && !is_trusted) unsettled.insert(parameter.type_name);
     }
   }
-  if (unsettled.empty() || text.empty()) return signatures;
+  if (unsettled.empty()) return signatures;
 
   Descriptions descriptions = describe(build, text, {unsettled.begin(), unsettled.end()});
   for (auto& [name, parameters] : signatures) {
