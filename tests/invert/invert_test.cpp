@@ -126,6 +126,27 @@ TEST(Invert, TheErrorSaysWhichMatrixAndWhichPivot) {
   clkit::invert(queue(), 0, clkit::Buffer<float>(), clkit::Buffer<float>());
 }
 
+TEST(Invert, ExplainsWrongViews) {
+  const auto in = test::poisoned<float>(36), out = test::poisoned<float>(36);
+  const auto a = clkit::view(in, {4, 3, 3});
+  const auto words = test::poisoned<uint32_t>(3);
+  const auto inverting = [](const clkit::RawView& from, const clkit::RawView& to) {
+    return [=] { clkit::invert(queue(), from, to); };
+  };
+  EXPECT_TRUE(test::fails_with(inverting(in, out), {"invert: a has the shape 36", "square"}));
+  EXPECT_TRUE(test::fails_with(inverting(a.reshaped({4, 9}), out), {"4x9", "square"}));
+  EXPECT_TRUE(test::fails_with(inverting(a, out.slice(0, 35)), {"inverse has 35", "4x3x3"}));
+  EXPECT_TRUE(test::fails_with(inverting(a, out.as<int32_t>()), {"inverse holds int", "float"}));
+  EXPECT_TRUE(test::fails_with(inverting(a, a.transposed()), {"a and inverse overlap"}));
+  EXPECT_TRUE(test::fails_with([&] { clkit::invert(queue(), a, out, words); }, {"status has 3", "4"}));
+
+  const auto b = clkit::view(out, {6, 3, 2});
+  EXPECT_TRUE(
+      test::fails_with([&] { clkit::solve(queue(), a, b, b); }, {"solve", "batch of a is 4", "b is 6"}));
+  EXPECT_TRUE(test::fails_with([&] { clkit::solve(queue(), a.at(0, 0), b, b); }, {"b and x overlap"}));
+  EXPECT_TRUE(test::fails_with([&] { clkit::solve(queue(), a, out.slice(0, 2), out); }, {"b has 2", "4x3"}));
+}
+
 TEST(Invert, ScratchIsLittleMoreThanTheMatrix) {
   const size_t n = test::device().traits().large ? 4096 : 1500;
   clkit::release_scratch(queue());

@@ -2,8 +2,8 @@
 
 #include "fenced.hpp"
 
-#include <clkit/algo/spmv/shares.hpp>
 #include <clkit/algo/spmv/spmv.hpp>
+#include <clkit/algo/spmv/tiling.hpp>
 #include <clkit/base/files.hpp>
 #include <clkit/io/matrix_market.hpp>
 
@@ -74,12 +74,33 @@ TEST(Spmv, MultipliesDoubles) {
   sweep<double>(10);
 }
 
-TEST(Spmv, SharesOutALongRow) {
-  const auto dealt = clkit::detail::deal_shares(starts_of({1, 2, 4000, 0, 99, 2}), 100, 8);
-  ASSERT_EQ(dealt.shares.size(), 13);
-  EXPECT_EQ(dealt.pieces, 10);
-  for (const clkit::detail::CsrShare& share : dealt.shares)
-    EXPECT_LE(share.entries, share.rows == 0 ? 400 : 100);
+TEST(Spmv, CutsALongRowIntoSegments) {
+  const auto tiling = clkit::detail::cut_into_tiles(starts_of({1, 2, 4000, 0, 99, 2}), 100, 8);
+  ASSERT_EQ(tiling.tiles.size(), 13);
+  EXPECT_EQ(tiling.segments, 10);
+  for (const clkit::detail::CsrTile& tile : tiling.tiles) EXPECT_LE(tile.entries, tile.rows == 0 ? 400 : 100);
+}
+
+TEST(SpmvKernels, MultipliesABatchWhereItLies) {
+  clkit::Random random(3);
+  const size_t columns = 7;
+  for (const auto& [length, vectors] : {std::pair<size_t, size_t>{70000, 3}, {2, 65537}}) {
+    const Indices starts = starts_of({3, length}),
+                  indices = random.uniform<uint32_t>(3 + length, 0, columns - 1);
+    const std::vector<float> values = whole_numbers<float>(random, indices.size()),
+                             x = whole_numbers<float>(random, vectors * (columns + 1));
+    std::vector<float> y(vectors * 3, 1), expected = y;
+    for (size_t vector = 0; vector < vectors; ++vector) {
+      for (size_t i = 0; i < indices.size(); ++i)
+        expected[vector * 3 + (i < 3 ? 1 : 2)] += values[i] * x[vector * (columns + 1) + indices[i]];
+    }
+    const clkit::CsrMatrix a(queue(), 2, columns, queue().upload(starts), queue().upload(indices),
+                             queue().upload(values));
+    const Fenced<float> result(y, 5);
+    clkit::spmv(queue(), a, clkit::view(queue().upload(x), {vectors, columns + 1}).sliced(1, 0, columns),
+                clkit::view(result.slice, {vectors, 3}).sliced(1, 1, 3), {1, 1});
+    EXPECT_TRUE(same_numbers(result.download(), expected)) << vectors;
+  }
 }
 
 TEST(Spmv, ExplainsWrongIndicesAndBuffers) {
@@ -98,6 +119,16 @@ TEST(Spmv, ExplainsWrongIndicesAndBuffers) {
   const clkit::CsrMatrix<float> a = matrix({0, 1, 3}, {0, 1, 3})();
   EXPECT_TRUE(test::fails_with([&] { clkit::spmv(queue(), a, x, values); }, {"y has 3", "2"}));
   EXPECT_TRUE(test::fails_with([&] { clkit::spmv(queue(), a, x, x.slice(0, 2)); }, {"overlap"}));
+  EXPECT_TRUE(
+      test::fails_with([&] { clkit::spmv(queue(), a, x, values.slice(0, 2)); }, {"the matrix and y"}));
+  EXPECT_TRUE(
+      test::fails_with([&] { clkit::spmv(queue(), a, x.as<int32_t>(), x); }, {"x holds int", "float"}));
+  const clkit::Buffer<float> y(test::device(), 4);
+  EXPECT_TRUE(test::fails_with(
+      [&] {
+        clkit::spmv(queue(), a, clkit::view(x, {2, 2}), clkit::view(y, {2, 2}));
+      },
+      {"x has the shape 2x2", "needs 2x4"}));
 }
 
 using Dense = std::vector<std::vector<double>>;

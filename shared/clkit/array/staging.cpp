@@ -27,6 +27,19 @@ RawBuffer Staging::stand_in(const RawView& view, bool is_read, bool is_written) 
   return dense.buffer;
 }
 
+RawView Staging::in_rows(const RawView& view, size_t own_axes,
+                         RawBuffer (Staging::*otherwise)(const RawView&)) {
+  const auto own = view.shape().end() - own_axes;
+  Shape shape{element_count({view.shape().begin(), own})};
+  shape.insert(shape.end(), own, view.shape().end());
+  if (view.layout.can_reshape(shape)) {
+    RawView rows = view.reshaped(shape);
+    const std::vector<size_t>& strides = rows.layout.strides;
+    if (strides.back() == 1 && (own_axes == 1 || strides[own_axes - 1] >= shape.back())) return rows;
+  }
+  return {(this->*otherwise)(view), Layout(shape), view.is_bfloat16};
+}
+
 Event Staging::finish(Event last) {
   for (const auto& [dense, view] : copies_back_) last = copy(queue_, dense, view);
   copies_back_.clear();

@@ -19,6 +19,10 @@ class Staging : public Workspace {
   RawBuffer output(const RawView& view);
   RawBuffer input_and_output(const RawView& view);
 
+  /// For kernels that take strides between dense rows: the view with its batch as one axis, before its last
+  /// `own_axes`. If it cannot be that where it lies, `otherwise`, one of the three above, gives a stand-in.
+  RawView in_rows(const RawView& view, size_t own_axes, RawBuffer (Staging::*otherwise)(const RawView&));
+
   /// Copies the outputs' stand-ins to their views. `last` is the event of the work, if there are none.
   Event finish(Event last);
 

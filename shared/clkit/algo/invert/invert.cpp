@@ -4,37 +4,47 @@
 
 #include <clkit/algo/gemm/gemm.hpp>
 #include <clkit/algo/invert/elimination.hpp>
-#include <clkit/base/shape.hpp>
+#include <clkit/array/checks.hpp>
+#include <clkit/array/map.hpp>
+#include <clkit/array/staging.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/workspace.hpp>
 
-namespace clkit::detail {
+namespace clkit {
 namespace {
 
-void require_size(const char* call, const char* name, const RawBuffer& buffer, const Shape& shape) {
-  if (buffer.size() == element_count(shape)) return;
-  throw Error(concat(call, ": ", name, " has ", buffer.size(), " elements, but must be ", describe(shape)),
-              CL_INVALID_VALUE);
+using detail::Checks;
+using detail::Staging;
+
+/// Unset, the call waits and throws.
+using Status = std::optional<RawView>;
+
+Shape with_axes(Shape batch, const Shape& own) {
+  batch.insert(batch.end(), own.begin(), own.end());
+  return batch;
 }
 
-size_t count_matrices(const char* call, const Queue& queue, size_t n, const RawBuffer& a,
-                      const Buffer<uint32_t>* status) {
-  if (a.type() == element_type<double>) queue.device().require_fp64(concat(call, " of doubles"));
-  const size_t size = element_count({n, n});
-  if (size == 0 ? !a.empty() : a.size() % size != 0) {
-    throw Error(
-        concat(call, ": a has ", a.size(), " elements, which is no whole number of ", n, "x", n, " matrices"),
-        CL_INVALID_VALUE);
-  }
-  const size_t matrices = size > 0 ? a.size() / size : status ? status->size() : 0;
-  if (status) require_size(call, "status", *status, {matrices});
-  return matrices;
+/// Checks a, and returns its n.
+size_t side_of(const Checks& checks, const RawView& a) {
+  checks.require_type("a", a, {element_type<float>, element_type<double>});
+  checks.require_arithmetic(a.type());
+  if (a.rank() < 2 || a.shape().back() != a.shape()[a.rank() - 2])
+    checks.refuse(concat("a has the shape ", describe(a.shape()), ", but must end in a square matrix"));
+  return a.shape().back();
 }
 
-void require_apart(const char* call, const char* names, const RawBuffer& input, const RawBuffer& output) {
-  if (!input.overlaps(output)) return;
-  throw Error(concat(call, ": ", names, " overlap, but the input is needed until the end"),
-              CL_MEM_COPY_OVERLAP);
+Buffer<uint32_t> status_words(Checks& checks, Staging& staging, const Status& status, const Shape& batch) {
+  if (!status) return staging.take<uint32_t>(element_count(batch));
+  checks.require_type("status", *status, {element_type<uint32_t>});
+  return Buffer<uint32_t>(staging.output(checks.writes("status", *status, batch)));
+}
+
+Event invert_checked(const Queue& queue, const RawView& a, const RawView& inverse,
+                     const Buffer<uint32_t>& words) {
+  if (a.size() == 0) return queue.fill(words, 0);
+  Staging staging(queue);
+  return staging.finish(
+      detail::invert_matrices(queue, {a.shape().back(), words.size(), staging.in_rows(a, 2, &Staging::input),
+                                      staging.in_rows(inverse, 2, &Staging::output), words}));
 }
 
 void throw_if_singular(const Queue& queue, size_t n, const Buffer<uint32_t>& status) {
@@ -50,52 +60,109 @@ void throw_if_singular(const Queue& queue, size_t n, const Buffer<uint32_t>& sta
   }
 }
 
-}  // namespace
+Event invert_views(const Queue& queue, const RawView& a, const RawView& inverse, const Status& status) {
+  Checks checks(queue.device(), "invert");
+  const size_t n = side_of(checks, a);
+  checks.require_type("inverse", inverse, {a.type()});
+  const Shape batch = checks.batch_of("a", inverse.rank() >= a.rank() ? inverse : a, 2);
+  const RawView from = checks.reads("a", a, with_axes(batch, {n, n}), batch.size());
+  const RawView to = checks.writes("inverse", inverse, from.shape());
 
-Event invert(const Queue& queue, size_t n, const RawBuffer& a, const RawBuffer& inverse,
-             const Buffer<uint32_t>* status) {
-  const size_t matrices = count_matrices("invert", queue, n, a, status);
-  require_size("invert", "inverse", inverse, {matrices, n, n});
-  require_apart("invert", "a and inverse", a, inverse);
-  if (a.empty()) return status ? queue.fill(*status, 0) : Event();
-
-  Workspace workspace(queue);
-  const Inversion job{n, matrices, a, inverse, status ? *status : workspace.take<uint32_t>(matrices)};
-  Event done = invert_matrices(queue, job);
-  if (!status) throw_if_singular(queue, n, job.status);
-  return done;
-}
-
-Event solve(const Queue& queue, size_t n, size_t columns, const RawBuffer& a, const RawBuffer& b,
-            const RawBuffer& x, const Buffer<uint32_t>* status) {
-  const size_t matrices = count_matrices("solve", queue, n, a, status);
-  require_size("solve", "b", b, {matrices, n, columns});
-  require_size("solve", "x", x, {matrices, n, columns});
-  require_apart("solve", "a and x", a, x);
-  require_apart("solve", "b and x", b, x);
-
-  Workspace workspace(queue);
-  const RawBuffer inverse = workspace.take(a.type(), a.size()), residual = workspace.take(b.type(), b.size());
-  const Buffer<uint32_t> words = status ? *status : workspace.take<uint32_t>(matrices);
-  invert(queue, n, a, inverse, &words);
-  if (b.empty()) return queue.marker();
-
-  const auto multiply = [&](const RawBuffer& left, const RawBuffer& right, double alpha, double beta,
-                            const RawBuffer& out) {
-    GemmOptions options;
-    options.alpha = alpha;
-    options.beta = beta;
-    options.batch = matrices;
-    return gemm(queue, n, columns, n, left, right, out, options);
-  };
-  // A product with the inverse leaves a residual that grows with the condition number. One round
-  // of refinement brings it down to that of a factorisation.
-  multiply(inverse, b, 1, 0, x);
-  queue.copy(Buffer<uint32_t>(b), Buffer<uint32_t>(residual));
-  multiply(a, x, -1, 1, residual);
-  Event done = multiply(inverse, residual, 1, 1, x);
+  Staging staging(queue);
+  const Buffer<uint32_t> words = status_words(checks, staging, status, batch);
+  Event done = staging.finish(invert_checked(queue, from, to, words));
   if (!status) throw_if_singular(queue, n, words);
   return done;
 }
 
-}  // namespace clkit::detail
+/// A product with the inverse leaves a residual that grows with the condition number. One round of
+/// refinement brings it down to that of a factorisation. x is dense, and in b's shape.
+Event apply_inverse(const Queue& queue, const RawView& a, const RawView& inverse, const RawView& b,
+                    const RawBuffer& x) {
+  Staging staging(queue);
+  const RawView forth = staging.in_rows(a, 2, &Staging::input),
+                back = staging.in_rows(inverse, 2, &Staging::input);
+  const RawBuffer residual = staging.take(b.type(), b.size());
+  const auto multiply = [&](const RawView& left, const RawBuffer& right, double alpha, double beta,
+                            const RawBuffer& out) {
+    const size_t n = left.shape()[1];
+    GemmOptions options;
+    options.alpha = alpha;
+    options.beta = beta;
+    options.batch = left.shape()[0];
+    options.stride_a = left.layout.strides[0];
+    options.lda = left.layout.strides[1];
+    return detail::gemm(queue, n, b.size() / options.batch / n, n, left.buffer, right, out, options);
+  };
+  copy(queue, b, residual);
+  multiply(back, residual, 1, 0, x);
+  multiply(forth, x, -1, 1, residual);
+  return multiply(back, residual, 1, 1, x);
+}
+
+Event solve_views(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
+                  const Status& status) {
+  Checks checks(queue.device(), "solve");
+  const size_t n = side_of(checks, a);
+  checks.require_type("b", b, {a.type()});
+  checks.require_type("x", x, {a.type()});
+  const bool vectors = b.rank() <= 1 || (b.rank() == x.rank() && b.rank() < a.rank());
+  const Shape own = vectors ? Shape{n} : Shape{n, b.shape().back()}, of_a = checks.batch_of("a", a, 2);
+  const Shape batch =
+      checks.common_shape({{"the batch of a", of_a}, {"that of b", checks.batch_of("b", b, own.size())}});
+  const RawView matrices = checks.reads("a", a, with_axes(batch, {n, n}), batch.size());
+  const RawView known = checks.reads("b", b, with_axes(batch, own), batch.size());
+
+  Staging staging(queue);
+  const RawBuffer unknown = staging.output(checks.writes("x", x, known.shape()));
+  const Buffer<uint32_t> words = status_words(checks, staging, status, of_a);
+  const RawView inverse(staging.take(a.type(), a.size()), Layout(a.shape()));
+  Event done = invert_checked(queue, a, inverse, words);
+  if (!unknown.empty())
+    done = apply_inverse(queue, matrices, inverse.broadcast_to(matrices.shape()), known, unknown);
+  done = staging.finish(done);
+  if (!status) throw_if_singular(queue, n, words);
+  return done;
+}
+
+RawView as_matrices(const Checks& checks, size_t n, const RawView& a, const Buffer<uint32_t>* status) {
+  const size_t size = element_count({n, n});
+  if (size == 0 ? a.size() != 0 : a.size() % size != 0)
+    checks.refuse(
+        concat("a has ", a.size(), " elements, which is no whole number of ", n, "x", n, " matrices"));
+  return a.reshaped({size > 0 ? a.size() / size : status ? status->size() : 0, n, n});
+}
+
+}  // namespace
+
+void invert(const Queue& queue, const RawView& a, const RawView& inverse) {
+  invert_views(queue, a, inverse, {});
+}
+
+Event invert(const Queue& queue, const RawView& a, const RawView& inverse, const RawView& status) {
+  return invert_views(queue, a, inverse, status);
+}
+
+void solve(const Queue& queue, const RawView& a, const RawView& b, const RawView& x) {
+  solve_views(queue, a, b, x, {});
+}
+
+Event solve(const Queue& queue, const RawView& a, const RawView& b, const RawView& x, const RawView& status) {
+  return solve_views(queue, a, b, x, status);
+}
+
+Event detail::invert(const Queue& queue, size_t n, const RawView& a, const RawView& inverse,
+                     const Buffer<uint32_t>* status) {
+  return invert_views(queue, as_matrices({queue.device(), "invert"}, n, a, status), inverse,
+                      status ? Status(*status) : Status());
+}
+
+Event detail::solve(const Queue& queue, size_t n, size_t columns, const RawView& a, const RawView& b,
+                    const RawView& x, const Buffer<uint32_t>* status) {
+  const Checks checks(queue.device(), "solve");
+  const RawView matrices = as_matrices(checks, n, a, status);
+  return solve_views(queue, matrices, checks.fit("b", b, {matrices.shape()[0], n, columns}), x,
+                     status ? Status(*status) : Status());
+}
+
+}  // namespace clkit

@@ -5,7 +5,8 @@
 // The chain of pivots sets the speed, so nothing else may wait in it: while one group eliminates its
 // panel, the others are still taking in the panel before.
 //
-// Example defines: CLKIT_NVIDIA_SM=80 T=float DOUBLE=0 GROUP=512 COLUMNS=8 PANEL=8 UPDATE_GROUP=128 SPAN=1
+// Interface: 2
+// Example defines: CLKIT_NVIDIA_SM=80 T=float GROUP=512 COLUMNS=8 PANEL=8 UPDATE_GROUP=128 SPAN=1
 
 #include <clkit/algo/invert/factors.h>
 

@@ -1,8 +1,9 @@
 // Eliminates a panel of PANEL rows where it lies in memory, with one group for each matrix. On a CPU
 // the group is one work-item, and the loops along a row become vector code.
 //
-// Example defines: T=float DOUBLE=0 GROUP=256 PANEL=8 BAND=64 UPDATE_GROUP=64 SPAN=1
-// Example defines: T=double DOUBLE=1 GROUP=1 PANEL=8 BAND=64 UPDATE_GROUP=1 SPAN=512
+// Interface: 2
+// Example defines: T=float GROUP=256 PANEL=8 BAND=64 UPDATE_GROUP=64 SPAN=1
+// Example defines: T=double GROUP=1 PANEL=8 BAND=64 UPDATE_GROUP=1 SPAN=512
 
 #include <clkit/algo/invert/factors.h>
 

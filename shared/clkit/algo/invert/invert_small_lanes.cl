@@ -1,27 +1,30 @@
-// A few work-items, the lanes of a matrix, invert it in their registers. Each holds COLUMNS whole
-// columns, and in each step the pivot's column is handed to the others. That traffic sets the speed.
-// With several matrices in a warp, one shuffle serves them all.
+// A team of a few work-items inverts a matrix in its registers, padded with the identity to SIZE x SIZE.
+// Each lane holds COLUMNS whole columns, and in each step the pivot's column is handed to the others. That
+// traffic sets the speed. With several teams in a warp, one shuffle serves them all.
 //
-// Example defines: CLKIT_NVIDIA_SM=80 T=float DOUBLE=0 SIZE=32 PADDED=1 GROUP=128 COLUMNS=2
+// FULL says that n, and the step from row to row, are SIZE.
+//
+// Interface: 2
+// Example defines: CLKIT_NVIDIA_SM=80 T=float SIZE=32 FULL=0 GROUP=128 COLUMNS=2
+// Example defines: T=double SIZE=8 FULL=0 GROUP=64 COLUMNS=1
 
-#include <clkit/algo/invert/small.h>
+#include <clkit/algo/invert/pivoting.h>
 #include <clkit/cl/nvidia/warp.h>
 
 #define LANES (SIZE / COLUMNS)
-#define MATRICES (GROUP / LANES)
 
-// What the lanes of a matrix share. The spare 16 bytes put neighbouring matrices in different banks.
+// What a team shares. The spare 16 bytes put neighbouring matrices in different banks.
 typedef struct __attribute__((aligned(16))) {
   T pivot_column[SIZE];
-  uint row_starts[SIZE];  // where the row of each step goes in the inverse
+  uint column_of_step[SIZE];
   uint spare[4];
 } Shared;
 
 #if CLKIT_NVIDIA_SM
 
-CLKIT_INLINE void lanes_barrier(void) { clkit_warp_barrier(); }
+CLKIT_INLINE void team_barrier(void) { clkit_warp_barrier(); }
 
-CLKIT_INLINE uint lanes_maximum(uint word, local Shared* shared) {
+CLKIT_INLINE uint team_maximum(uint word, local Shared* shared) {
   (void)shared;
 #pragma unroll
   for (uint distance = 1; distance < LANES; distance *= 2)
@@ -34,27 +37,20 @@ CLKIT_INLINE void take_from_lane(T* values, uint lane, local Shared* shared) {
   (void)shared;
   const uint source = clkit_lane() / LANES * LANES + lane;
 #pragma unroll
-  for (uint row = 0; row < SIZE; ++row) {
-#if DOUBLE
-    const uint2 words = as_uint2(values[row]);
-    values[row] = as_double((uint2)(clkit_shuffle(words.x, source), clkit_shuffle(words.y, source)));
-#else
-    values[row] = as_float(clkit_shuffle(as_uint(values[row]), source));
-#endif
-  }
+  for (uint row = 0; row < SIZE; ++row) values[row] = clkit_shuffle(values[row], source);
 }
 
 #else
 
-CLKIT_INLINE void lanes_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+CLKIT_INLINE void team_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
-CLKIT_INLINE uint lanes_maximum(uint word, local Shared* shared) {
+CLKIT_INLINE uint team_maximum(uint word, local Shared* shared) {
   if (get_local_id(0) % LANES == 0) shared->spare[0] = 0;
-  lanes_barrier();
+  team_barrier();
   atomic_max(&shared->spare[0], word);
-  lanes_barrier();
+  team_barrier();
   word = shared->spare[0];
-  lanes_barrier();
+  team_barrier();
   return word;
 }
 
@@ -63,7 +59,7 @@ CLKIT_INLINE void take_from_lane(T* values, uint lane, local Shared* shared) {
   for (uint row = 0; row < SIZE; ++row) {
     if (get_local_id(0) % LANES == lane) shared->pivot_column[row] = values[row];
   }
-  lanes_barrier();
+  team_barrier();
 #pragma unroll
   for (uint row = 0; row < SIZE; ++row) values[row] = shared->pivot_column[row];
 }
@@ -86,14 +82,17 @@ CLKIT_INLINE void eliminate(Column* column, const T* pivot_column, T reciprocal,
   if (is_pivot) column->scale = reciprocal;
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
-  local Shared all_shared[MATRICES];
+kernel CLKIT_GROUP(GROUP, 1) void invert_small(uint n, ulong matrices, global const T* restrict a, Places in,
+                                               global T* restrict inverse, Places out, global uint* status,
+                                               ulong status_offset, global T* pivots) {
+  local Shared all_shared[GROUP / LANES];
   local Shared* shared = all_shared + get_local_id(0) / LANES;
-  const uint lane = get_local_id(0) % LANES, side = PADDED ? n : SIZE;
+  const uint lane = get_local_id(0) % LANES, side = FULL ? SIZE : n;
+  const size_t a_row = FULL ? SIZE : in.row, inverse_row = FULL ? SIZE : out.row;
   const bool exists = get_global_id(0) / LANES < matrices;
   const ulong matrix = exists ? get_global_id(0) / LANES : 0;
-  a += a_offset + matrix * n * n;
-  inverse += inverse_offset + matrix * n * n;
+  a += place_of(in, matrix, 0);
+  inverse += place_of(out, matrix, 0);
 
   Column columns[COLUMNS];
   float largest = 0;
@@ -105,7 +104,7 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
 #pragma unroll
     for (uint row = 0; row < SIZE; ++row) {
       const bool inside = row < side && number < side;
-      columns[i].rows[row] = inside ? a[row * side + number] : row == number;
+      columns[i].rows[row] = inside ? a[row * a_row + number] : row == number;
       if (inside) largest = fmax(largest, fabs((float)columns[i].rows[row]));
     }
   }
@@ -120,7 +119,7 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
       if (side < SIZE && number >= side && step < side) continue;
       if (columns[i].step == UNUSED) key = max(key, pivot_key(columns[i].rows[0], number, SIZE));
     }
-    const uint chosen = lanes_maximum(key, shared) % SIZE;
+    const uint chosen = team_maximum(key, shared) % SIZE;
 
     T pivot_column[SIZE];
 #pragma unroll
@@ -140,25 +139,27 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
   }
 
 #pragma unroll
-  for (uint i = 0; i < COLUMNS; ++i) shared->row_starts[columns[i].step] = (i * LANES + lane) * n;
-  lanes_barrier();
+  for (uint i = 0; i < COLUMNS; ++i) shared->column_of_step[columns[i].step] = i * LANES + lane;
+  team_barrier();
 
   float sum = 0;
 #pragma unroll
   for (uint i = 0; i < COLUMNS; ++i) {
+    const bool is_padding = side < SIZE && columns[i].step >= side;
+    if (!is_padding) largest = fmax(largest, native_recip(fabs((float)columns[i].scale)));
 #pragma unroll
     for (uint row = 0; row < SIZE; ++row) {
-      const bool is_padding = side < SIZE && columns[i].step >= side;
       if (row >= side || is_padding) continue;
       const T element = columns[i].rows[row] * columns[i].scale;
       sum += fabs((float)element);
-      if (exists) inverse[shared->row_starts[row] + columns[i].step] = element;
+      if (exists) inverse[shared->column_of_step[row] * inverse_row + columns[i].step] = element;
     }
   }
 
   // Floats that are not negative, NaN last, order as their bits do.
-  const float most_of_a_lane = as_float(lanes_maximum(as_uint(sum), shared));
-  const uint suspect = is_suspect(as_float(lanes_maximum(as_uint(largest), shared)), most_of_a_lane * LANES);
+  const float most_of_a_lane = as_float(team_maximum(as_uint(sum), shared));
+  const uint suspect =
+      is_suspect(n, as_float(team_maximum(as_uint(largest), shared)), most_of_a_lane * LANES);
   if (exists && lane == 0) status[status_offset + matrix] = suspect;
 #pragma unroll
   for (uint i = 0; i < COLUMNS; ++i) {

@@ -1,19 +1,23 @@
 // A work-item inverts RUN small matrices, each in private memory. On a CPU that is the first-level
 // cache, and a row is a few vectors.
 //
-// Example defines: T=float DOUBLE=0 SIZE=32 GROUP=1 RUN=16
-
-#include <clkit/algo/invert/small.h>
+// Interface: 2
+// Example defines: T=float SIZE=32 GROUP=1 RUN=16
 
 #if SIZE >= 16
-#define LANES 16
+#define CLKIT_LANES 16
 #else
-#define LANES SIZE
+#define CLKIT_LANES SIZE
 #endif
 
-typedef CLKIT_JOIN(T, LANES) Vector;
+#include <clkit/algo/invert/pivoting.h>
+#include <clkit/cl/lanes.h>
+
+#define VECTORS (SIZE / CLKIT_LANES)
+
+typedef CLKIT_WIDEN(T) Vector;
 typedef union {
-  Vector vectors[SIZE / LANES];
+  Vector vectors[VECTORS];
   T elements[SIZE];
 } Row;
 
@@ -35,22 +39,25 @@ CLKIT_INLINE void eliminate(Row* work, uint n, uint step, uint column) {
   for (uint row = 0; row < n; ++row) {
     const T factor = work[row].elements[column];
 #pragma unroll
-    for (uint v = 0; v < SIZE / LANES; ++v) {
+    for (uint v = 0; v < VECTORS; ++v) {
       work[row].vectors[v] = work[row].vectors[v] * kept.vectors[v] + factor * pivot_row.vectors[v];
     }
   }
   work[step] = pivot_row;
 }
 
-CLKIT_INLINE uint invert_one(uint n, global const T* a, global T* inverse, global T* pivots) {
-  Row work[SIZE], largest = {{0}}, sums = {{0}};
+CLKIT_INLINE uint invert_one(uint n, global const T* a, size_t a_row, global T* inverse, size_t inverse_row,
+                             global T* pivots) {
+  Row work[SIZE];
+  Vector largest = 0, sums = 0;
+  T largest_pivot = 0;
   uint unused[SIZE], columns[SIZE];
   for (uint i = 0; i < SIZE; ++i) unused[i] = i < n ? ~0u : 0;
   for (size_t row = 0; row < n; ++row) {
-    for (size_t i = 0; i < SIZE; ++i) work[row].elements[i] = i < n ? a[row * n + i] : 0;
-    for (uint v = 0; v < SIZE / LANES; ++v) {
+    for (size_t i = 0; i < SIZE; ++i) work[row].elements[i] = i < n ? a[row * a_row + i] : 0;
+    for (uint v = 0; v < VECTORS; ++v) {
       const Vector magnitudes = fabs(work[row].vectors[v]);
-      largest.vectors[v] = magnitudes > largest.vectors[v] ? magnitudes : largest.vectors[v];
+      largest = magnitudes > largest ? magnitudes : largest;
     }
   }
 
@@ -58,23 +65,24 @@ CLKIT_INLINE uint invert_one(uint n, global const T* a, global T* inverse, globa
     const uint column = columns[step] = choose_column(&work[step], unused);
     unused[column] = 0;
     pivots[step] = work[step].elements[column];
+    largest_pivot = max(largest_pivot, fabs(work[step].elements[column]));
     eliminate(work, n, step, column);
   }
 
   for (uint row = 0; row < n; ++row) {
-    for (size_t i = 0; i < n; ++i) inverse[(size_t)columns[row] * n + i] = work[row].elements[columns[i]];
-    for (uint v = 0; v < SIZE / LANES; ++v) sums.vectors[v] += fabs(work[row].vectors[v]);
+    for (size_t i = 0; i < n; ++i) inverse[columns[row] * inverse_row + i] = work[row].elements[columns[i]];
+    for (uint v = 0; v < VECTORS; ++v) sums += fabs(work[row].vectors[v]);
   }
-  T largest_element = 0, sum = 0;
-  for (uint i = 0; i < n; ++i)
-    largest_element = max(largest_element, largest.elements[i]), sum += sums.elements[i];
-  return is_suspect(largest_element, sum);
+  return is_suspect(n, max(largest_pivot, clkit_max_lanes(largest)), clkit_sum_lanes(sums));
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void invert_small(SMALL_PARAMETERS) {
+kernel CLKIT_GROUP(GROUP, 1) void invert_small(uint n, ulong matrices, global const T* restrict a, Places in,
+                                               global T* restrict inverse, Places out, global uint* status,
+                                               ulong status_offset, global T* pivots) {
   const ulong first = get_global_id(0) * RUN;
   for (ulong matrix = first; matrix < min(first + RUN, matrices); ++matrix) {
-    status[status_offset + matrix] = invert_one(
-        n, a + a_offset + matrix * n * n, inverse + inverse_offset + matrix * n * n, pivots + matrix * n);
+    status[status_offset + matrix] =
+        invert_one(n, a + place_of(in, matrix, 0), in.row, inverse + place_of(out, matrix, 0), out.row,
+                   pivots + matrix * n);
   }
 }

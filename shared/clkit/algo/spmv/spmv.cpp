@@ -1,9 +1,10 @@
 #include <clkit/algo/spmv/spmv.hpp>
 
-#include <clkit/algo/arrays.hpp>
-#include <clkit/algo/spmv/shares.hpp>
-#include <clkit/runtime/workspace.hpp>
-#include <clkit/tuning/tuning.hpp>
+#include <clkit/algo/reduce/reduce.hpp>
+#include <clkit/algo/spmv/tiling.hpp>
+#include <clkit/array/checks.hpp>
+#include <clkit/array/staging.hpp>
+#include <clkit/tuning/kernel_table.hpp>
 
 #include <algorithm>
 #include <map>
@@ -13,9 +14,9 @@ namespace clkit::detail {
 
 struct CsrState {
   struct Plan {
-    Buffer<CsrShare> shares;
+    Buffer<CsrTile> tiles;
     Buffer<CsrLongRow> long_rows;
-    size_t pieces;
+    size_t segments;
   };
 
   size_t rows, columns;
@@ -36,6 +37,12 @@ const TuningTable table{"spmv",
                          {"cpu", "spmv_cpu.cl", "GROUP=1 ENTRIES=32768 ROWS=32768"},
                          {"portable", "spmv_groups.cl", "GROUP=64 ENTRIES=8 ROWS=2"}}};
 
+/// As in tile.h.
+struct Places {
+  uint64_t row_starts, columns, values, x, y;
+  uint64_t x_step, y_step, segment_step;
+};
+
 const TunedProgram& program_for(const Queue& queue, const CsrState& a) {
   return tuned_program(queue.device(), table, {{"T", a.values.type().name()}});
 }
@@ -43,10 +50,10 @@ const TunedProgram& program_for(const Queue& queue, const CsrState& a) {
 CsrState::Plan make_plan(const Queue& queue, const TunedProgram& program,
                          const std::vector<uint32_t>& row_starts) {
   const auto for_group = [&](const char* field) {
-    return std::min<size_t>(program["GROUP"] * program[field], UINT16_MAX);
+    return std::min<size_t>(program.group() * program[field], UINT16_MAX);
   };
-  const CsrShares dealt = deal_shares(row_starts, for_group("ENTRIES"), for_group("ROWS"));
-  return {queue.upload(dealt.shares), queue.upload(dealt.long_rows), dealt.pieces};
+  const CsrTiling tiling = cut_into_tiles(row_starts, for_group("ENTRIES"), for_group("ROWS"));
+  return {queue.upload(tiling.tiles), queue.upload(tiling.long_rows), tiling.segments};
 }
 
 const CsrState::Plan& plan_for(const Queue& queue, const TunedProgram& program, CsrState& a) {
@@ -56,28 +63,44 @@ const CsrState::Plan& plan_for(const Queue& queue, const TunedProgram& program, 
   return a.plans.at(&program);
 }
 
-[[noreturn]] void refuse(const std::string& cause) { throw Error("CsrMatrix: " + cause, CL_INVALID_VALUE); }
-
-void check_row_starts(const std::vector<uint32_t>& starts, size_t entries) {
+void check_row_starts(const Checks& checks, const std::vector<uint32_t>& starts, size_t entries) {
   if (starts.front() != 0)
-    refuse(concat("row_starts begins with ", starts.front(), ", but must count from 0"));
-  if (const auto fall = std::is_sorted_until(starts.begin(), starts.end()); fall != starts.end()) {
-    refuse(concat("row_starts falls from ", fall[-1], " to ", *fall, " at index ", fall - starts.begin()));
-  }
-  if (starts.back() != entries) {
-    refuse(concat("row_starts ends with ", starts.back(), ", but there are ", entries, " values"));
-  }
+    checks.refuse(concat("row_starts begins with ", starts.front(), ", but must count from 0"));
+  if (const auto fall = std::is_sorted_until(starts.begin(), starts.end()); fall != starts.end())
+    checks.refuse(
+        concat("row_starts falls from ", fall[-1], " to ", *fall, " at index ", fall - starts.begin()));
+  if (starts.back() != entries)
+    checks.refuse(concat("row_starts ends with ", starts.back(), ", but there are ", entries, " values"));
 }
 
-void check_column_indices(const Queue& queue, const TunedProgram& program, const CsrState& a) {
-  const Buffer<uint32_t>& indices = a.column_indices;
-  const Buffer<uint32_t> first_bad = queue.upload(std::vector<uint32_t>{UINT32_MAX});
-  queue.run(program.kernel("find_bad_column"), cover(indices.size()), indices.whole(), indices.offset(),
-            indices.size(), a.columns, first_bad);
-  const uint32_t entry = queue.download(first_bad)[0];
-  if (entry == UINT32_MAX) return;
-  refuse(concat("column_indices[", entry, "] is ", queue.download(indices.slice(entry, 1))[0],
-                ", but the matrix has ", a.columns, " columns, which count from 0"));
+void check_columns(const Checks& checks, const Queue& queue, const Buffer<uint32_t>& indices,
+                   uint64_t columns) {
+  if (indices.empty() || reduce(queue, indices, Operator::max()) < columns) return;
+  const std::vector<uint32_t> all = queue.download(indices);
+  const auto bad = std::find_if(all.begin(), all.end(), [&](uint32_t column) { return column >= columns; });
+  checks.refuse(concat("column_indices[", bad - all.begin(), "] is ", *bad, ", but the matrix has ", columns,
+                       " columns, which count from 0"));
+}
+
+Event multiply(const Queue& queue, CsrState& a, const RawView& x, const RawView& y,
+               const SpmvOptions& options) {
+  const TunedProgram& program = program_for(queue, a);
+  const CsrState::Plan& plan = plan_for(queue, program, a);
+  const size_t vectors = y.shape()[0];
+  const Places places{
+      a.row_starts.offset(), a.column_indices.offset(), a.values.offset(),   x.buffer.offset(),
+      y.buffer.offset(),     x.layout.strides[0],       y.layout.strides[0], plan.segments};
+  Workspace workspace(queue);
+  const RawBuffer segment_sums = workspace.take(y.type(), vectors * plan.segments);
+  Event done =
+      queue.run(program.kernel("multiply"), in_groups(program, plan.tiles.size(), vectors), plan.tiles,
+                a.row_starts.whole(), a.column_indices.whole(), a.values.whole(), x.buffer.whole(),
+                segment_sums, y.buffer.whole(), places, options.alpha, options.beta);
+  if (plan.segments == 0) return done;
+  return queue.run(program.kernel("join_segments"),
+                   cover(plan.long_rows.size(), vectors).groups(program.group()), plan.long_rows,
+                   plan.long_rows.size(), segment_sums, y.buffer.whole(), places, options.alpha,
+                   options.beta);
 }
 
 }  // namespace
@@ -85,39 +108,45 @@ void check_column_indices(const Queue& queue, const TunedProgram& program, const
 std::shared_ptr<CsrState> make_csr(const Queue& queue, size_t rows, size_t columns,
                                    const Buffer<uint32_t>& row_starts, const Buffer<uint32_t>& column_indices,
                                    const RawBuffer& values) {
-  if (rows >= UINT32_MAX) refuse(concat(rows, " rows are more than 32-bit indices can count"));
-  require_shape("CsrMatrix: row_starts", row_starts, {rows + 1});
-  require_shape("CsrMatrix: column_indices", column_indices, {values.size()});
-  if (values.type() == element_type<double>) queue.device().require_fp64("a sparse matrix of doubles");
+  const Checks checks(queue.device(), "CsrMatrix");
+  if (rows >= UINT32_MAX) checks.refuse(concat(rows, " rows are more than 32-bit indices can count"));
+  checks.fit("row_starts", row_starts, {rows + 1});
+  checks.fit("column_indices", column_indices, {values.size()});
+  checks.require_arithmetic(values.type());
   const std::vector<uint32_t> starts = queue.download(row_starts);
-  check_row_starts(starts, values.size());
+  check_row_starts(checks, starts, values.size());
+  check_columns(checks, queue, column_indices, columns);
 
   std::shared_ptr<CsrState> a(new CsrState{rows, columns, row_starts, column_indices, values});
   const TunedProgram& program = program_for(queue, *a);
-  check_column_indices(queue, program, *a);
   a->plans.emplace(&program, make_plan(queue, program, starts));
   return a;
 }
 
-Event spmv(const Queue& queue, CsrState& a, const RawBuffer& x, const RawBuffer& y,
-           const SpmvOptions& options) {
-  require_shape("spmv: x", x, {a.columns});
-  require_shape("spmv: y", y, {a.rows});
-  require_apart("spmv: x and y", x, y);
-  require_apart("spmv: the matrix's values and y", a.values, y);
-  const TunedProgram& program = program_for(queue, a);
-  const CsrState::Plan& plan = plan_for(queue, program, a);
+Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, const SpmvOptions& options) {
+  Checks checks(queue.device(), "spmv");
+  checks.require_type("x", x, {a.values.type()});
+  checks.require_type("y", y, {a.values.type()});
+  const Shape batch = y.rank() > 1 ? checks.batch_of("y", y, 1) : checks.batch_of("x", x, 1);
+  Shape x_shape = batch, y_shape = batch;
+  x_shape.push_back(a.columns);
+  y_shape.push_back(a.rows);
+  const RawView from = checks.reads("x", x, x_shape, batch.size());
+  checks.reads("the matrix", a.values);
+  const RawView to = checks.writes("y", y, y_shape);
 
-  Workspace workspace(queue);
-  const RawBuffer piece_sums = workspace.take(y.type(), plan.pieces);
-  const size_t group = program["GROUP"];
-  Event done = queue.run(program.kernel("multiply"), Range{plan.shares.size() * group}.groups(group),
-                         plan.shares, a.row_starts.whole(), a.row_starts.offset(), a.column_indices.whole(),
-                         a.column_indices.offset(), a.values.whole(), a.values.offset(), x.whole(),
-                         x.offset(), piece_sums, y.whole(), y.offset(), options.alpha, options.beta);
-  if (plan.pieces == 0) return done;
-  return queue.run(program.kernel("join_pieces"), cover(plan.long_rows.size()), plan.long_rows,
-                   plan.long_rows.size(), piece_sums, y.whole(), y.offset(), options.alpha, options.beta);
+  Staging staging(queue);
+  const RawView xs = staging.in_rows(from, 1, &Staging::input);
+  const RawView ys =
+      staging.in_rows(to, 1, options.beta == 0 ? &Staging::output : &Staging::input_and_output);
+  // NVIDIA launches at most this many groups in the second dimension.
+  constexpr size_t most_at_once = 65535;
+  Event last;
+  for (size_t first = 0; first < ys.shape()[0]; first += most_at_once) {
+    const size_t end = std::min(first + most_at_once, ys.shape()[0]);
+    last = multiply(queue, a, xs.sliced(0, first, end), ys.sliced(0, first, end), options);
+  }
+  return staging.finish(last);
 }
 
 }  // namespace clkit::detail

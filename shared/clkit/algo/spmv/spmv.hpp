@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clkit/array/view.hpp>
 #include <clkit/runtime/queue.hpp>
 
 namespace clkit {
@@ -16,8 +17,7 @@ struct CsrState;
 std::shared_ptr<CsrState> make_csr(const Queue& queue, size_t rows, size_t columns,
                                    const Buffer<uint32_t>& row_starts, const Buffer<uint32_t>& column_indices,
                                    const RawBuffer& values);
-Event spmv(const Queue& queue, CsrState& a, const RawBuffer& x, const RawBuffer& y,
-           const SpmvOptions& options);
+Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, const SpmvOptions& options);
 
 }  // namespace detail
 
@@ -31,7 +31,7 @@ class CsrMatrix {
                 "a sparse matrix holds float or double");
 
  public:
-  /// Waits for the queue, checks the indices, and deals the entries out in equal shares.
+  /// Waits for the queue, checks the indices, and cuts the entries into equal tiles.
   CsrMatrix(const Queue& queue, size_t rows, size_t columns, const Buffer<uint32_t>& row_starts,
             const Buffer<uint32_t>& column_indices, const Buffer<T>& values)
       : rows_(rows),
@@ -50,9 +50,10 @@ class CsrMatrix {
   std::shared_ptr<detail::CsrState> state_;
 };
 
-/// y = a * x. The same call on the same device gives the same bits.
+/// y = a * x, for each vector along the last axis; x is broadcast to y's batch.
+/// The same call on the same device gives the same bits.
 template <class T>
-Event spmv(const Queue& queue, const CsrMatrix<T>& a, const Buffer<T>& x, const Buffer<T>& y,
+Event spmv(const Queue& queue, const CsrMatrix<T>& a, const RawView& x, const RawView& y,
            const SpmvOptions& options = {}) {
   return detail::spmv(queue, a.state(), x, y, options);
 }

@@ -1,7 +1,9 @@
-// The CPU shape: a work-item walks the rows of a large share.
+// The CPU shape: a work-item walks the rows of a large tile.
+//
+// Interface: 2
 // Example defines: T=float
 
-#include <clkit/algo/spmv/spmv_share.h>
+#include <clkit/algo/spmv/tile.h>
 
 // Several sums, so that each addition need not wait for the one before.
 #define CHAINS 4
@@ -18,12 +20,21 @@ CLKIT_INLINE T sparse_dot(global const uint* columns, global const T* values, gl
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-kernel void multiply(PRODUCT) {
-  const Share share = shares[get_group_id(0)];
-  ENTER_SHARE(share);
-  if (share.rows == 0) piece_sums[get_group_id(0)] = sparse_dot(columns, values, x, 0, share.entries);
-  for (uint row = 0; row < share.rows; ++row) {
-    const uint begin = row_starts[row] - share.first_entry, end = row_starts[row + 1] - share.first_entry;
+kernel void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
+                     global const uint* restrict columns, global const T* restrict values,
+                     global const T* restrict x, global T* restrict segment_sums, global T* restrict y,
+                     Places at, T alpha, T beta) {
+  const Tile tile = tiles[get_group_id(0)];
+  row_starts += at.row_starts + tile.first_row;
+  columns += at.columns + tile.first_entry;
+  values += at.values + tile.first_entry;
+  x += at.x + get_group_id(1) * at.x_step;
+  y += at.y + get_group_id(1) * at.y_step + tile.first_row;
+  segment_sums += get_group_id(1) * at.segment_step;
+
+  if (tile.rows == 0) segment_sums[get_group_id(0)] = sparse_dot(columns, values, x, 0, tile.entries);
+  for (uint row = 0; row < tile.rows; ++row) {
+    const uint begin = row_starts[row] - tile.first_entry, end = row_starts[row + 1] - tile.first_entry;
     update(y + row, sparse_dot(columns, values, x, begin, end), alpha, beta);
   }
 }

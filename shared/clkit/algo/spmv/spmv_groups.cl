@@ -1,9 +1,11 @@
-// The portable and NVIDIA shapes. A group first multiplies its share's entries into local memory, in the
+// The portable and NVIDIA shapes. A group first multiplies its tile's entries into local memory, in the
 // order that they are stored, whatever rows they belong to. Then each work-item adds up whole rows.
+//
+// Interface: 2
 // Example defines: T=float GROUP=256 ENTRIES=8 ROWS=2
 // Example defines: T=double GROUP=1 ENTRIES=8 ROWS=2
 
-#include <clkit/algo/spmv/spmv_share.h>
+#include <clkit/algo/spmv/tile.h>
 
 // Products are also added up in runs of RUN, so that no work-item walks a long row one by one.
 #define RUN 16
@@ -39,26 +41,35 @@ CLKIT_INLINE T sum_of_row(local const T* products, local const T* run_sums, uint
          sum_of_range(products, end_run * RUN, end);
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT) {
+kernel CLKIT_GROUP(GROUP,
+                   1) void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
+                                    global const uint* restrict columns, global const T* restrict values,
+                                    global const T* restrict x, global T* restrict segment_sums,
+                                    global T* restrict y, Places at, T alpha, T beta) {
   local T products[PADDED(RUNS * RUN)], run_sums[PADDED(RUNS)];
   const uint id = get_local_id(0);
-  const Share share = shares[get_group_id(0)];
-  ENTER_SHARE(share);
+  const Tile tile = tiles[get_group_id(0)];
+  row_starts += at.row_starts + tile.first_row;
+  columns += at.columns + tile.first_entry;
+  values += at.values + tile.first_entry;
+  x += at.x + get_group_id(1) * at.x_step;
+  y += at.y + get_group_id(1) * at.y_step + tile.first_row;
+  segment_sums += get_group_id(1) * at.segment_step;
 
   uint2 bounds[ROWS];
 #pragma unroll
   for (int k = 0; k < ROWS; ++k) {
     const uint row = k * GROUP + id;
-    bounds[k] = row < share.rows ? vload2(0, row_starts + row) : (uint2)0;
+    bounds[k] = row < tile.rows ? vload2(0, row_starts + row) : (uint2)0;
   }
 
-  // Only a piece of a long row has more entries than local memory holds. It folds them together.
+  // Only a segment of a long row has more entries than local memory holds. It folds them together.
   T held[ENTRIES];
-  multiply_entries(held, columns, values, x, share.entries);
+  multiply_entries(held, columns, values, x, tile.entries);
 #pragma unroll 1
-  for (uint done = GROUP * ENTRIES; done < share.entries; done += GROUP * ENTRIES) {
+  for (uint done = GROUP * ENTRIES; done < tile.entries; done += GROUP * ENTRIES) {
     T more[ENTRIES];
-    multiply_entries(more, columns + done, values + done, x, share.entries - done);
+    multiply_entries(more, columns + done, values + done, x, tile.entries - done);
 #pragma unroll
     for (int k = 0; k < ENTRIES; ++k) held[k] += more[k];
   }
@@ -66,19 +77,19 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(PRODUCT) {
   for (int k = 0; k < ENTRIES; ++k) products[PADDED(k * GROUP + id)] = held[k];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (share.rows == 0 || share.longest_row >= 2 * RUN) {
+  if (tile.rows == 0 || tile.longest_row >= 2 * RUN) {
     for (uint run = id; run < GROUP * ENTRIES / RUN; run += GROUP) {
       run_sums[PADDED(run)] = sum_of_range(products, run * RUN, run * RUN + RUN);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (share.rows == 0 && id == 0)
-    piece_sums[get_group_id(0)] = sum_of_row(products, run_sums, 0, GROUP * ENTRIES);
+  if (tile.rows == 0 && id == 0)
+    segment_sums[get_group_id(0)] = sum_of_row(products, run_sums, 0, GROUP * ENTRIES);
 #pragma unroll
   for (int k = 0; k < ROWS; ++k) {
     const uint row = k * GROUP + id;
-    const uint2 range = bounds[k] - share.first_entry;
-    if (row < share.rows) update(y + row, sum_of_row(products, run_sums, range.x, range.y), alpha, beta);
+    const uint2 range = bounds[k] - tile.first_entry;
+    if (row < tile.rows) update(y + row, sum_of_row(products, run_sums, range.x, range.y), alpha, beta);
   }
 }

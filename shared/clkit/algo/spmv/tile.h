@@ -1,0 +1,33 @@
+// What the spmv kernels share. The host has cut the matrix into tiles of about equal work. Dimension 1 of
+// a launch counts the vectors of the batch.
+#pragma once
+
+// Some whole rows, or with `rows` 0 a segment of a long one.
+typedef struct {
+  uint first_row, first_entry, entries;
+  ushort rows, longest_row;
+} Tile;
+
+typedef struct {
+  uint row, first_segment, segments;
+} LongRow;
+
+// Where the arrays start in their buffers, and the elements from one vector of the batch to the next.
+typedef struct {
+  ulong row_starts, columns, values, x, y;
+  ulong x_step, y_step, segment_step;
+} Places;
+
+CLKIT_INLINE void update(global T* y, T sum, T alpha, T beta) {
+  *y = beta == 0 ? alpha * sum : alpha * sum + beta * *y;
+}
+
+kernel void join_segments(global const LongRow* long_rows, uint count, global const T* segment_sums,
+                          global T* y, Places at, T alpha, T beta) {
+  if (get_global_id(0) >= count) return;
+  const LongRow row = long_rows[get_global_id(0)];
+  segment_sums += get_global_id(1) * at.segment_step + row.first_segment;
+  T sum = 0;
+  for (uint i = 0; i < row.segments; ++i) sum += segment_sums[i];
+  update(y + at.y + get_global_id(1) * at.y_step + row.row, sum, alpha, beta);
+}
