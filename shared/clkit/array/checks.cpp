@@ -41,11 +41,12 @@ RawView Checks::fit(const std::string& name, const RawView& view, const Shape& s
 }
 
 RawView Checks::reads(const std::string& name, const RawView& view, const Shape& shape, size_t batch_axes) {
+  arrays_.reserve(4);
   return arrays_.emplace_back(name, fit(name, view, shape, batch_axes)).second;
 }
 
 RawView Checks::writes(const std::string& name, const RawView& view, const Shape& shape, InPlace in_place) {
-  const RawView output = fit(name, view, shape);
+  RawView output = fit(name, view, shape);
   if (overlaps_itself(output.layout))
     refuse(concat("with the strides ", join(output.layout.strides, ","), ", elements of ", name,
                   " share a place"));
@@ -56,7 +57,7 @@ RawView Checks::writes(const std::string& name, const RawView& view, const Shape
                   in_place == InPlace::allowed ? ", or the very same view." : "."),
            CL_MEM_COPY_OVERLAP);
   }
-  return arrays_.emplace_back(name, output).second;
+  return arrays_.emplace_back(name, std::move(output)).second;
 }
 
 Shape Checks::common_shape(const std::vector<std::pair<std::string, Shape>>& arrays) const try {

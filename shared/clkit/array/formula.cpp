@@ -184,6 +184,7 @@ Event Formula::launch(const Queue& queue, const Kernel& kernel, size_t group, co
   std::vector<RawBuffer> buffers;
   buffers.reserve(arrays_.size() + 1);
   std::vector<Argument> arguments;
+  arguments.reserve(expression_.operands.size() + 2 + rest.size());
   const auto add = [&](const RawBuffer& buffer, ElementType type) {
     arguments.push_back(Argument::of(buffers.emplace_back(buffer.whole().as(type))));
   };

@@ -73,6 +73,7 @@ std::vector<Grid> Grid::launches() const {
 std::vector<uint64_t> Grid::for_kernel(size_t arrays) const {
   std::vector<uint64_t> words = {column.length, row.length, pair_of(axes.size(), jobs()), pair_of(span, team),
                                  pair_of(jobs_each, streams)};
+  words.reserve(128);
   const auto add = [&](const Place& place) {
     words.insert(words.end(), place.begin(), place.begin() + first_array_slot + arrays);
   };

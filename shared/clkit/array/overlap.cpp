@@ -55,6 +55,7 @@ class StrideSum {
 }  // namespace
 
 bool overlap(const RawView& a, const RawView& b) {
+  if (!a.buffer.overlaps(b.buffer)) return false;
   if (!a.buffer.slice(0, a.layout.extent()).overlaps(b.buffer.slice(0, b.layout.extent()))) return false;
   StrideSum bytes;
   for (const RawView* view : {&a, &b}) {

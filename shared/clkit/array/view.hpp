@@ -15,7 +15,7 @@ struct RawView {
       : buffer(std::move(data)), layout(std::move(places)), is_bfloat16(bfloat16) {}
   RawView(const RawBuffer& data) : RawView(data, Layout({data.size()})) {}
   template <class T>
-  RawView(const Buffer<T>& data) : RawView(View<T>(data)) {}
+  RawView(const Buffer<T>& data) : RawView(data, Layout({data.size()}), std::is_same_v<T, bfloat16>) {}
   template <class T>
   RawView(const View<T>& view) : RawView(view.buffer, view.layout, std::is_same_v<T, bfloat16>) {}
 

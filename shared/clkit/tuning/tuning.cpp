@@ -20,8 +20,9 @@ struct Registry {
   std::mutex mutex;
   std::map<cl_device_id, std::vector<TuningRow>> saved;
   ByDeviceAndName<TuningRow> forced, last_chosen;
-  ByDeviceAndName<Program> programs;     // by file and macros
-  ByDeviceAndName<CompiledRow> choices;  // by all that a choice depends on
+  ByDeviceAndName<Program> programs;                // by file and macros
+  ByDeviceAndName<CompiledRow> choices;             // by all that a choice depends on
+  std::pair<cl_device_id, std::string> latest_key;  // kept for its memory, since every call makes one
 };
 
 // Never destroyed: a driver may be gone by the time that static destructors run.
@@ -180,7 +181,9 @@ const CompiledRow* detail::choose_row(const Device& device, const TuningTable& t
                                       const Defines& defines) {
   Registry& all = registry();
   const std::lock_guard<std::mutex> lock(all.mutex);
-  std::pair key(device.get(), concat(table.name, " ", passed_over));
+  auto& key = all.latest_key;
+  key.first = device.get();
+  key.second.assign(table.name).append(" ").append(std::to_string(passed_over));
   for (const auto& [owner, row] : all.forced) {
     if (owner.first == device.get()) key.second += concat("\n", owner.second, " ", row.file, " ", row.fields);
   }
