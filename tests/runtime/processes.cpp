@@ -103,7 +103,7 @@ TEST(Processes, AForkedChildGetsAnErrorAndCanExit) {
 
 template <class Handle>
 Handle& moved_from(Handle&& handle) {
-  const Handle taker = std::move(handle);
+  const Handle taker = std::forward<Handle>(handle);
   return handle;  // NOLINT(bugprone-use-after-move): that is under test
 }
 
