@@ -158,20 +158,17 @@ struct Blocks {
   /// The factors go to the output, which is not needed until the end.
   void update(size_t top, size_t end, size_t first_step, size_t end_step) const {
     const size_t rows = end - top, steps = end_step - first_step;
-    Places factors = places_of(job.inverse);
-    if (factors.row == n) factors.row = steps;
+    std::vector<size_t> strides = job.inverse.layout.strides;
+    if (strides[1] == n) strides[1] = steps;
+    const RawView factors = job.inverse.with(Layout({job.matrices, rows, steps}, strides));
     queue.run(tuned.kernel("take_factors"), along_rows(steps, rows), n, top, first_step, steps, work,
-              column_of_step, job.inverse.buffer.whole(), factors);
+              column_of_step, factors.buffer.whole(), places_of(factors));
 
     GemmOptions options;
     options.beta = 1;
     options.sharing_bytes = work.bytes() / 8;
-    options.batch = job.matrices;
-    options.lda = factors.row;
-    options.stride_a = factors.matrix;
-    options.stride_b = options.stride_c = n * n;
-    const auto from_row = [&](size_t row) { return work.slice(row * n, work.size() - row * n); };
-    gemm(queue, rows, n, steps, job.inverse.buffer, from_row(first_step), from_row(top), options);
+    const RawView all(work, Layout(job.a.shape()));
+    gemm(queue, factors, all.sliced(1, first_step, end_step), all.sliced(1, top, end), options);
   }
 
   Range along_rows(size_t length, size_t rows) const {

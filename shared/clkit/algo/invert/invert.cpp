@@ -4,24 +4,19 @@
 
 #include <clkit/algo/gemm/gemm.hpp>
 #include <clkit/algo/invert/elimination.hpp>
-#include <clkit/array/checks.hpp>
-#include <clkit/array/map.hpp>
+#include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/base/text.hpp>
 
 namespace clkit {
 namespace {
 
+using detail::batch_shape;
 using detail::Checks;
 using detail::Staging;
 
 /// Unset, the call waits and throws.
 using Status = std::optional<RawView>;
-
-Shape with_axes(Shape batch, const Shape& own) {
-  batch.insert(batch.end(), own.begin(), own.end());
-  return batch;
-}
 
 /// Checks a, and returns its n.
 size_t side_of(const Checks& checks, const RawView& a) {
@@ -65,7 +60,7 @@ Event invert_views(const Queue& queue, const RawView& a, const RawView& inverse,
   const size_t n = side_of(checks, a);
   checks.require_type("inverse", inverse, {a.type()});
   const Shape batch = checks.batch_of("a", inverse.rank() >= a.rank() ? inverse : a, 2);
-  const RawView from = checks.reads("a", a, with_axes(batch, {n, n}), batch.size());
+  const RawView from = checks.reads("a", a, batch_shape(batch, {n, n}), batch.size());
   const RawView to = checks.writes("inverse", inverse, from.shape());
 
   Staging staging(queue);
@@ -75,31 +70,6 @@ Event invert_views(const Queue& queue, const RawView& a, const RawView& inverse,
   return done;
 }
 
-/// A product with the inverse leaves a residual that grows with the condition number. One round of
-/// refinement brings it down to that of a factorisation. x is dense, and in b's shape.
-Event apply_inverse(const Queue& queue, const RawView& a, const RawView& inverse, const RawView& b,
-                    const RawBuffer& x) {
-  Staging staging(queue);
-  const RawView forth = staging.in_rows(a, 2, &Staging::input),
-                back = staging.in_rows(inverse, 2, &Staging::input);
-  const RawBuffer residual = staging.take(b.type(), b.size());
-  const auto multiply = [&](const RawView& left, const RawBuffer& right, double alpha, double beta,
-                            const RawBuffer& out) {
-    const size_t n = left.shape()[1];
-    GemmOptions options;
-    options.alpha = alpha;
-    options.beta = beta;
-    options.batch = left.shape()[0];
-    options.stride_a = left.layout.strides[0];
-    options.lda = left.layout.strides[1];
-    return detail::gemm(queue, n, b.size() / options.batch / n, n, left.buffer, right, out, options);
-  };
-  copy(queue, b, residual);
-  multiply(back, residual, 1, 0, x);
-  multiply(forth, x, -1, 1, residual);
-  return multiply(back, residual, 1, 1, x);
-}
-
 Event solve_views(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
                   const Status& status) {
   Checks checks(queue.device(), "solve");
@@ -107,20 +77,31 @@ Event solve_views(const Queue& queue, const RawView& a, const RawView& b, const 
   checks.require_type("b", b, {a.type()});
   checks.require_type("x", x, {a.type()});
   const bool vectors = b.rank() <= 1 || (b.rank() == x.rank() && b.rank() < a.rank());
-  const Shape own = vectors ? Shape{n} : Shape{n, b.shape().back()}, of_a = checks.batch_of("a", a, 2);
-  const Shape batch =
-      checks.common_shape({{"the batch of a", of_a}, {"that of b", checks.batch_of("b", b, own.size())}});
-  const RawView matrices = checks.reads("a", a, with_axes(batch, {n, n}), batch.size());
-  const RawView known = checks.reads("b", b, with_axes(batch, own), batch.size());
+  const Shape of_a = checks.batch_of("a", a, 2), of_b = checks.batch_of("b", b, vectors ? 1 : 2);
+  const Shape batch = checks.common_shape({{"the batch of a", of_a}, {"that of b", of_b}});
+  const Shape shape = batch_shape(batch, {n, vectors ? 1 : b.shape().back()});
+  const Shape given = vectors ? batch_shape(batch, {n}) : shape;
+  checks.reads("a", a);
+  const RawView known = checks.reads("b", b, given, batch.size()).reshaped(shape);
+  const RawView unknown = checks.writes("x", x, given).reshaped(shape);
 
   Staging staging(queue);
-  const RawBuffer unknown = staging.output(checks.writes("x", x, known.shape()));
   const Buffer<uint32_t> words = status_words(checks, staging, status, of_a);
   const RawView inverse(staging.take(a.type(), a.size()), Layout(a.shape()));
-  Event done = invert_checked(queue, a, inverse, words);
-  if (!unknown.empty())
-    done = apply_inverse(queue, matrices, inverse.broadcast_to(matrices.shape()), known, unknown);
-  done = staging.finish(done);
+  const RawView residual(staging.take(a.type(), known.size()), Layout(shape));
+  const auto add_product = [&](double alpha, const RawView& left, const RawView& right, const RawView& sum) {
+    GemmOptions options;
+    options.alpha = alpha;
+    options.beta = 1;
+    return gemm(queue, left, right, sum, options);
+  };
+  invert_checked(queue, a, inverse, words);
+  // A product with the inverse leaves a residual that grows with the condition number. One round of
+  // refinement brings it down to that of a factorisation.
+  copy(queue, known, residual);
+  gemm(queue, inverse, residual, unknown);
+  add_product(-1, a, unknown, residual);
+  Event done = staging.finish(known.size() > 0 ? add_product(1, inverse, residual, unknown) : queue.marker());
   if (!status) throw_if_singular(queue, n, words);
   return done;
 }

@@ -2,7 +2,7 @@
 
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/algo/spmv/tiling.hpp>
-#include <clkit/array/checks.hpp>
+#include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
@@ -128,12 +128,9 @@ Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, 
   checks.require_type("x", x, {a.values.type()});
   checks.require_type("y", y, {a.values.type()});
   const Shape batch = y.rank() > 1 ? checks.batch_of("y", y, 1) : checks.batch_of("x", x, 1);
-  Shape x_shape = batch, y_shape = batch;
-  x_shape.push_back(a.columns);
-  y_shape.push_back(a.rows);
-  const RawView from = checks.reads("x", x, x_shape, batch.size());
+  const RawView from = checks.reads("x", x, batch_shape(batch, {a.columns}), batch.size());
   checks.reads("the matrix", a.values);
-  const RawView to = checks.writes("y", y, y_shape);
+  const RawView to = checks.writes("y", y, batch_shape(batch, {a.rows}));
 
   Staging staging(queue);
   const RawView xs = staging.in_rows(from, 1, &Staging::input);

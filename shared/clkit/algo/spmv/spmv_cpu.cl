@@ -23,16 +23,12 @@ CLKIT_INLINE T sparse_dot(global const uint* columns, global const T* values, gl
 kernel void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
                      global const uint* restrict columns, global const T* restrict values,
                      global const T* restrict x, global T* restrict segment_sums, global T* restrict y,
-                     Places at, T alpha, T beta) {
+                     Places places, T alpha, T beta) {
   const Tile tile = tiles[get_group_id(0)];
-  row_starts += at.row_starts + tile.first_row;
-  columns += at.columns + tile.first_entry;
-  values += at.values + tile.first_entry;
-  x += at.x + get_group_id(1) * at.x_step;
-  y += at.y + get_group_id(1) * at.y_step + tile.first_row;
-  segment_sums += get_group_id(1) * at.segment_step;
+  const Places at = at_tile(places, tile);
+  row_starts += at.row_starts, columns += at.columns, values += at.values, x += at.x, y += at.y;
 
-  if (tile.rows == 0) segment_sums[get_group_id(0)] = sparse_dot(columns, values, x, 0, tile.entries);
+  if (tile.rows == 0) segment_sums[own_segment(at)] = sparse_dot(columns, values, x, 0, tile.entries);
   for (uint row = 0; row < tile.rows; ++row) {
     const uint begin = row_starts[row] - tile.first_entry, end = row_starts[row + 1] - tile.first_entry;
     update(y + row, sparse_dot(columns, values, x, begin, end), alpha, beta);

@@ -45,16 +45,12 @@ kernel CLKIT_GROUP(GROUP,
                    1) void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
                                     global const uint* restrict columns, global const T* restrict values,
                                     global const T* restrict x, global T* restrict segment_sums,
-                                    global T* restrict y, Places at, T alpha, T beta) {
+                                    global T* restrict y, Places places, T alpha, T beta) {
   local T products[PADDED(RUNS * RUN)], run_sums[PADDED(RUNS)];
   const uint id = get_local_id(0);
   const Tile tile = tiles[get_group_id(0)];
-  row_starts += at.row_starts + tile.first_row;
-  columns += at.columns + tile.first_entry;
-  values += at.values + tile.first_entry;
-  x += at.x + get_group_id(1) * at.x_step;
-  y += at.y + get_group_id(1) * at.y_step + tile.first_row;
-  segment_sums += get_group_id(1) * at.segment_step;
+  const Places at = at_tile(places, tile);
+  row_starts += at.row_starts, columns += at.columns, values += at.values, x += at.x, y += at.y;
 
   uint2 bounds[ROWS];
 #pragma unroll
@@ -85,7 +81,7 @@ kernel CLKIT_GROUP(GROUP,
   barrier(CLK_LOCAL_MEM_FENCE);
 
   if (tile.rows == 0 && id == 0)
-    segment_sums[get_group_id(0)] = sum_of_row(products, run_sums, 0, GROUP * ENTRIES);
+    segment_sums[own_segment(at)] = sum_of_row(products, run_sums, 0, GROUP * ENTRIES);
 #pragma unroll
   for (int k = 0; k < ROWS; ++k) {
     const uint row = k * GROUP + id;

@@ -18,6 +18,18 @@ typedef struct {
   ulong x_step, y_step, segment_step;
 } Places;
 
+// Where this group's tile, and its vectors, start.
+CLKIT_INLINE Places at_tile(Places at, Tile tile) {
+  at.row_starts += tile.first_row;
+  at.columns += tile.first_entry;
+  at.values += tile.first_entry;
+  at.x += get_group_id(1) * at.x_step;
+  at.y += get_group_id(1) * at.y_step + tile.first_row;
+  return at;
+}
+
+CLKIT_INLINE size_t own_segment(Places at) { return get_group_id(1) * at.segment_step + get_group_id(0); }
+
 CLKIT_INLINE void update(global T* y, T sum, T alpha, T beta) {
   *y = beta == 0 ? alpha * sum : alpha * sum + beta * *y;
 }
