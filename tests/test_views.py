@@ -144,6 +144,16 @@ def test_sort_descends_in_short_lines_and_in_very_long_ones(random):
         check(keys, numpy.sort(values)[:, ::-1])
 
 
+def test_a_batch_longer_than_a_launchs_second_dimension_on_nvidia(random):
+    x = whole_numbers(random, (70001, 3), broadcast=False)
+    kept, counts, bins = numpy.zeros(x.shape, "f4"), numpy.zeros(70001, "u8"), numpy.zeros((70001, 6), "u8")
+    driver()("select", x, kept, "!(x < 0)", counts)
+    driver()("histogram", x, bins, -3.5, 2.5)
+    numpy.testing.assert_array_equal(counts, (x >= 0).sum(-1))
+    numpy.testing.assert_array_equal(kept.sum(-1), x.clip(0).sum(-1))
+    numpy.testing.assert_array_equal(bins, (x[..., None] == numpy.arange(-3, 3)).sum(-2))
+
+
 def test_views_that_interleave_do_not_overlap():
     matrix = numpy.arange(48, dtype="f4").reshape(6, 8).copy()
     expected = matrix[:, ::2].repeat(2, 1)

@@ -4,6 +4,7 @@
 
 #include <clkit/clkit.hpp>
 #include <clkit/runtime/device/drivers.hpp>
+#include <clkit/runtime/device/process.hpp>
 
 #include <cstdio>
 #include <cstring>
@@ -69,6 +70,7 @@ int run(int argc, char** argv) {
   if (argc > 1) throw clkit::InputError("clkit doctor takes no options");
 
   const Findings& found = findings();
+  clkit::detail::replace_unwritable_cache();  // or each child would blame PoCL
   check_drivers();
   check_device_nodes();
   check_choice();
