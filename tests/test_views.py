@@ -174,6 +174,8 @@ A, B = numpy.zeros((4, 6), "f4"), numpy.zeros((4, 6), "f4")
     (("map", B, "2 * x + tnh(x)", "x", A), r"column 9: .*tnh.*\n  2 \* x \+ tnh\(x\)\n {10}\^"),
     (("map", B, "x + z", "x", A), "column 5: .*'z'"),
     (("map", B.astype("c8"), "2 * x", "x", A), "cannot give the output's float2"),
+    (("map", B, "x", "x", A.astype("c8")), "cannot give the output's float"),
+    (("map", B, "1", "int", A), "cannot be declared"),
     (("map", B, "x +", "x", A), "column 4"),
     (("map", B, "x", "x", A, "x", 1), "two operands are called x"),
     (("map", B, "x", "2x", A), "cannot be a name"),

@@ -144,6 +144,7 @@ void Formula::add_defines(Defines& defines) const {
                   {"INDEX_NAME", has_index_ ? "i" : "clkit_index"},
                   {"FORMULA", expression_.text},
                   {"RESULT", stored_.name()},
+                  {"COMPONENTS", output_.type().width},
                   {"ENCODE(value)", concat("as_", stored_.name(), "(", encoding_of(output_), ")")},
                   {"CLKIT_LANES", lanes_}});
 }
@@ -154,10 +155,10 @@ void Formula::look_for_mistake() const {
   std::string source = "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\nvoid formula(";
   for (const Operand& operand : expression_.operands)
     source += concat(type_in_text(operand), " ", operand.name, ", ");
-  source += concat("ulong ", has_index_ ? "i" : "clkit_index", ") { ", result,
-                   " clkit_result = ", output_.type().width == 1 ? "" : "convert_" + result, "(\n", text,
-                   "\n); }\n");
-  constexpr size_t first_line = 3;
+  source +=
+      concat("ulong ", has_index_ ? "i" : "clkit_index", ") { enum { clkit_components = vec_step((\n", text,
+             "\n)) };\n_Static_assert(clkit_components == ", output_.type().width, ", \"\"); }\n");
+  constexpr size_t text_line = 3, assertion_line = 5;
   try {
     Program::from_source(device_, source);
   } catch (const Error& failure) {
@@ -166,12 +167,15 @@ void Formula::look_for_mistake() const {
       int cause = 0;
       std::sscanf(remark.c_str(), "<text>:%zu:%zu: error: %n", &line, &column, &cause);
       if (cause == 0) continue;
-      if (line < first_line) {
-        throw Error(concat("the expression \"", text, "\" cannot give the output's ", result, ": ",
-                           remark.substr(cause)),
+      if (line == assertion_line) {
+        throw Error(concat("the expression \"", text, "\" cannot give the output's ", result,
+                           ": its value has another number of components"),
                     failure.code());
       }
-      if (line > first_line) column = text.size() + 1;  // the text stops too soon
+      if (line < text_line)
+        throw Error(concat("an operand of \"", text, "\" cannot be declared: ", remark.substr(cause)),
+                    failure.code());
+      if (line > text_line) column = text.size() + 1;  // the text stops too soon
       throw Error(concat("the expression has a mistake at column ", column, ": ", remark.substr(cause),
                          "\n  ", text, "\n  ", std::string(column - 1, ' '), "^"),
                   failure.code());

@@ -13,6 +13,7 @@
 #define INDEX_NAME i
 #define FORMULA in
 #define RESULT float
+#define COMPONENTS 1
 #define ENCODE(value) (float)(value)
 #endif
 
@@ -55,6 +56,8 @@ typedef struct {
 #define NUMBER_VALUE(k, name, Type) Type name,
 CLKIT_INLINE Result clkit_formula(ARRAYS(ARRAY_VALUE) NUMBERS(NUMBER_VALUE) ulong INDEX_NAME) {
   (void)INDEX_NAME;
+  _Static_assert(vec_step((FORMULA)) == COMPONENTS,
+                 "NVIDIA would copy a real number into both complex parts");
   return ENCODE((FORMULA));
 }
 
