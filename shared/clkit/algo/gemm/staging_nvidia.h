@@ -70,6 +70,13 @@ CLKIT_INLINE local T* place_of(const Stream* stream, Layout layout, uint copy) {
          copy % side_passes(layout) * side_lanes(layout) * layout.width;
 }
 
+// A hint to the L2 cache. It needs PTX 7.4, which the first drivers for sm_80 and sm_86 lack.
+#if CLKIT_NVIDIA_SM > 86
+#define WHOLE_LINES ".L2::128B"
+#else
+#define WHOLE_LINES
+#endif
+
 // A predicate, not a branch: a branch would split the main loop, and stop instructions mixing.
 #define COPY_IF(cache_and_size)                                                        \
   __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p cp.async." cache_and_size \
@@ -81,9 +88,9 @@ CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, bool want
 #if COPIES_IN_BACKGROUND
   wanted &= !stream->idle;
   if (layout.width == WIDTH) {
-    COPY_IF("cg.shared.global.L2::128B [%0], [%1], 16");
+    COPY_IF("cg.shared.global" WHOLE_LINES " [%0], [%1], 16");
   } else {
-    COPY_IF("ca.shared.global.L2::128B [%0], [%1], %3");
+    COPY_IF("ca.shared.global" WHOLE_LINES " [%0], [%1], %3");
   }
 #else
   if (wanted && layout.width == WIDTH) unpack(stream->held + copy * WIDTH, *(global const Vector*)from);
