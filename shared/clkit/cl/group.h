@@ -21,6 +21,10 @@ CLKIT_INLINE CLKIT_VALUE clkit_group_inclusive_scan(CLKIT_VALUE value, CLKIT_VAL
   return clkit_combine(clkit_group_exclusive_scan(value, total, scratch), value);
 }
 
+// Former names of clkit_group_exclusive_scan.
+#define clkit_scan_by_segments clkit_group_exclusive_scan
+#define clkit_scan_by_warps clkit_group_exclusive_scan
+
 /// Every work-item gets the result.
 CLKIT_INLINE CLKIT_VALUE clkit_group_reduce(CLKIT_VALUE value, local CLKIT_VALUE* scratch) {
   return clkit_team_reduce(value, CLKIT_WHOLE_GROUP, (local uint*)scratch);
