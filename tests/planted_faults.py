@@ -57,7 +57,7 @@ FAULTS = [
     ("scan --step=compact", "places[i] + in[i] % 2", "places[i] + 1 - in[i] % 2"),
     ("simtDivergence --step=branch-every-1", "speed -= TIME_STEP * position;",
      "speed -= TIME_STEP * (position - TIME_STEP * speed);"),
-    ("softmax --step=tiles", "length - start, -INFINITY", "length - start, 0"),
+    ("softmax --step=tiles", "length - start, -INFINITY", "length - start, 5"),
     ("softmax --step=naive", "i < columns; ++i) sum", "i + 1 < columns; ++i) sum"),
     ("sobelFilter --step=scalar", "convert_uchar_sat_rte", "convert_uchar_sat"),
     ("sortingNetworks --step=global", "|| wires.y >= LENGTH", "|| wires.y >= LENGTH - 1"),

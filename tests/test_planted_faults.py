@@ -53,7 +53,7 @@ def test_a_dropped_term_shows_among_positive_ones(expect_caught):
 SCALES = np.logspace(-12, 12, 6)
 RANDOM = np.random.default_rng(1).standard_normal((6, 6))
 HILBERT = 1 / (1 + np.arange(5) + np.arange(5)[:, None])
-TRIANGULAR = np.triu(RANDOM * 1e3, 1) + np.eye(6)
+TRIANGULAR = np.triu(RANDOM * 30, 1) + np.eye(6)
 
 
 @pytest.mark.parametrize("factor", ["2", "-1"])

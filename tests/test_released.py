@@ -91,6 +91,11 @@ def test_kernel_headers_serve_the_released_kernels(release, tmp_path):
         run("sh", ROOT / "tools/lint/check-kernel.sh", kernel, cwd=tmp_path)
 
 
+def words_of(output):
+    """Of each line but the library's notices."""
+    return [line.split() for line in output.splitlines() if not line.startswith("clkit:")]
+
+
 ROWS = configparser.ConfigParser()
 ROWS.read(FIXTURES / "rows.ini")
 
@@ -99,7 +104,7 @@ ROWS.read(FIXTURES / "rows.ini")
 def test_tuning_file_is_used_whole(sdk, target, tmp_path):
     run("make", "saved-rows", cwd=sdk)
     program = sdk / "bin/linux/release/saved-rows"
-    owner = [" ".join(line.split()) for line in run(program).splitlines()]
+    owner = [" ".join(words) for words in words_of(run(program))]
     needs = {"ampere": ("H100", "H200", "A100", "RTX 30", "RTX 40"), "hopper": ("H100", "H200")}
     if not any(card in owner[0] for card in needs.get(target, [""])):
         pytest.skip(f"needs an NVIDIA GPU that runs the {target} kernels")
@@ -108,7 +113,7 @@ def test_tuning_file_is_used_whole(sdk, target, tmp_path):
     (tmp_path / "tuning.txt").write_text(
         signed_tuning(["clkit-tuning 1", *owner, *(f"row {table} {row}" for table, row in saved.items())]))
     report = run(program, *saved, env={"CLKIT_TARGET": target, "CLKIT_TUNING": str(tmp_path / "tuning.txt")})
-    lines = [line.split() for line in report.splitlines()]
+    lines = words_of(report)
     assert sorted(words[0] for words in lines) == sorted(saved), report
     for table, *used in lines:
         assert set(saved[table].split()[1:]) <= set(used), f"the row of {table} was passed over"
