@@ -11,6 +11,7 @@ CXXFLAGS :=
 
 files := $(sort $(shell cd $(clkit_root) && sh shared/mk/list.sh files shared/clkit '*.h'))
 unavailable := $(foreach package,$(call clkit_missing,image mesh),$(clkit_sources.$(package)))
+unavailable += $(clkit_sources_without_sdl)
 
 clkit_sources := $(filter-out $(unavailable),$(filter %.cpp,$(files)))
 clkit_kernels := $(addprefix $(clkit_source_dir),$(filter %.cl %.h,$(files)))

@@ -1,7 +1,7 @@
 # The optional packages that a project can name in USES. Each has a header that shows it is
 # installed, its Debian package, its flags, and the library sources that need it.
 
-clkit_packages := image mesh mpi
+clkit_packages := image mesh mpi vulkan window
 
 clkit_header.image := stb/stb_image.h
 clkit_package.image := libstb-dev
@@ -16,6 +16,19 @@ clkit_package.mpi := libopenmpi-dev
 clkit_cppflags.mpi = -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX \
   $(patsubst -I%,-isystem %,$(shell $(clkit_prefix)pkg-config --cflags mpi-c 2>/dev/null))
 clkit_ldlibs.mpi = $(shell $(clkit_prefix)pkg-config --libs mpi-c 2>/dev/null)
+
+clkit_header.vulkan := vulkan/vulkan.h
+clkit_package.vulkan := libvulkan-dev
+clkit_ldlibs.vulkan := -lvulkan
+
+# A Viewer needs what pictures need. SDL2 is optional: without it the library leaves the window out.
+clkit_header.window := $(clkit_header.image)
+clkit_package.window := $(clkit_package.image)
+clkit_cppflags.window = -DCLKIT_PROJECT_FOLDER=\"$(if $(clkit_inside),$(clkit_project),.)\"
+clkit_ldlibs.window := -Wl,-u,clkit_open_window
+# A cross compiler finds the host's SDL.h too, but not the settings that this file includes.
+clkit_sources_without_sdl = $(shell $(CXX) $(clkit_cppflags) $(clkit_cflags) -include SDL2/SDL_config.h \
+  -E -x c /dev/null >/dev/null 2>&1 || echo %/live/window.cpp)
 
 # $(call clkit_missing,NAMES) gives those whose header the compiler cannot find.
 clkit_missing = $(strip $(foreach package,$1,$(if $(shell \

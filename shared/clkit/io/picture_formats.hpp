@@ -29,6 +29,9 @@ Orientation check_png(std::string_view bytes);
 /// Checks that the file has codes for all its pixels. stb would make up the rest.
 Orientation check_jpeg(std::string_view bytes);
 
+/// A whole file's bytes. The quality is from 1 to 100.
+std::string encode_jpeg(const Picture& picture, int quality);
+
 /// The segment with the Huffman tables that T.81 suggests in its annex K.
 std::string usual_huffman_tables();
 

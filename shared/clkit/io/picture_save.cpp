@@ -39,7 +39,7 @@ std::string encode(const std::string& path, const Picture& picture) {
   if (ending == ".jpg" || ending == ".jpeg") {
     if (picture.width > longest_jpeg_side || picture.height > longest_jpeg_side)
       throw InputError(concat("cannot write ", path, ": a JPEG's side is at most ", longest_jpeg_side));
-    return encode_with(stbi_write_jpg_to_func, opaque(3), jpeg_quality);
+    return detail::encode_jpeg(opaque(3), jpeg_quality);
   }
   if (ending == ".bmp") return encode_with(stbi_write_bmp_to_func, with_channels(picture, has_alpha ? 4 : 3));
   if (ending == ".pgm" || ending == ".ppm") {
@@ -60,9 +60,13 @@ void save_picture(const std::string& path, const Picture& picture) {
   write_file(path, encode(path, picture));
 }
 
+std::string detail::encode_jpeg(const Picture& picture, int quality) {
+  return encode_with(stbi_write_jpg_to_func, picture, quality);
+}
+
 // stb puts them into every file that it writes.
 std::string detail::usual_huffman_tables() {
-  const std::string jpeg = encode_with(stbi_write_jpg_to_func, Picture(1, 1, 3), jpeg_quality);
+  const std::string jpeg = encode_jpeg(Picture(1, 1, 3), jpeg_quality);
   const size_t start = jpeg.find("\xff\xc4");
   return jpeg.substr(start, 2 + number_at(jpeg, start + 2, 2));
 }

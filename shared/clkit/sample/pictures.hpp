@@ -54,6 +54,7 @@ class PictureBuffer {
   /// Another of the same size, whose values are undefined.
   PictureBuffer twin() const;
   Picture download(const Queue& queue) const;
+  size_t channels() const { return channels_; }
 
   /// A work-item for each value.
   Range cover_values() const { return cover(layout.row_size, layout.height); }

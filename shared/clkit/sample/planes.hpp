@@ -17,6 +17,8 @@ class Planes {
         picture_height_(picture.height) {}
 
   size_t size() const { return element_count({count, height, width}); }
+  size_t picture_width() const { return picture_width_; }
+  size_t picture_height() const { return picture_height_; }
 
   /// T is uint8_t or float. The values stay between 0 and 255.
   template <class T>

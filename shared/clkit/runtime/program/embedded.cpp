@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <utility>
 
 // Made by shared/mk/embed.awk. A program that embeds nothing has no table of its own.
 extern "C" const char clkit_library_files[];
@@ -28,8 +29,8 @@ Files read_table(const char* entry) {
   return files;
 }
 
-const Files& project_files() {
-  static const Files files = read_table(clkit_project_files);
+Files& project_files() {
+  static Files files = read_table(clkit_project_files);
   return files;
 }
 
@@ -41,7 +42,7 @@ const Files& library_files() {
 }  // namespace
 
 std::optional<std::string_view> find_embedded(const std::string& name) {
-  for (const Files* files : {&project_files(), &library_files()}) {
+  for (const Files* files : {&std::as_const(project_files()), &library_files()}) {
     if (const auto found = files->find(name); found != files->end()) return found->second;
   }
   return std::nullopt;
@@ -51,6 +52,11 @@ std::vector<std::string> project_file_names() {
   std::vector<std::string> names;
   for (const auto& [name, contents] : project_files()) names.push_back(name);
   return names;
+}
+
+void replace_embedded(const std::string& name, const std::string& contents) {
+  static std::map<std::string, std::string> replacements;
+  project_files()[name] = replacements[name] = contents;
 }
 
 }  // namespace clkit::detail

@@ -21,6 +21,7 @@ inline bool only_reads(const Parameter& parameter) {
 }
 
 class OffsetKernels;
+struct Recipe;
 
 struct KernelState {
   KernelState(const Device& owner, KernelHandle adopted, std::vector<Parameter> declared, SourceFacts source);
@@ -37,6 +38,7 @@ struct KernelState {
   SourceFacts facts;
   std::shared_ptr<OffsetKernels> offset_kernels;  // its program's
   bool takes_offsets = false;                     // it is itself one of those
+  std::shared_ptr<Recipe> recipe;                 // its program's, or null
 
   /// Held from the first argument to the launch: clSetKernelArg is not thread-safe.
   std::mutex mutex;

@@ -6,6 +6,7 @@
 #include <clkit/runtime/program/offset_kernels.hpp>
 #include <clkit/runtime/program/placeholder.hpp>
 #include <clkit/runtime/program/questions.hpp>
+#include <clkit/runtime/program/recipe.hpp>
 #include <clkit/runtime/program/replacements.hpp>
 #include <clkit/runtime/program/source.hpp>
 #include <clkit/runtime/trace/timeline.hpp>
@@ -21,6 +22,7 @@ struct detail::ProgramState : Build {
   using Build::Build;
 
   std::shared_ptr<OffsetKernels> offset_kernels;
+  std::shared_ptr<Recipe> recipe;
   bool from_cache = false;
 
   std::mutex mutex;
@@ -116,7 +118,9 @@ Program::Input Program::embedded(const std::string& file) {
 
 Program::Program(const Device& device, const std::string& file, const Defines& defines,
                  const std::string& options)
-    : Program(device, embedded(file), defines, options) {}
+    : Program(device, embedded(file), defines, options) {
+  state_->recipe = detail::keep_recipe({device, file, defines, options});
+}
 
 Program Program::from_source(const Device& device, const std::string& text, const Defines& defines,
                              const std::string& options) {
@@ -205,6 +209,7 @@ Kernel Program::kernel(const std::string& name) const {
   const auto made =
       std::make_shared<detail::KernelState>(device(), std::move(handle), parameters, state().notes.facts);
   made->offset_kernels = state().offset_kernels;
+  made->recipe = state().recipe;
   return state().kernels.emplace(name, made).first->second;
 }
 

@@ -6,6 +6,7 @@
 #include <clkit/runtime/debug/mode.hpp>
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/program/kernel_state.hpp>
+#include <clkit/runtime/program/recipe.hpp>
 #include <clkit/runtime/queue/exit.hpp>
 #include <clkit/runtime/queue/queue_state.hpp>
 #include <clkit/runtime/queue/slices.hpp>
@@ -88,6 +89,8 @@ Queue::Queue(const Device& device, Profiling profiling)
 
 Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const {
   const detail::KernelState& state = kernel.state();
+  if (state.recipe && state.recipe->edited)
+    return launch(state.recipe->edited->kernel(state.name), range, arguments);
   if (state.device != device())
     detail::require_same_device(device(), state.device, ("kernel " + state.name).c_str());
   const detail::Grid grid = detail::plan_grid(state, range);
