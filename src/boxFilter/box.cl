@@ -1,12 +1,17 @@
-// Example defines: CHANNELS=3 RADIUS=8 RUN=64
+// Example defines: CHANNELS=3 FIXED_RADIUS=8 RUN=64
+// Example defines: CHANNELS=3 FIXED_RADIUS=-1 RUN=64
 #include "box.h"
+
+// A constant radius is faster. Under a slider it is the kernels' argument, so that a new one compiles
+// nothing.
+#define RADIUS (FIXED_RADIUS >= 0 ? FIXED_RADIUS : radius)
 
 // Rounded to the nearest; the area is odd, so there are no ties. The compiler knows the divisor, and
 // multiplies instead.
 #define MEAN_OF(sum) (((sum) + AREA / 2) / AREA)
 
 // A work-item for each value adds up its whole box.
-kernel void box_direct(global const uchar* in, global uchar* out, PictureLayout layout) {
+kernel void box_direct(global const uchar* in, global uchar* out, PictureLayout layout, int radius) {
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= layout.row_size || y >= layout.height) return;
 
@@ -21,7 +26,7 @@ kernel void box_direct(global const uchar* in, global uchar* out, PictureLayout 
 CLKIT_INLINE uint16 widen(uint4 span) { return convert_uint16(as_uchar16(span)); }
 
 // A work-item slides down RUN rows of a span: one row enters its sums and one leaves, at any radius.
-kernel void sum_columns(global const uchar* in, global uint* sums, PictureLayout layout) {
+kernel void sum_columns(global const uchar* in, global uint* sums, PictureLayout layout, int radius) {
   const int x = get_global_id(0) * CLKIT_SPAN, top = get_global_id(1) * RUN;
   if (x >= layout.row_size || top >= layout.height) return;
 
@@ -46,7 +51,8 @@ CLKIT_INLINE void load_sums(global const uint* row, PictureLayout layout, int x,
 
 // A work-item slides along RUN pixels of those sums, a span at a time. Each box is the one a pixel to its
 // left, with a column more and a column less.
-kernel void average_rows(global const uint* restrict sums, global uchar* restrict out, PictureLayout layout) {
+kernel void average_rows(global const uint* restrict sums, global uchar* restrict out, PictureLayout layout,
+                         int radius) {
   const int first = get_global_id(0) * RUN * CHANNELS, y = get_global_id(1);
   if (first >= layout.row_size || y >= layout.height) return;
   sums += clkit_row_start(layout, y);

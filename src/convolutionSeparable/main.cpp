@@ -1,5 +1,6 @@
 #include <clkit/algorithms.hpp>
 #include <clkit/sample/planes.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 #include <cfloat>
@@ -13,40 +14,54 @@ constexpr int largest_fused_radius = 24;
 
 int main(int argc, char** argv) try {
   clkit::PictureFiles files;
+  clkit::Viewer viewer;
   int radius = 8;
   double sigma = 0;
   clkit::Sample sample(
       argc, argv, "Blurs a picture with a Gaussian, in a pass down the columns and one along the rows.",
-      files.options(
+      viewer.options(files.options(
           {clkit::option("radius", radius, "a pass has twice this many taps, plus 1").between(0, 1000),
            clkit::option("sigma", sigma, "the standard deviation; otherwise a third of the radius")
-               .between(0.01, 1e6)}));
+               .between(0.01, 1e6)})));
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
-  const clkit::Picture picture = files.read(sample, {23, 1440, 6144});
+  const clkit::Picture picture = files.read(sample, viewer.sizes({23, 1440, 6144}));
   const clkit::Planes planes(picture);
   const std::vector<float> values = planes.split<float>(picture);
   const clkit::Buffer<float> in = queue.upload(values), between(device, in.size()), out(device, in.size());
   const clkit::int2 size{static_cast<int>(planes.width), static_cast<int>(planes.height)};
 
-  const std::vector<double> weights =
-      clkit::gaussian_weights(sigma > 0 ? sigma : std::max(radius, 1) / 3.0, radius);
-  const clkit::Buffer<float> taps = queue.upload(std::vector<float>(weights.begin(), weights.end()));
+  if (sigma == 0) sigma = std::max(radius, 1) / 3.0;
+  std::vector<double> weights;
+  const clkit::Buffer<float> taps(device, 2 * radius + 1);
+  const auto set_taps = [&] {
+    weights = clkit::gaussian_weights(sigma, radius);
+    queue.write(std::vector<float>(weights.begin(), weights.end()), taps);
+  };
+  set_taps();
 
   const clkit::Program program(device, "convolve.cl", {{"RADIUS", radius}});
   const clkit::Kernel square = program.kernel("convolve_square"), axis = program.kernel("convolve_axis");
   const clkit::Range each_value = clkit::cover(planes.width, planes.height, planes.count);
+  const auto separable = [&] {
+    queue.run(axis, each_value, in, taps, between, size, clkit::int2{0, 1});
+    queue.run(axis, each_value, between, taps, out, size, clkit::int2{1, 0});
+  };
+
+  if (viewer.wanted()) {
+    viewer.slider(clkit::option("sigma", sigma, "the standard deviation").between(0.1, radius + 1));
+    return viewer.run(sample, "Drag to move, scroll to zoom.", [&] {
+      set_taps();
+      separable();
+      viewer.compare({in, planes}, {out, planes});
+    });
+  }
 
   clkit::Ladder ladder(sample);
   ladder.add("square", [&] { queue.run(square, each_value, in, taps, out, size); })
       .too_slow_if(1.0 * taps.size() * taps.size() * in.size() > 1e6 * sample.suited({1, 200, 50'000}));
-  ladder
-      .add("separable",
-           [&] {
-             queue.run(axis, each_value, in, taps, between, size, clkit::int2{0, 1});
-             queue.run(axis, each_value, between, taps, out, size, clkit::int2{1, 0});
-           })
+  ladder.add("separable", separable)
       .too_slow_if(1.0 * taps.size() * in.size() > 1e6 * sample.suited({100, 500, 500'000}));
 
   const size_t group =

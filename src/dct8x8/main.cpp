@@ -1,4 +1,5 @@
 #include <clkit/sample/planes.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 
@@ -6,22 +7,27 @@
 
 int main(int argc, char** argv) try {
   clkit::PictureFiles files;
+  clkit::Viewer viewer;
   int quality = 50;
   clkit::Sample sample(
       argc, argv, "Transforms, quantises and restores a picture in 8x8 blocks, as JPEG does.",
-      files.options({clkit::option("quality", quality, "as for a JPEG file").between(1, 100)}));
+      viewer.options(
+          files.options({clkit::option("quality", quality, "as for a JPEG file").between(1, 100)})));
   const clkit::Queue& queue = sample.queue();
 
-  const clkit::Picture picture = files.read(sample, {13, 1920, 8192});
+  const clkit::Picture picture = files.read(sample, viewer.sizes({13, 1920, 8192}));
   const clkit::Planes planes(picture, 8);
   const size_t width = planes.width, height = planes.count * planes.height;
   const std::vector<uint8_t> values = planes.split<uint8_t>(picture);
   const clkit::Buffer<uint8_t> in = queue.upload(values), out(sample.device(), in.size());
   const clkit::Buffer<int16_t> levels(sample.device(), in.size());
 
-  const Table steps = quantiser_steps(quality);
-  Table inverse_steps = steps;
-  for (float& step : inverse_steps) step = 1 / step;
+  Table steps, inverse_steps;
+  const auto set_quality = [&] {
+    steps = inverse_steps = quantiser_steps(quality);
+    for (float& step : inverse_steps) step = 1 / step;
+  };
+  set_quality();
 
   const clkit::Program program(sample.device(), "dct.cl");
   const auto round_trip = [&](const std::string& method, const clkit::Range& range) {
@@ -31,10 +37,21 @@ int main(int argc, char** argv) try {
           queue.run(decode, range, levels, steps, out, width, height);
         };
   };
+  const auto blocks = round_trip("blocks", clkit::cover(width / 8, height / 8));
+
+  if (viewer.wanted()) {
+    viewer.slider(clkit::option("quality", quality, "as for a JPEG file").between(1, 100));
+    return viewer.run(sample, "Drag to move, scroll to zoom.", [&] {
+      set_quality();
+      blocks();
+      viewer.compare({in, planes}, {out, planes});
+    });
+  }
+
   clkit::Ladder ladder(sample);
   ladder.add("direct", round_trip("direct", clkit::cover(width, height)))
       .too_slow_if(in.size() > sample.suited({5'000, 500'000, 200'000'000}));
-  ladder.add("blocks", round_trip("blocks", clkit::cover(width / 8, height / 8)));
+  ladder.add("blocks", blocks);
 
   // A level that is near a tie may round either way. So each half is checked from its own input, against
   // a value that is not rounded: it may be off by a half, and by the float error in a sum of up to 1024.

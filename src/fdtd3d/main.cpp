@@ -1,4 +1,4 @@
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <cfloat>
 
@@ -39,23 +39,21 @@ std::vector<float> cells_of(const Grid& grid, const std::vector<float>& field,
 
 int main(int argc, char** argv) try {
   clkit::Frames frames;
+  clkit::Viewer viewer;
   clkit::Sample sample(argc, argv,
                        "Sends a wave through a cube of --size cells a side, by finite differences.",
-                       frames.options());
+                       viewer.options(frames.options()));
   const clkit::Queue& queue = sample.queue();
   const clkit::Traits& traits = sample.device().traits();
 
-  const size_t side = sample.size({13, 172, 380});
+  const size_t side = sample.size(viewer.sizes({13, 172, 380}, 124, 380));
   if (side > Grid::max_side)
     throw clkit::InputError(clkit::concat("--size: it must be at most ", Grid::max_side));
   const Grid grid(side);
-  clkit::Buffer<float> next(sample.device(), grid.size());
-
-  // The check starts from noise, in which every term of the stencil matters at every cell.
-  const auto noise = [&](int, int, int) { return sample.random().real(-1, 1); };
-  const std::vector<float> older = grid.field(noise), newer = grid.field(noise), medium = make_medium(grid);
-  clkit::Buffer<float> previous = queue.upload(older), now = queue.upload(newer),
-                       courant2 = queue.upload(medium);
+  const std::vector<float> medium = make_medium(grid);
+  const clkit::Buffer<float> courant2 = queue.upload(medium);
+  clkit::Buffer<float> previous(sample.device(), grid.size()), now(sample.device(), grid.size()),
+      next(sample.device(), grid.size());
 
   // A CPU is better at following a few streams through memory than at marching across it.
   const size_t lanes = traits.vector_bytes / sizeof(float), run = traits.cpu ? 1 : 16;
@@ -68,6 +66,34 @@ int main(int argc, char** argv) try {
         clkit::cover(clkit::divide_up(side, lanes), side, clkit::divide_up(side, run));
     queue.run(step_columns, columns, previous, now, courant2, next, grid);
   };
+  const auto start_waves = [&] {
+    queue.write(make_waves(grid, -1), previous);
+    queue.write(make_waves(grid, 0), now);
+    queue.fill(next, 0);
+  };
+  const auto simulate = [&](size_t steps) {
+    for (size_t i = 0; i < steps; ++i) {
+      step();
+      std::swap(previous, now);
+      std::swap(now, next);
+    }
+  };
+
+  if (viewer.wanted()) {
+    Section section(queue, grid, courant2);
+    size_t steps = 1 + side / 200;
+    const auto draw = [&] { viewer.inspect(section.draw(now)); };
+    viewer.slider(clkit::option("steps", steps, "for each frame").between(1, 20));
+    viewer.slider(clkit::option("z", section.z, "the plane that is shown").between(0, side));
+    return viewer.run(
+        sample, "Drag to move, scroll to zoom.", draw, [&] { simulate(steps); }, start_waves);
+  }
+
+  // The check starts from noise, in which every term of the stencil matters at every cell.
+  const auto noise = [&](int, int, int) { return sample.random().real(-1, 1); };
+  const std::vector<float> older = grid.field(noise), newer = grid.field(noise);
+  queue.write(older, previous);
+  queue.write(newer, now);
 
   clkit::Ladder ladder(sample);
   ladder.add("cells", [&] {
@@ -91,19 +117,13 @@ int main(int argc, char** argv) try {
   ladder.time(work);
 
   if (frames.wanted()) {
-    queue.write(make_waves(grid, -1), previous);
-    queue.write(make_waves(grid, 0), now);
-    queue.fill(next, 0);
+    start_waves();
+    frames.write(sample, [&, section = Section(queue, grid, courant2)] {
+      clkit::Picture picture = section.draw(now).download(queue);
+      simulate(1 + side / 30);
+      return picture;
+    });
   }
-  frames.write(sample, [&] {
-    const std::vector<float> middle = queue.download(now.slice(grid.index(0, 0, side / 2), grid.plane));
-    for (size_t i = 0; i <= side / 30; ++i) {
-      step();
-      std::swap(previous, now);
-      std::swap(now, next);
-    }
-    return draw(grid, middle);
-  });
   return sample.finish();
 } catch (...) {
   return clkit::report_failure();

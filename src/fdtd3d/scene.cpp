@@ -33,26 +33,16 @@ std::vector<float> make_waves(const Grid& grid, int step) {
   return grid.field([&](int x, int y, int z) { return along[x] * across[y] * across[z]; });
 }
 
-clkit::Picture draw(const Grid& grid, const std::vector<float>& cells) {
-  constexpr float crest[] = {1.6f, 0.6f, 0.15f}, trough[] = {0.12f, 0.65f, 1.6f};
-  constexpr float air[] = {8, 10, 22}, glass[] = {36, 42, 62};
-  clkit::Picture picture(640, 640, 3);
-  for (size_t pixel = 0; pixel < picture.pixels(); ++pixel) {
-    const size_t column = pixel % picture.width, row = pixel / picture.width;
-    const float x = 1.0f * column / picture.width, y = 1.0f * row / picture.height;
+Section::Section(const clkit::Queue& queue, const Grid& grid, const clkit::Buffer<float>& courant2)
+    : z(grid.side / 2),
+      queue_(queue),
+      grid_(grid),
+      courant2_(courant2),
+      kernel_(clkit::Program(queue.device(), "draw.cl").kernel("draw")),
+      pixels_(queue.device(), size * size) {}
 
-    const int left = x * grid.side, top = y * grid.side;
-    const auto between = [](float a, float b, float share) { return a + share * (b - a); };
-    const auto along = [&](const float* cell) { return between(cell[0], cell[1], x * grid.side - left); };
-    const float* corner = &cells[top * grid.row + left];
-    const float value = between(along(corner), along(corner + grid.row), y * grid.side - top);
-
-    const float* background = squared_distance_to_ball(x, y, 0.5f) < ball_radius * ball_radius ? glass : air;
-    for (int channel = 0; channel < 3; ++channel) {
-      const float light = std::fabs(value) * (value > 0 ? crest : trough)[channel];
-      picture.values[3 * pixel + channel] =
-          between(255, background[channel], std::fmin(std::exp(-light), 1.0f));
-    }
-  }
-  return picture;
+clkit::Pixels Section::draw(const clkit::Buffer<float>& field) const {
+  queue_.run(kernel_, clkit::cover(size, size), field, courant2_, wave_speed * wave_speed,
+             grid_.index(0, 0, std::min(z, grid_.side - 1)), grid_.side, grid_.row, pixels_, size);
+  return {pixels_, size, size};
 }

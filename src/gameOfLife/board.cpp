@@ -45,24 +45,19 @@ std::vector<uint32_t> next_rows_on_host(const Board& board, const std::vector<si
   return words;
 }
 
-Painter::Painter(const Board& board)
-    : width_(std::min<size_t>(board.width, 2048)),
+Painter::Painter(const clkit::Queue& queue, const Board& board)
+    : queue_(queue),
+      kernel_(clkit::Program(queue.device(), "paint.cl").kernel("paint")),
+      pitch_(board.pitch),
+      width_(std::min<size_t>(board.width, 2048)),
       height_(std::min<size_t>(board.height, 2048)),
-      zoom_(std::clamp<size_t>(768 / std::max(width_, height_), 1, 16)),
-      glow_(width_ * height_) {}
+      zoom_(std::clamp<size_t>(960 / std::max(width_, height_), 1, 16)),
+      last_alive_(queue.device(), width_ * height_),
+      pixels_(queue.device(), last_alive_.size() * zoom_ * zoom_) {}
 
-clkit::Picture Painter::paint(const Board& board) {
-  clkit::Picture picture(width_ * zoom_, height_ * zoom_, 3);
-  for (size_t cell = 0; cell < glow_.size(); ++cell) {
-    const size_t x = cell % width_, y = cell / width_;
-    const bool alive = board.alive(x, y);
-    const float glow = glow_[cell] = alive ? 1 : 0.94f * glow_[cell];
-    const std::array<float, 3> colour =
-        alive ? std::array{255.0f, 240.0f, 170.0f}
-              : std::array{10 + 190 * glow * glow, 12 + 30 * glow, 32 + 260 * glow * (1.25f - glow)};
-    for (size_t dot = 0; dot < zoom_ * zoom_; ++dot)
-      std::copy(colour.begin(), colour.end(),
-                &picture.values[3 * ((y * zoom_ + dot / zoom_) * picture.width + x * zoom_ + dot % zoom_)]);
-  }
-  return picture;
+clkit::Pixels Painter::paint(const clkit::Buffer<uint32_t>& cells, size_t frame) const {
+  if (frame == 0) queue_.fill(last_alive_, -1e9f);
+  queue_.run(kernel_, clkit::cover(width_, height_), cells, pitch_, width_, height_,
+             static_cast<float>(frame), last_alive_, zoom_, pixels_);
+  return {pixels_, width_ * zoom_, height_ * zoom_};
 }

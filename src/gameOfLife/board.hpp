@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 /// The cells on the host, packed as life.cl describes.
 struct Board {
@@ -25,10 +25,15 @@ std::vector<uint32_t> next_rows_on_host(const Board& board, const std::vector<si
 /// A small board is magnified, and of a huge one only the top left corner is shown.
 class Painter {
  public:
-  explicit Painter(const Board& board);
-  clkit::Picture paint(const Board& board);
+  Painter(const clkit::Queue& queue, const Board& board);
+
+  /// At frame 0 nothing glows.
+  clkit::Pixels paint(const clkit::Buffer<uint32_t>& cells, size_t frame) const;
 
  private:
-  size_t width_, height_, zoom_;
-  std::vector<float> glow_;
+  clkit::Queue queue_;
+  clkit::Kernel kernel_;
+  size_t pitch_, width_, height_, zoom_;
+  clkit::Buffer<float> last_alive_;
+  clkit::Buffer<uint32_t> pixels_;
 };

@@ -2,21 +2,22 @@
 
 int main(int argc, char** argv) try {
   clkit::Frames frames;
+  clkit::Viewer viewer;
   std::string input;
   size_t generations = 1;
   clkit::Sample sample(
       argc, argv, "Plays Conway's Game of Life on a torus, with a bit for each cell.",
-      frames.options(
+      viewer.options(frames.options(
           {clkit::input_file("input", input,
                              "a picture whose bright pixels live; otherwise random, --size wide"),
-           clkit::option("generations", generations, "how many pass between frames").between(1, 1e9)}));
+           clkit::option("generations", generations, "how many pass between frames").between(1, 1e9)})));
   const clkit::Queue& queue = sample.queue();
 
-  const size_t width =
-      sample.size(frames.wanted() ? clkit::Sizes{157, 192, 192} : clkit::Sizes{157, 16384, 49152});
+  const size_t width = sample.size(frames.wanted() ? clkit::Sizes{157, 192, 192}
+                                                   : viewer.sizes({157, 16384, 49152}, 240, 960));
   if (width > 1 << 30) throw clkit::InputError("--size: a board is at most 2^30 cells wide");
-  Board board = input.empty() ? Board::random(width, width - width / 3, sample.random())
-                              : Board::from_picture(clkit::load_picture(input));
+  const Board board = input.empty() ? Board::random(width, width - width / 3, sample.random())
+                                    : Board::from_picture(clkit::load_picture(input));
   sample.print("Board: ", board.width, "x", board.height);
   clkit::Buffer<uint32_t> cells = queue.upload(board.words), next(sample.device(), cells.size());
 
@@ -30,6 +31,26 @@ int main(int argc, char** argv) try {
     };
   };
   const auto strips = generation(4);
+  size_t frame = 0;
+  const auto advance = [&] {
+    for (size_t i = 0; i < generations; ++i) {
+      strips();
+      std::swap(cells, next);
+    }
+    ++frame;
+  };
+
+  if (viewer.wanted()) {
+    const Painter painter(queue, board);
+    const auto draw = [&] { viewer.inspect(painter.paint(cells, frame)); };
+    const auto restart = [&] {
+      queue.write(board.words, cells);
+      frame = 0;
+    };
+    viewer.slider(clkit::option("generations", generations, "for each frame").between(1, 32));
+    return viewer.run(sample, "Drag to move, scroll to zoom.", draw, advance, restart);
+  }
+
   clkit::Ladder ladder(sample);
   ladder.add("rows", generation(1));
   ladder.add("strips", strips);
@@ -44,15 +65,13 @@ int main(int argc, char** argv) try {
   host.report(sample, work);
   ladder.time(work);
 
-  Painter painter(board);
-  frames.write(sample, [&] {
-    queue.read(cells, board.words);
-    for (size_t i = 0; i < generations; ++i) {
-      strips();
-      std::swap(cells, next);
-    }
-    return painter.paint(board);
-  });
+  if (frames.wanted()) {
+    frames.write(sample, [&, painter = Painter(queue, board)] {
+      clkit::Picture now = painter.paint(cells, frame).download(queue);
+      advance();
+      return now;
+    });
+  }
   return sample.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -1,4 +1,4 @@
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 #include <cfloat>
@@ -22,7 +22,29 @@ clkit::Span<const clkit::uchar4> pixels_of(const clkit::Picture& rgba) {
   return {reinterpret_cast<const clkit::uchar4*>(rgba.values.data()), rgba.pixels()};
 }
 
+size_t scaled(size_t side, double scale) { return std::clamp(std::round(scale * side), 1.0, 1e9); }
+
 clkit::int2 sides(size_t width, size_t height) { return {static_cast<int>(width), static_cast<int>(height)}; }
+
+/// Scales the picture anew for each move of a slider.
+int scale_live(clkit::Sample& sample, clkit::Viewer& viewer, const clkit::Picture& rgba, double scale) {
+  const clkit::Queue& queue = sample.queue();
+  const clkit::Program program(sample.device(), "buffers.cl");
+  const auto in = queue.upload(rgba.values).as<uint32_t>();
+  clkit::Buffer<uint32_t> out;
+  int cubic = 1;
+  viewer.slider(clkit::option("scale", scale, "the factor on each side").between(0.02, 2));
+  viewer.slider(clkit::option("cubic", cubic, "0 for linear interpolation, 1 for cubic").between(0, 1));
+  return viewer.run(sample, "Drag to move, scroll to zoom.", [&] {
+    const size_t width = scaled(rgba.width, scale), height = scaled(rgba.height, scale);
+    clkit::require_picture_size(width, height);
+    if (out.size() < width * height) out = clkit::Buffer<uint32_t>(sample.device(), width * height);
+    queue.run(program.kernel(cubic ? "scale_cubic" : "scale_linear"), clkit::cover(width, height), in,
+              sides(rgba.width, rgba.height), out, sides(width, height),
+              clkit::float2{1.0f * rgba.width / width, 1.0f * rgba.height / height});
+    viewer.inspect({out, width, height});
+  });
+}
 
 /// Sends the pixels through the colour table, and checks the result.
 clkit::Buffer<uint32_t> grade(clkit::Sample& sample, const clkit::Buffer<uint32_t>& pixels,
@@ -48,19 +70,22 @@ clkit::Buffer<uint32_t> grade(clkit::Sample& sample, const clkit::Buffer<uint32_
 
 int main(int argc, char** argv) try {
   clkit::PictureFiles files;
+  clkit::Viewer viewer;
   double scale = 1.5;
   bool graded_output = false;
-  clkit::Sample sample(
-      argc, argv, "Scales a picture through images and samplers, and grades its colours.",
-      files.options({clkit::option("scale", scale, "the factor on each side").between(1e-3, 1e3),
-                     clkit::option("grade", graded_output, "give the output a look of old film")}));
+  clkit::Sample sample(argc, argv, "Scales a picture through images and samplers, and grades its colours.",
+                       viewer.options(files.options(
+                           {clkit::option("scale", scale, "the factor on each side").between(1e-3, 1e3),
+                            clkit::option("grade", graded_output, "give the output a look of old film")})));
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
   // Every device that has images has them in RGBA.
-  const clkit::Picture original = files.read(sample, {37, 720, 6144}), picture = with_channels(original, 4);
-  const auto scaled = [&](size_t side) -> size_t { return std::clamp(std::round(scale * side), 1.0, 1e9); };
-  const size_t width = scaled(picture.width), height = scaled(picture.height);
+  const clkit::Picture original = files.read(sample, viewer.sizes({37, 720, 6144}, 480, 1280)),
+                       picture = with_channels(original, 4);
+  if (viewer.wanted()) return scale_live(sample, viewer, picture, scale);
+
+  const size_t width = scaled(picture.width, scale), height = scaled(picture.height, scale);
   clkit::require_picture_size(width, height);
   const clkit::int2 in_size = sides(picture.width, picture.height), size = sides(width, height);
   const clkit::float2 ratio{1.0f * picture.width / width, 1.0f * picture.height / height};

@@ -1,4 +1,4 @@
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 #include <cfloat>
@@ -32,20 +32,15 @@ std::vector<double> escape_times_on_host(const View& view, const std::vector<siz
   return times;
 }
 
-/// The set is black. Around it the colours go round a wheel, ever more slowly.
-clkit::Picture paint(const View& view, const std::vector<float>& times) {
-  const clkit::float3 wheel[] = {{2, 6, 40}, {24, 92, 200}, {236, 252, 255}, {255, 168, 16}, {110, 10, 40}};
-  clkit::Picture picture(view.width, view.height, 3);
-  for (size_t pixel = 0; pixel < times.size(); ++pixel) {
-    if (!(times[pixel] < view.limit)) continue;
-    const float turn = 1.5f * std::log1p(std::pow(std::fmax(times[pixel], 0.0f) / 22, 1.5f));
-    const int stop = static_cast<int>(turn);
-    const clkit::float3 from = wheel[stop % 5], to = wheel[(stop + 1) % 5];
-    picture.values[3 * pixel] = from.x + (turn - stop) * (to.x - from.x);
-    picture.values[3 * pixel + 1] = from.y + (turn - stop) * (to.y - from.y);
-    picture.values[3 * pixel + 2] = from.z + (turn - stop) * (to.z - from.z);
-  }
-  return picture;
+/// What a picture shows of the plane around x + iy, or a part of that.
+View look_at(double x, double y, double span, int width, int height, int limit, const clkit::Pan& part = {}) {
+  const double whole_pixel = span / width, pixel = whole_pixel * part.size;
+  return {static_cast<float>(x + whole_pixel * width * (part.left - 0.5) + pixel / 2),
+          static_cast<float>(y - whole_pixel * height * (part.top - 0.5) - pixel / 2),
+          static_cast<float>(pixel),
+          width,
+          height,
+          limit};
 }
 
 }  // namespace
@@ -54,41 +49,62 @@ int main(int argc, char** argv) try {
   double x = -0.7, y = 0, span = 3.6;
   int limit = 0;
   clkit::PictureFiles files;
+  clkit::Viewer viewer;
   clkit::Sample sample(
       argc, argv, "Draws the Mandelbrot set, --size pixels wide.",
-      {clkit::output_file("output", files.output, "where to write the picture: a PNG, JPEG, BMP, PGM or PPM"),
-       clkit::option("x", x, "the real part at the centre").between(-4, 4),
-       clkit::option("y", y, "the imaginary part at the centre").between(-4, 4),
-       clkit::option("span", span, "the width of the view").between(1e-9, 16),
-       clkit::option("iterations", limit, "how many a point of the set survives; otherwise 1000 or more")
-           .between(1, 1e6)});
+      viewer.options(
+          {clkit::output_file("output", files.output,
+                              "where to write the picture: a PNG, JPEG, BMP, PGM or PPM"),
+           clkit::option("x", x, "the real part at the centre").between(-4, 4),
+           clkit::option("y", y, "the imaginary part at the centre").between(-4, 4),
+           clkit::option("span", span, "the width of the view").between(1e-9, 16),
+           clkit::option("iterations", limit, "how many a point of the set survives; otherwise 1000 or more")
+               .between(1, 1e6)}));
   clkit::require_picture_name(files.output);
   const clkit::Queue& queue = sample.queue();
 
-  const size_t width = sample.size({35, 1200, 6144}), height = width - width / 3;
+  const size_t width = sample.size(viewer.sizes({35, 1200, 6144})), height = width - width / 3;
   clkit::require_picture_size(width, height);
   if (limit == 0) limit = std::clamp<size_t>(height, 1000, 10'000);  // finer pixels come closer to the set
-  const double pixel = span / width;
-  const View view{static_cast<float>(x - pixel * (width - 1) / 2),
-                  static_cast<float>(y + pixel * (height - 1) / 2),
-                  static_cast<float>(pixel),
-                  static_cast<int32_t>(width),
-                  static_cast<int32_t>(height),
-                  limit};
-  if (pixel < FLT_EPSILON * std::hypot(x, y)) clkit::notice("a float cannot tell such close pixels apart");
+  View view = look_at(x, y, span, width, height, limit);
+  if (view.pixel < FLT_EPSILON * std::hypot(x, y))
+    clkit::notice("a float cannot tell such close pixels apart");
   const clkit::Buffer<float> times = sample.output<float>(width * height);
 
   const clkit::Program program(sample.device(), "mandelbrot.cl");
   const clkit::Kernel simple = program.kernel("simple"), batched = program.kernel("batched");
 
+  const bool has_vectors = sample.device().traits().target == clkit::Target::cpu;
+  const auto in_batches = [&] { queue.run(batched, clkit::cover(width, height), times, view); };
+  const auto in_vectors = [&] {
+    queue.run(program.kernel("vectors"), clkit::cover(clkit::divide_up(width, 16), height), times, view);
+  };
+  const clkit::Buffer<uint32_t> pixels(sample.device(), times.size());
+  const auto paint = [&](float turn) {
+    queue.run(program.kernel("paint"), clkit::cover(width, height), times, view, turn, pixels);
+    return clkit::Pixels(pixels, width, height);
+  };
+
+  if (viewer.wanted()) {
+    clkit::Pan part;
+    float turn = 0;
+    const auto draw = [&] {
+      part.follow(viewer.input());
+      view = look_at(x, y, span, width, height, limit, part);
+      if (viewer.input().changed) has_vectors ? in_vectors() : in_batches();
+      viewer.show(paint(turn));
+    };
+    viewer.slider(
+        clkit::option("iterations", limit, "how many a point of the set survives").between(16, 5000));
+    return viewer.run(
+        sample, "Drag to move, scroll to zoom.", draw, [&] { turn = std::fmod(turn + 0.01f, 5); },
+        [&] { turn = 0; });
+  }
+
   clkit::Ladder ladder(sample);
   ladder.add("simple", [&] { queue.run(simple, clkit::cover(width, height), times, view); });
-  ladder.add("batched", [&] { queue.run(batched, clkit::cover(width, height), times, view); });
-  if (sample.device().traits().target == clkit::Target::cpu) {
-    ladder.add("vectors", [&, vectors = program.kernel("vectors")] {
-      queue.run(vectors, clkit::cover(clkit::divide_up(width, 16), height), times, view);
-    });
-  }
+  ladder.add("batched", in_batches);
+  if (has_vectors) ladder.add("vectors", in_vectors);
 
   // The counts must agree exactly. The tolerance is for the logarithms in the fraction, and for its sum.
   const clkit::CheckedRows rows(sample, {height}, 200'000'000 / width / limit);
@@ -99,7 +115,7 @@ int main(int argc, char** argv) try {
   });
 
   const std::vector<float> result = queue.download(times);
-  if (!files.output.empty()) files.write(sample, paint(view, result), ladder.last_step());
+  if (!files.output.empty()) files.write(sample, paint(0).download(queue), ladder.last_step());
 
   // An iteration is three multiply-adds and an addition.
   const double iterations = std::accumulate(result.begin(), result.end(), 0.0);

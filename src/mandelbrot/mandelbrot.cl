@@ -4,6 +4,7 @@
 // explicit fma, which every device rounds as the host does.
 //
 // Example defines: CLKIT_CPU=1
+#include <clkit/cl/camera.h>
 
 #define ESCAPED 256.0f  // the square of the radius beyond which z has escaped
 #define BATCH 16
@@ -55,6 +56,21 @@ kernel void batched(global float* times, View view) {
     z = ahead;
   }
   times[y * view.width + x] = escape_time(z, c, count, view.limit);
+}
+
+// The set is black. Around it the colours go round a wheel of five, ever more slowly.
+constant float wheel[5][3] = {{2, 6, 40}, {24, 92, 200}, {236, 252, 255}, {255, 168, 16}, {110, 10, 40}};
+
+kernel void paint(global const float* times, View view, float first_turn, global uint* pixels) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x >= view.width || y >= view.height) return;
+
+  const float time = times[y * view.width + x], depth = fmax(time, 0.0f) / 22;
+  const float turn = first_turn + 1.5f * native_log(1 + depth * native_sqrt(depth));
+  const uint stop = turn;
+  const float3 colour = mix(vload3(0, wheel[stop % 5]), vload3(0, wheel[(stop + 1) % 5]), turn - stop);
+  pixels[y * view.width + x] =
+      time < view.limit ? clkit_pixel(colour.x, colour.y, colour.z) : clkit_pixel(0, 0, 0);
 }
 
 #if CLKIT_CPU

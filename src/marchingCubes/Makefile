@@ -1,1 +1,2 @@
+USES := window
 include ../../common.mk

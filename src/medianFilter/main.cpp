@@ -1,4 +1,4 @@
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 
@@ -34,16 +34,31 @@ std::vector<uint8_t> median_on_host(const clkit::Picture& picture, const std::ve
 
 int main(int argc, char** argv) try {
   clkit::PictureFiles files;
-  clkit::Sample sample(argc, argv, "Takes the 3x3 median of each channel of a picture.", files.options());
+  clkit::Viewer viewer;
+  clkit::Sample sample(argc, argv, "Takes the 3x3 median of each channel of a picture.",
+                       viewer.options(files.options()));
   const clkit::Queue& queue = sample.queue();
 
-  clkit::Picture picture = files.read(sample);
+  clkit::Picture picture = files.read(sample, viewer.sizes({61, 1920, 8192}));
   if (files.input.empty()) add_specks(picture, sample.random());
   const clkit::PictureBuffer in(queue, picture), out = in.twin();
 
   const clkit::Program program(sample.device(), "median.cl",
                                {{"CHANNELS", picture.channels}, {"ROWS", strip_rows}});
   const clkit::Kernel sort = program.kernel("median_sort"), vector = program.kernel("median_vector");
+
+  if (viewer.wanted()) {
+    const clkit::PictureBuffer results[] = {out, in.twin()};
+    int passes = 1;
+    viewer.slider(clkit::option("passes", passes, "how often the filter is applied").between(1, 20));
+    return viewer.run(sample, "Drag to move, scroll to zoom.", [&] {
+      for (int pass = 1; pass <= passes; ++pass) {
+        const clkit::PictureBuffer& from = pass == 1 ? in : results[1 - pass % 2];
+        queue.run(vector, in.cover_strips(strip_rows), from.values, results[pass % 2].values, in.layout);
+      }
+      viewer.compare(in, results[passes % 2]);
+    });
+  }
 
   clkit::Ladder ladder(sample);
   ladder.add("sort", [&] { queue.run(sort, in.cover_values(), in.values, out.values, in.layout); });

@@ -1,6 +1,5 @@
 #include "galaxies.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace {
@@ -36,27 +35,17 @@ Galaxies::Galaxies(size_t count, clkit::Random& random) : bodies(count), velocit
   }
 }
 
-clkit::Picture draw(const std::vector<clkit::float4>& bodies) {
-  constexpr float pixels_per_unit = 190;
-  constexpr float tints[2][3] = {{0.3f, 0.6f, 1.3f}, {1.3f, 0.62f, 0.25f}}, night[3] = {4, 5, 14};
-  clkit::Picture picture(960, 640, 3);
+Sky::Sky(const clkit::Queue& queue)
+    : queue_(queue),
+      program_(queue.device(), "draw.cl"),
+      light_(queue.device(), 2 * width * height),
+      pixels_(queue.device(), width * height) {
+  queue.fill(light_, 0);
+}
 
-  // Each star adds a sharp point and a faint halo.
-  std::vector<float> light(picture.values.size());
-  const float brightness = std::min(36'000.0f / bodies.size(), 2.0f);
-  for (size_t i = 0; i < bodies.size(); ++i) {
-    const float x = picture.width / 2.0f + pixels_per_unit * bodies[i].x;
-    const float y = picture.height / 2.0f - pixels_per_unit * bodies[i].y;
-    if (!(x > 4 && x < picture.width - 4 && y > 4 && y < picture.height - 4)) continue;
-    for (int near = 0; near < 49; ++near) {
-      const int column = static_cast<int>(x) + near % 7 - 3, row = static_cast<int>(y) + near / 7 - 3;
-      const float spread = 1 + 1.5f * ((column - x) * (column - x) + (row - y) * (row - y));
-      for (int channel = 0; channel < 3; ++channel)
-        light[3 * (row * picture.width + column) + channel] +=
-            brightness * tints[i % 2][channel] / (spread * std::sqrt(spread));
-    }
-  }
-  for (size_t i = 0; i < light.size(); ++i)
-    picture.values[i] = 255 - (255 - night[i % 3]) / (1 + 0.6f * light[i]);
-  return picture;
+clkit::Pixels Sky::draw(const clkit::Buffer<clkit::float4>& bodies, const clkit::Orbit& orbit) const {
+  queue_.run(program_.kernel("shine"), clkit::cover(bodies.size()), bodies, bodies.size(),
+             orbit.camera({}, 3.4f, width, height), light_);
+  queue_.run(program_.kernel("expose"), clkit::cover(pixels_.size()), light_, pixels_, pixels_.size());
+  return {pixels_, width, height};
 }

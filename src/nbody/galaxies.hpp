@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 /// The square of the softening length.
 constexpr float softening = 0.0025f;
@@ -13,5 +13,16 @@ struct Galaxies {
   std::vector<clkit::float4> bodies, velocities;
 };
 
-/// Seen from above the plane of their orbit.
-clkit::Picture draw(const std::vector<clkit::float4>& bodies);
+/// Draws the bodies on the device. An Orbit starts above the plane in which the galaxies meet.
+class Sky {
+ public:
+  explicit Sky(const clkit::Queue& queue);
+  clkit::Pixels draw(const clkit::Buffer<clkit::float4>& bodies, const clkit::Orbit& orbit) const;
+
+ private:
+  static constexpr size_t width = 960, height = 640;
+
+  clkit::Queue queue_;
+  clkit::Program program_;
+  clkit::Buffer<uint32_t> light_, pixels_;
+};

@@ -66,13 +66,14 @@ clkit::Verdict check_kick(const clkit::Queue& queue, const clkit::Kernel& advanc
 
 int main(int argc, char** argv) try {
   clkit::Frames frames;
+  clkit::Viewer viewer;
   clkit::Sample sample(argc, argv,
                        "Moves --size bodies by the gravity between all pairs: two galaxies collide.",
-                       frames.options());
+                       viewer.options(frames.options()));
   const clkit::Queue& queue = sample.queue();
   const clkit::Traits& traits = sample.device().traits();
 
-  const size_t n = sample.size({67, 8192, frames.wanted() ? 65'000u : 200'000u});
+  const size_t n = sample.size(viewer.sizes({67, 8192, frames.wanted() ? 65'000u : 200'000u}, 4096, 65'000));
   if (n < 2 || n > 1 << 24) throw clkit::InputError("--size: there must be from 2 to 2^24 bodies");
   const Galaxies start(n, sample.random());
   const clkit::Buffer<clkit::float4> bodies = queue.upload(start.bodies),
@@ -102,6 +103,37 @@ int main(int argc, char** argv) try {
   };
   const auto vectors =
       launch(program.kernel("accelerate_vectors"), clkit::Range{clkit::divide_up(n, lanes)}.groups(1));
+  const auto fastest = [&] { traits.target == clkit::Target::cpu ? vectors() : sliced(); };
+
+  // Leapfrog: half a kick, a drift, and half a kick from the new accelerations.
+  const clkit::Program motion(sample.device(), "motion.cl", {{"SOFTENING", softening}});
+  const clkit::Kernel advance = motion.kernel("advance");
+  const auto simulate = [&](size_t steps) {
+    for (size_t step = 0; step < steps; ++step) {
+      queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
+      queue.run(advance, clkit::cover(n), bodies, velocities, time_step, n);
+      fastest();
+      queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
+    }
+  };
+
+  if (viewer.wanted()) {
+    const Sky sky(queue);
+    clkit::Orbit orbit;
+    size_t steps = 2;
+    const auto draw = [&] {
+      orbit.follow(viewer.input());
+      viewer.show(sky.draw(bodies, orbit));
+    };
+    const auto restart = [&] {
+      queue.write(start.bodies, bodies);
+      queue.write(start.velocities, velocities);
+      fastest();
+    };
+    viewer.slider(clkit::option("steps", steps, "for each frame").between(1, 20));
+    return viewer.run(
+        sample, "Drag to turn, scroll to zoom.", draw, [&] { simulate(steps); }, restart);
+  }
 
   clkit::Ladder ladder(sample);
   ladder.add("direct", launch(program.kernel("accelerate_direct"), clkit::cover(n)));
@@ -117,18 +149,7 @@ int main(int argc, char** argv) try {
   ladder.check({accelerations},
                [&] { return compare_pulls(checked.of(queue.download(accelerations)), expected, n); });
 
-  // Leapfrog: half a kick, a drift, and half a kick from the new accelerations.
-  const clkit::Program motion(sample.device(), "motion.cl", {{"SOFTENING", softening}});
-  const clkit::Kernel advance = motion.kernel("advance");
   sample.check("kick", check_kick(queue, advance, velocities, accelerations));
-  const auto simulate = [&](size_t steps) {
-    for (size_t step = 0; step < steps; ++step) {
-      queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
-      queue.run(advance, clkit::cover(n), bodies, velocities, time_step, n);
-      traits.target == clkit::Target::cpu ? vectors() : sliced();
-      queue.run(advance, clkit::cover(n), velocities, accelerations, time_step / 2, n);
-    }
-  };
   const auto energy = [&] {
     const clkit::Buffer<float> shares = sample.output<float>(n);
     queue.run(motion.kernel("measure_energy"), clkit::cover(n), bodies, velocities, shares, n);
@@ -142,10 +163,10 @@ int main(int argc, char** argv) try {
   size_t steps = sample.suited({4, 20, 10});
   if (frames.wanted()) {
     steps = frames.count() * steps_per_frame;
-    frames.write(sample, [&] {
-      const std::vector<clkit::float4> now = queue.download(bodies);
+    frames.write(sample, [&, sky = Sky(queue)] {
+      clkit::Picture now = sky.draw(bodies, clkit::Orbit()).download(queue);
       simulate(steps_per_frame);
-      return draw(now);
+      return now;
     });
   } else {
     simulate(steps);

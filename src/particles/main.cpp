@@ -6,13 +6,15 @@
 
 int main(int argc, char** argv) try {
   clkit::Frames frames;
+  clkit::Viewer viewer;
   clkit::Sample sample(argc, argv,
                        "Lets a column of --size balls collapse, finding collisions on a sorted grid.",
-                       frames.options());
+                       viewer.options(frames.options()));
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
-  const size_t n = sample.size({131, 40'000, frames.wanted() ? 300'000u : 2'000'000u});
+  const size_t n =
+      sample.size(viewer.sizes({131, 40'000, frames.wanted() ? 300'000u : 2'000'000u}, 4000, 150'000));
   if (n > Balls::max_count)
     throw clkit::InputError(clkit::concat("--size: there may be at most ", Balls::max_count, " balls"));
   const Scene scene(n, sample.random());
@@ -48,6 +50,26 @@ int main(int argc, char** argv) try {
     move_balls();
   };
 
+  if (viewer.wanted()) {
+    Glass glass(queue, tank, positions);
+    int steps = tank.cells.y / 4 + 1;
+    const auto draw = [&] {
+      glass.orbit.magnify(viewer.input());
+      viewer.show(glass.draw());
+    };
+    const auto advance = [&] {
+      glass.stir(velocities, viewer.input(), steps);
+      for (int i = 0; i < steps; ++i) step();
+    };
+    const auto restart = [&] {
+      queue.write(scene.balls.positions, positions);
+      queue.write(scene.balls.velocities, velocities);
+    };
+    viewer.slider(clkit::option("steps", steps, "for each frame").between(1, 40));
+    viewer.slider(clkit::option("turn", glass.orbit.turn, "of the tank, in radians").between(-3.2, 3.2));
+    return viewer.run(sample, "Drag to stir, scroll to zoom.", draw, advance, restart);
+  }
+
   // Collisions are chaotic, so only a single step can be compared.
   clkit::HostClock host;
   const Balls expected = host.time([&] { return step_on_host(tank, scene.balls); });
@@ -55,11 +77,13 @@ int main(int argc, char** argv) try {
   sample.check("step", compare_balls({queue.download(positions), queue.download(velocities)}, expected));
 
   // A taller column takes longer to fall.
-  frames.write(sample, [&] {
-    const std::vector<clkit::float4> now = queue.download(positions);
-    for (int i = 0; i < tank.cells.y / 2 + 5; ++i) step();
-    return draw(tank, now);
-  });
+  if (frames.wanted()) {
+    frames.write(sample, [&, glass = Glass(queue, tank, positions)] {
+      clkit::Picture now = glass.draw().download(queue);
+      for (int i = 0; i < tank.cells.y / 2 + 5; ++i) step();
+      return now;
+    });
+  }
 
   // At the least, the balls are read and written.
   const clkit::Work work = clkit::Work().bytes(4.0 * positions.bytes()).items(n, "balls");

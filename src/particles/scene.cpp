@@ -17,59 +17,30 @@ Scene::Scene(size_t count, clkit::Random& random) {
   }
 }
 
-namespace {
+Glass::Glass(const clkit::Queue& queue, const Tank& tank, const clkit::Buffer<clkit::float4>& positions)
+    : queue_(queue),
+      cells_(tank.cells),
+      positions_(positions),
+      program_(queue.device(), "draw.cl"),
+      pixels_(queue.device(), width * height) {}
 
-/// Looks into the tank from above and to the right, without perspective.
-struct View {
-  View(const Tank& tank, const clkit::Picture& picture)
-      : scale(std::min(0.80f * picture.width / tank.cells.x, 0.72f * picture.height / tank.cells.y)),
-        middle{tank.cells.x / 2.0f, tank.cells.y * 0.36f, tank.cells.z / 2.0f},
-        centre{picture.width / 2.0f, picture.height / 2.0f} {}
+clkit::Camera Glass::camera() const {
+  const float span = std::max(cells_.x / 0.8f * height / width, cells_.y / 0.72f);
+  return orbit.camera({cells_.x / 2.0f, cells_.y * 0.36f, cells_.z / 2.0f}, span, width, height);
+}
 
-  /// The pixel in x and y, and in z how near the point is, in pixels too.
-  clkit::float3 project(const clkit::float4& point) const {
-    const float x = point.x - middle.x, y = point.y - middle.y, z = point.z - middle.z;
-    const float across = 0.94f * x - 0.34f * z, towards = 0.34f * x + 0.94f * z;
-    return {centre.x + scale * across, centre.y - scale * (0.92f * y - 0.39f * towards),
-            scale * (0.39f * y + 0.92f * towards)};
-  }
+clkit::Pixels Glass::draw() const {
+  const size_t n = positions_.size();
+  const float reach = std::hypot(cells_.x, cells_.y, cells_.z);
+  queue_.fill(pixels_, 0);
+  queue_.run(program_.kernel("mark_balls"), clkit::cover(n), positions_, n, camera(), reach, pixels_);
+  queue_.run(program_.kernel("shade"), clkit::cover(pixels_.size()), pixels_, pixels_.size());
+  return {pixels_, width, height};
+}
 
-  float scale;
-  clkit::float3 middle;
-  clkit::float2 centre;
-};
-
-}  // namespace
-
-clkit::Picture draw(const Tank& tank, const std::vector<clkit::float4>& positions) {
-  constexpr float layer_colours[][3] = {
-      {40, 90, 200}, {30, 180, 200}, {245, 240, 220}, {255, 190, 50}, {235, 70, 60}};
-  clkit::Picture picture(960, 640, 3);
-  for (size_t i = 0; i < picture.values.size(); ++i) picture.values[i] = 16 + i % 3 * 9;
-  std::vector<float> nearest(picture.pixels(), -INFINITY);
-
-  const View view(tank, picture);
-  const float radius = std::max(view.scale / 2, 0.75f);
-  for (const clkit::float4& position : positions) {
-    const clkit::float3 centre = view.project(position);
-    const bool is_visible = centre.x > radius && centre.x < picture.width - radius && centre.y > radius &&
-                            centre.y < picture.height - radius;
-    if (!is_visible || !(position.w >= 0 && position.w < positions.size())) continue;
-    const float* colour = layer_colours[static_cast<size_t>(position.w) * 10 / positions.size() % 5];
-
-    for (int row = centre.y - radius; row < centre.y + radius; ++row) {
-      for (int column = centre.x - radius; column < centre.x + radius; ++column) {
-        const float x = (column - centre.x) / radius, y = (row - centre.y) / radius;
-        if (x * x + y * y >= 1) continue;
-        const float z = std::sqrt(1 - x * x - y * y);
-        const size_t pixel = row * picture.width + column;
-        if (centre.z + radius * z <= nearest[pixel]) continue;
-        nearest[pixel] = centre.z + radius * z;
-        const float light = 0.3f + 0.7f * std::max(0.74f * z - 0.3f * x - 0.6f * y, 0.0f);
-        for (int channel = 0; channel < 3; ++channel)
-          picture.values[3 * pixel + channel] = light * colour[channel];
-      }
-    }
-  }
-  return picture;
+void Glass::stir(const clkit::Buffer<clkit::float4>& velocities, const clkit::Input& input, int steps) const {
+  if (!input.dragged) return;
+  queue_.run(program_.kernel("stir"), clkit::cover(positions_.size()), positions_, velocities,
+             positions_.size(), camera(), clkit::float2{input.pointer.x * width, input.pointer.y * height},
+             clkit::float2{input.drag.x * width / steps, input.drag.y * height / steps});
 }

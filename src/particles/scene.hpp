@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 /// As in particles.cl.
 struct Tank {
@@ -24,4 +24,24 @@ struct Scene {
   Balls balls;
 };
 
-clkit::Picture draw(const Tank& tank, const std::vector<clkit::float4>& positions);
+/// Looks into the tank, at first from above and to the right. The balls stay on the device.
+class Glass {
+ public:
+  Glass(const clkit::Queue& queue, const Tank& tank, const clkit::Buffer<clkit::float4>& positions);
+
+  clkit::Pixels draw() const;
+  /// The balls under the pointer move with it, over this many steps.
+  void stir(const clkit::Buffer<clkit::float4>& velocities, const clkit::Input& input, int steps) const;
+
+  clkit::Orbit orbit{0.35f, 0.4f};
+
+ private:
+  static constexpr size_t width = 960, height = 640;
+  clkit::Camera camera() const;
+
+  clkit::Queue queue_;
+  clkit::int4 cells_;
+  clkit::Buffer<clkit::float4> positions_;
+  clkit::Program program_;
+  clkit::Buffer<uint32_t> pixels_;
+};

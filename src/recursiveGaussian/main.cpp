@@ -1,4 +1,5 @@
 #include <clkit/sample/planes.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <cfloat>
 #include <climits>
@@ -15,10 +16,12 @@ constexpr double fit_error = 0.001;
 
 int main(int argc, char** argv) try {
   clkit::PictureFiles files;
+  clkit::Viewer viewer;
   double sigma = 10;
   clkit::Sample sample(
       argc, argv, "Blurs a picture with a Gaussian, at a cost that does not depend on its width.",
-      files.options({clkit::option("sigma", sigma, "the standard deviation, in pixels").between(0.5, 1000)}));
+      viewer.options(files.options(
+          {clkit::option("sigma", sigma, "the standard deviation, in pixels").between(0.5, 1000)})));
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
@@ -26,16 +29,38 @@ int main(int argc, char** argv) try {
   const int segment = device.traits().large ? 64 : 32;
 
   // Padding with the nearest pixel changes nothing, since the filter sees that past the edge anyway.
-  const clkit::Picture picture = files.read(sample, {61, 1440, 6144});
+  const clkit::Picture picture = files.read(sample, viewer.sizes({61, 1440, 6144}));
   const clkit::Planes planes(picture, segment);
   if (planes.size() / planes.count > INT_MAX) throw clkit::InputError("the picture is too long and thin");
   const std::vector<float> values = planes.split<float>(picture);
   const clkit::Buffer<float> in = queue.upload(values), between(device, in.size()), out(device, in.size());
   const clkit::Buffer<clkit::float4> columns(device, 2 * in.size() / segment), rows(device, columns.size());
 
-  const Filter filter = design_filter(sigma, segment);
+  Filter filter = design_filter(sigma, segment);
   const clkit::Program program(device, "gaussian.cl", {{"SEGMENT", segment}});
   const clkit::Kernel blur_lines = program.kernel("blur_lines");
+
+  const clkit::Range tiles{planes.width, planes.height / segment, planes.count};
+  const auto connect = [&](const clkit::Buffer<clkit::float4>& states, size_t lines, size_t length) {
+    queue.run(program.kernel("connect"), clkit::Range{2 * lines, planes.count}.groups(segment), states,
+              filter, length / segment);
+  };
+  const auto in_tiles = [&] {
+    queue.run(program.kernel("summarise_columns"), tiles, in, columns, filter);
+    connect(columns, planes.width, planes.height);
+    queue.run(program.kernel("summarise_rows"), tiles, in, columns, rows, filter);
+    connect(rows, planes.height, planes.width);
+    queue.run(program.kernel("blur_tiles"), tiles, in, columns, rows, out, filter);
+  };
+
+  if (viewer.wanted()) {
+    viewer.slider(clkit::option("sigma", sigma, "the standard deviation, in pixels").between(0.5, 60));
+    return viewer.run(sample, "Drag to move, scroll to zoom.", [&] {
+      filter = design_filter(sigma, segment);
+      in_tiles();
+      viewer.compare({in, planes}, {out, planes});
+    });
+  }
 
   clkit::Ladder ladder(sample);
   ladder.add("lines", [&] {
@@ -44,19 +69,7 @@ int main(int argc, char** argv) try {
     queue.run(blur_lines, clkit::Range{planes.height, planes.count}.groups(segment), between, out, filter,
               planes.width, 1, planes.width);
   });
-
-  const clkit::Range tiles{planes.width, planes.height / segment, planes.count};
-  const auto connect = [&](const clkit::Buffer<clkit::float4>& states, size_t lines, size_t length) {
-    queue.run(program.kernel("connect"), clkit::Range{2 * lines, planes.count}.groups(segment), states,
-              filter, length / segment);
-  };
-  ladder.add("tiles", [&] {
-    queue.run(program.kernel("summarise_columns"), tiles, in, columns, filter);
-    connect(columns, planes.width, planes.height);
-    queue.run(program.kernel("summarise_rows"), tiles, in, columns, rows, filter);
-    connect(rows, planes.height, planes.width);
-    queue.run(program.kernel("blur_tiles"), tiles, in, columns, rows, out, filter);
-  });
+  ladder.add("tiles", in_tiles);
 
   // The host convolves with the true Gaussian. On each axis, half of the fit's error can meet 255 and the
   // other half 0; and a state gathers rounding errors over about sigma steps.

@@ -1,4 +1,4 @@
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -28,10 +28,12 @@ clkit::Picture sobel_on_host(const clkit::Picture& picture) {
 
 int main(int argc, char** argv) try {
   clkit::PictureFiles files;
-  clkit::Sample sample(argc, argv, "Finds the edges in a picture with Sobel's operator.", files.options());
+  clkit::Viewer viewer;
+  clkit::Sample sample(argc, argv, "Finds the edges in a picture with Sobel's operator.",
+                       viewer.options(files.options()));
   const clkit::Queue& queue = sample.queue();
 
-  const clkit::Picture picture = files.read(sample);
+  const clkit::Picture picture = files.read(sample, viewer.sizes({61, 1920, 8192}));
   const clkit::PictureBuffer in(queue, picture), out = in.twin();
 
   // Without denormals, NVIDIA's rsqrt is one instruction.
@@ -39,11 +41,20 @@ int main(int argc, char** argv) try {
                                {{"CHANNELS", picture.channels}, {"ROWS", strip_rows}},
                                "-cl-denorms-are-zero");
   const clkit::Kernel scalar = program.kernel("sobel_scalar"), vector = program.kernel("sobel_vector");
+  const auto in_strips = [&] {
+    queue.run(vector, in.cover_strips(strip_rows), in.values, out.values, in.layout);
+  };
+
+  if (viewer.wanted()) {
+    return viewer.run(sample, "Drag to move, scroll to zoom.", [&] {
+      in_strips();
+      viewer.compare(in, out);
+    });
+  }
 
   clkit::Ladder ladder(sample);
   ladder.add("scalar", [&] { queue.run(scalar, in.cover_values(), in.values, out.values, in.layout); });
-  ladder.add("vector",
-             [&] { queue.run(vector, in.cover_strips(strip_rows), in.values, out.values, in.layout); });
+  ladder.add("vector", in_strips);
 
   // Below 256, the root of a whole number is at least 1/2048 from a tie. That is far more than the
   // error of either root, so every device rounds it alike.

@@ -1,2 +1,2 @@
-USES := image
+USES := window
 include ../../common.mk

@@ -4,21 +4,20 @@
 
 #include <algorithm>
 
-clkit::Picture marked(const clkit::Picture& frame, const Sighting& sighting) {
-  constexpr uint8_t green[] = {0, 255, 0}, red[] = {255, 0, 0};
-  clkit::Picture picture = clkit::with_channels(frame, 3);
-  const Box& box = sighting.box;
-  const long line = 1 + frame.width / 640, left = std::lround(box.x), top = std::lround(box.y);
-  const long right = std::lround(box.x + box.width), bottom = std::lround(box.y + box.height);
+Marker::Marker(const clkit::Queue& queue, const clkit::Picture& frame)
+    : queue_(queue),
+      kernel_(clkit::Program(queue.device(), "mark.cl").kernel("mark")),
+      frame_(queue.device(), frame.values.size()),
+      pixels_(queue.device(), frame.pixels()) {}
 
-  for (long y = std::max(top - line, 0L); y < std::min<long>(bottom + line, frame.height); ++y) {
-    for (long x = std::max(left - line, 0L); x < std::min<long>(right + line, frame.width); ++x) {
-      const bool is_inside = x >= left && x < right && y >= top && y < bottom;
-      if (is_inside || (sighting.is_lost() && (x + y) / (4 * line) % 2 == 1)) continue;
-      std::copy_n(sighting.is_lost() ? red : green, 3, &picture.values[y * picture.row_size() + 3 * x]);
-    }
-  }
-  return picture;
+clkit::Pixels Marker::mark(const clkit::Picture& frame, const Sighting& sighting) const {
+  const auto whole = [](double place) -> int32_t { return std::lround(std::clamp(place, -1e9, 1e9)); };
+  const Box& box = sighting.box;
+  const clkit::int4 sides{whole(box.x), whole(box.y), whole(box.x + box.width), whole(box.y + box.height)};
+  queue_.write(frame.values, frame_);
+  queue_.run(kernel_, clkit::cover(frame.width, frame.height), frame_, frame.width, frame.height,
+             frame.channels, sides, int{sighting.is_lost()}, pixels_);
+  return {pixels_, frame.width, frame.height};
 }
 
 std::string as_csv(const Sequence& sequence, const std::vector<Sighting>& track) {

@@ -1,4 +1,4 @@
-#include <clkit/sample/pictures.hpp>
+#include <clkit/sample/viewer.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,6 @@
 namespace {
 
 constexpr size_t brick = 8;
-constexpr double first_angle = 0.45;
 
 bool fits_an_image(const clkit::Device& device, const clkit::Volume& volume) {
   return device.info().has_images && volume.width <= device.query<size_t>(CL_DEVICE_IMAGE3D_MAX_WIDTH) &&
@@ -27,28 +26,31 @@ clkit::Verdict compare_pixels(const std::vector<uint8_t>& got, const std::vector
 
 int main(int argc, char** argv) try {
   clkit::Frames frames;
+  clkit::Viewer viewer;
   std::string input;
   size_t width = 0;
   clkit::Sample sample(
       argc, argv, "Draws a volume by marching rays through it. Frames go once around it.",
-      frames.options(
+      viewer.options(frames.options(
           {clkit::input_file("input", input,
                              ".npy, .npz or CSV, with the axes z, y, x; otherwise an orbital, --size a side"),
            clkit::option("width", width, "of the picture; otherwise one that suits the device")
-               .between(1, 16384)}));
+               .between(1, 16384)})));
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
-  const clkit::Volume original =
-      input.empty() ? make_orbital(sample.size({19, 128, 320})) : clkit::Volume::load(input);
+  const clkit::Volume original = input.empty()
+                                     ? make_orbital(sample.size(viewer.sizes({19, 128, 320}, 48, 320)))
+                                     : clkit::Volume::load(input);
   if (std::max({original.width, original.height, original.depth}) > 65536)
     throw clkit::InputError("a volume may have at most 65536 voxels a side");
   const clkit::Volume volume = prepare(original);
-  if (width == 0) width = sample.suited({17, 480, 1920});
+  if (width == 0) width = sample.suited(viewer.sizes({17, 480, 1920}, 420));
   const size_t height = width - width / 3;
   sample.print("Volume: ", describe(original), ", drawn at ", width, "x", height);
 
-  View view(volume, width, height, first_angle);
+  clkit::Orbit orbit(0.45f, 0.25f);
+  View view(volume, width, height, orbit);
   const std::vector<clkit::float4> colour_map = make_colour_map(volume);
   const clkit::Buffer<clkit::float4> colours = queue.upload(colour_map);
   const clkit::Buffer<float> voxels = queue.upload(volume.values);
@@ -76,6 +78,20 @@ int main(int argc, char** argv) try {
     };
   };
   const auto fastest = renderer(image && !device.traits().cpu, true);  // a CPU has no sampler in hardware
+  const auto render = [&] {
+    view = View(volume, width, height, orbit);
+    fastest();
+    return clkit::Pixels(pixels, width, height);
+  };
+
+  if (viewer.wanted()) {
+    const auto draw = [&] {
+      orbit.follow(viewer.input());
+      viewer.show(render());
+    };
+    return viewer.run(sample, "Drag to turn, scroll to zoom.", draw, [&] { orbit.turn += 0.01f; });
+  }
+
   clkit::Ladder ladder(sample);
   ladder.add("buffer", renderer(false, false));
   ladder.add("image", renderer(image.has_value(), false))
@@ -93,11 +109,10 @@ int main(int argc, char** argv) try {
   host.report(sample, work);
   ladder.time(work);
 
-  size_t frame = 0;
   frames.write(sample, [&] {
-    view = View(volume, width, height, first_angle + 2 * M_PI * frame++ / frames.count());
-    fastest();
-    return with_channels(clkit::Picture(width, height, 4, queue.download(pixels.as<uint8_t>())), 3);
+    clkit::Picture now = render().download(queue);
+    orbit.turn += 2 * M_PI / frames.count();
+    return now;
   });
   return sample.finish();
 } catch (...) {

@@ -50,14 +50,14 @@ std::vector<clkit::float4> make_colour_map(const clkit::Volume& volume) {
   return colours;
 }
 
-View::View(const clkit::Volume& volume, int width, int height, double angle)
+View::View(const clkit::Volume& volume, int width, int height, const clkit::Orbit& orbit)
     : size{static_cast<int>(volume.width), static_cast<int>(volume.height), static_cast<int>(volume.depth),
            1},
       width(width),
       height(height) {
-  constexpr float rise = 0.25f;  // the camera's angle above the horizon
-  const float sine = std::sin(angle), cosine = std::cos(angle), level = std::cos(rise), tilt = std::sin(rise);
-  const float distance = 1.5f * std::hypot(size.x, size.y, size.z), pixel = 0.46f / height;
+  const float sine = std::sin(orbit.turn), cosine = std::cos(orbit.turn);
+  const float level = std::cos(orbit.rise), tilt = std::sin(orbit.rise);
+  const float distance = 1.5f * std::hypot(size.x, size.y, size.z), pixel = 0.46f / height / orbit.zoom;
   const clkit::float3 forward{-sine * level, cosine * level, -tilt};
 
   eye = {(size.x - 1) / 2.0f - distance * forward.x, (size.y - 1) / 2.0f - distance * forward.y,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/base/vector_types.hpp>
+#include <clkit/sample/camera.hpp>
 #include <clkit/sample/volume.hpp>
 
 /// The size of hydrogen's wave function in the state n = 5, l = 3, m = 1.
@@ -18,7 +18,7 @@ std::vector<clkit::float4> make_colour_map(const clkit::Volume& volume);
 
 /// As in render.cl. The camera circles the volume's z axis, which points up.
 struct View {
-  View(const clkit::Volume& volume, int width, int height, double angle);
+  View(const clkit::Volume& volume, int width, int height, const clkit::Orbit& orbit);
 
   clkit::float4 eye, corner, right, down;
   clkit::int4 size;
