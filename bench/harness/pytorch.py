@@ -9,10 +9,11 @@ import importlib.util
 import statistics
 import sys
 import time
-from typing import Any, Callable, Tuple
+from typing import Any, Callable, Dict, Tuple
 
 Function = Callable[..., Any]
 Problem = Callable[[Any, str], Tuple[Function, Tuple[Any, ...]]]
+Forms = Callable[[Any, Function], Dict[str, Function]]
 
 TURNS = 7
 SECONDS_IN_TURN = 0.01
@@ -31,8 +32,12 @@ def seconds_of(torch: Any, function: Function, arguments: Tuple[Any, ...]) -> fl
     return statistics.median(turn(calls) for _ in range(TURNS))
 
 
-def add_peer(problem: Problem) -> None:
-    """`problem(torch, case)` gives a function and its arguments, which is timed eager and compiled."""
+def eager_and_compiled(torch: Any, function: Function) -> Dict[str, Function]:
+    return {"torch eager": function, "torch.compile": torch.compile(function, dynamic=False)}
+
+
+def add_peer(problem: Problem, forms: Forms = eager_and_compiled) -> None:
+    """`problem(torch, case)` gives a function and its arguments. Each of the function's forms is a peer."""
     with open(sys.argv[1], newline="") as file:
         table = list(csv.DictReader(file))
     if not any("NVIDIA" in row["device"] for row in table) or not importlib.util.find_spec("torch"):
@@ -44,8 +49,7 @@ def add_peer(problem: Problem) -> None:
     rows = [row for row in table if row["peer"]]
     for case, ours in {row["case"]: row for row in table}.items():
         function, arguments = problem(torch, case)
-        forms = {"torch eager": function, "torch.compile": torch.compile(function, dynamic=False)}
-        for peer, form in forms.items():
+        for peer, form in forms(torch, function).items():
             peer_ms = 1e3 * seconds_of(torch, form, arguments)
             ratio = peer_ms / float(ours["ms"])
             rows.append({**ours, "peer": peer, "peer_ms": f"{peer_ms:.6g}", "ratio": f"{ratio:.4f}"})

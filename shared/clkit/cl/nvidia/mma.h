@@ -77,6 +77,12 @@ CLKIT_INLINE uint clkit_to_tf32(float value) {
   return bits;
 }
 
+/// 2 to the power of x in one instruction: within 2 ulps, but 0 where that is under 2^-126.
+CLKIT_INLINE float clkit_quick_exp2(float x) {
+  __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
 CLKIT_INLINE float clkit_from_half(ushort bits) {
   float value;
   __asm__("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));

@@ -23,12 +23,17 @@
 ///
 ///   k along the rows    A row of the box is a row of a, or a column of b. The next instruction's
 ///                       operand starts 32 bytes further on.
-///   k down the rows     For 16-bit types only. Boxes of 64 x 64 follow each other across m or n.
-///                       The next instruction's operand starts 16 rows further on.
-CLKIT_INLINE ulong clkit_wgmma_operand(local const void* start) {
-  const ulong next_box = 64 * 128, next_eight_rows = 8 * 128, swizzle_128_bytes = 1;
+///   k down the rows     For 16-bit types only. Boxes of `box_rows` x 64 follow each other across m
+///                       or n. The next instruction's operand starts 16 rows further on.
+CLKIT_INLINE ulong clkit_wgmma_operand_in_boxes(local const void* start, ulong box_rows) {
+  const ulong next_box = box_rows * 128, next_eight_rows = 8 * 128, swizzle_128_bytes = 1;
   return clkit_local_address(start) / 16 | next_box / 16 << 16 | next_eight_rows / 16 << 32 |
          swizzle_128_bytes << 62;
+}
+
+/// The same, with k along the rows or in boxes of 64 x 64.
+CLKIT_INLINE ulong clkit_wgmma_operand(local const void* start) {
+  return clkit_wgmma_operand_in_boxes(start, 64);
 }
 
 /// Starts a product. `type` is half, bfloat16 or tf32, and `n` is 64, 128, 192 or 256. If `add` is 0,
