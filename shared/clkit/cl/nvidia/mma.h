@@ -11,6 +11,7 @@
 // Of doubles, it holds element t of those rows and of that column.
 #pragma once
 
+#include <clkit/cl/half.h>
 #include <clkit/cl/nvidia/local_address.h>
 
 #if CLKIT_NVIDIA_SM >= 80
@@ -81,12 +82,6 @@ CLKIT_INLINE uint clkit_to_tf32(float value) {
 CLKIT_INLINE float clkit_quick_exp2(float x) {
   __asm__("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
-}
-
-CLKIT_INLINE float clkit_from_half(ushort bits) {
-  float value;
-  __asm__("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
-  return value;
 }
 
 /// Two floats, rounded to nearest and packed as they would lie in memory.
