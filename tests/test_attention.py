@@ -36,7 +36,7 @@ ONES = np.ones((2, 5, 64), "f2")
 
 @pytest.mark.parametrize("arrays, cause", [
     ({"q": ONES[..., :48]}, "rows of 64 or 128"), ({"k": ONES[:, :0]}, "one or more rows"),
-    ({"v": ONES[:, :4]}, "k and v must both have"), ({"k": ONES[:1], "v": ONES[:1]}, "k and v must both have"),
+    ({"v": ONES[:, :4]}, "must both have"), ({"k": ONES[:1], "v": ONES[:1]}, "must both have"),
     ({"v": ONES * np.nan}, "v.npy holds NaN"), ({"q": ONES * 6e4, "k": ONES * 6e4}, "could pass 2^24")])
 def test_names_what_is_wrong_with_the_files(tmp_path, arrays, cause):
     save(tmp_path, **{"q": ONES, "k": ONES, "v": ONES, **arrays})

@@ -12,7 +12,8 @@ WIDTH_AND_CAUSAL = {"attention": (128, False), "attention-causal": (128, True), 
 def problem(torch: Any, case: str) -> Tuple[pytorch.Function, Tuple[Any, ...]]:
     width, causal = WIDTH_AND_CAUSAL[case]
     arrays = (torch.empty(4, 32, 4096, width, device="cuda", dtype=torch.half).uniform_(-2, 2) for _ in "qkv")
-    return functools.partial(torch.nn.functional.scaled_dot_product_attention, is_causal=causal), tuple(arrays)
+    attend = functools.partial(torch.nn.functional.scaled_dot_product_attention, is_causal=causal)
+    return attend, tuple(arrays)
 
 
 def back_ends(torch: Any, attend: pytorch.Function) -> Dict[str, pytorch.Function]:

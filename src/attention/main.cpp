@@ -70,13 +70,15 @@ void climb(clkit::Sample& sample, const Problem& problem, const std::string& out
 
   clkit::Ladder ladder(sample);
   ladder.add("portable", portable_attention(queue, arrays)).check([&] { return verify(false); });
-  for (const auto& [step, make] : {std::pair("mma", mma_attention), std::pair("wgmma", wgmma_attention)}) {
+  const auto add_if_supported = [&](const char* step, auto make, const char* need) {
     try {
       ladder.add(step, make(queue, arrays));
-    } catch (const clkit::Unsupported& reason) {
-      ladder.add(step, [] {}).skip_if(true, reason.what());
+    } catch (const clkit::Unsupported&) {
+      ladder.add(step, [] {}).skip_if(true, need);
     }
-  }
+  };
+  add_if_supported("mma", mma_attention, "needs NVIDIA's Ampere or later");
+  add_if_supported("wgmma", wgmma_attention, "needs NVIDIA's Hopper, and driver 555 or later");
   ladder.check({arrays.out}, [&] { return verify(true); });
   if (!output.empty()) {
     clkit::save_npy(output, shape, queue.download(arrays.out));
