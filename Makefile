@@ -19,6 +19,7 @@ goals-in-turn:
 
 else
 
+MAKEFLAGS += $(shell sh shared/mk/linked.sh .)
 samples := $(shell sh shared/mk/list.sh projects)
 programs := $(samples) $(patsubst %/Makefile,%,$(wildcard tools/clkit/Makefile))
 make_project = $(MAKE) clkit_library_ready=$(clkit_build) -C

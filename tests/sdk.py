@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 
@@ -9,8 +10,9 @@ import pytest
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 BIN = pathlib.Path(os.environ.get("CLKIT_TEST_BIN", ROOT / "bin/linux/release"))
+NO_PROGRAM = re.compile(rb"^KIND *[:?]?= *(library|python)", re.MULTILINE)
 SAMPLES = sorted(makefile.parent.name for makefile in ROOT.glob("src/*/Makefile")
-                 if b"/common.mk" in makefile.read_bytes())
+                 if b"/common.mk" in makefile.read_bytes() and not NO_PROGRAM.search(makefile.read_bytes()))
 
 # What the make that runs the tests would pass on to the makes that the tests run.
 MAKE_VARIABLES = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "only", "dbg", "asan", "verbose")

@@ -121,7 +121,7 @@ def test_gdb_stops_inside_a_kernel(project):
 def test_editors_get_commands_that_work(project):
     flag = "CPPFLAGS=-DTEXT='\"a b\"'"
     run("make", "compile_commands.json", flag, cwd=project)
-    [entry] = json.loads((project / "compile_commands.json").read_text())
+    entry, *_ = json.loads((project / "compile_commands.json").read_text())
     assert entry["file"] == "main.cpp" and '-DTEXT="a b"' in shlex.split(entry["command"])
     run(*shlex.split(entry["command"]), "-E", "-o", os.devnull, cwd=entry["directory"])
 

@@ -159,6 +159,53 @@ def test_cmake_does_the_main_job_and_notices_a_kernels_include(products, tmp_pat
     assert b"the second version" in (tmp_path / "build/consumer").read_bytes()
 
 
+def test_cmake_takes_the_sdk_as_a_part_of_its_build(products, tmp_path):
+    require("cmake", "cmake")
+    archive, = products.glob("dist/*.tar.gz")
+    (tmp_path / "my source").mkdir()
+    reader = '#include <clkit/embedded.h>\nconst char* %s(void) { size_t n; return clkit_embedded_file("%s", &n); }'
+    for name, text in {
+        "k.cl": "k", "a.cl": "a", "b.cl": "b", "a.c": reader % ("a", "a.cl"), "b.c": reader % ("b", "b.cl"),
+        "main.c": reader % ("k", "k.cl") + """
+            #include <stdio.h>
+            const char *a(void), *b(void);
+            int main(void) { printf("%c%c%c", *k(), *a(), *b()); }""",
+        "CMakeLists.txt": f"""
+            cmake_minimum_required(VERSION 3.20)
+            project(consumer C CXX)
+            include(FetchContent)
+            FetchContent_Declare(clkit URL {archive})
+            FetchContent_MakeAvailable(clkit)
+            add_library(a STATIC a.c)
+            add_library(b SHARED b.c)
+            add_executable(k main.c)
+            target_link_libraries(k PRIVATE a b)
+            foreach(name k a b)
+              target_link_libraries(${{name}} PRIVATE clkit::clkit)
+              clkit_embed_kernels(${{name}} ${{name}}.cl)
+            endforeach()"""}.items():
+        (tmp_path / "my source" / name).write_text(text)
+    run("cmake", "-S", "my source", "-B", "my build", cwd=tmp_path)
+    run("cmake", "--build", "my build", cwd=tmp_path)
+    assert run(tmp_path / "my build/k") == "kab"
+
+
+def test_an_installation_serves_libraries_and_shows_gdb_its_sources(products, tmp_path):
+    include = f"include {products}/prefix/share/clkit/common.mk\n"
+    for name, text in {
+        "one/Makefile": "KIND := library\n" + include, "one/k.cl": "", "one/one.h": "int one(void);",
+        "one/one.c": '#include <clkit/embedded.h>\nint one(void) { size_t n; return !clkit_embedded_file("k.cl", &n); }',
+        "app/Makefile": "LIBRARIES := one\n" + include,
+        "app/main.c": "#include <one.h>\nint main(void) { return one(); }"}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    run("make", "run", "dbg=1", cwd=tmp_path / "app")
+    require("gdb", "gdb")
+    listing = run("make", "gdb", "GDBFLAGS=-batch -ex 'list clkit_embedded_file_for' -ex 'info source'",
+                  cwd=tmp_path / "app")
+    assert f"Located in {products}/prefix/share/clkit/shared/clkit/" in listing
+
+
 def test_pkg_config_gives_all_that_a_build_needs(products, tmp_path):
     require("pkg-config", "pkg-config")
     source = shutil.copytree(ROOT / "src/template", tmp_path / "source")

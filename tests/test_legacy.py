@@ -3,6 +3,7 @@
 import os
 import pathlib
 import platform
+import re
 import shutil
 
 import pytest
@@ -78,7 +79,21 @@ def test_sloppy_project_of_2009_runs(binaries, tmp_path):
 def test_sanitize_finds_a_lock_step_kernel(sdk):
     require("oclgrind", "oclgrind")
     run("make", "sanitize", cwd=sdk / "src/coursework")
-    assert "race" in run("make", "sanitize", "args=--lock-step", cwd=sdk / "src/coursework", status=None)
+    output = run("make", "sanitize", "args=--lock-step", cwd=sdk / "src/coursework", status=None)
+    assert "race" in output and "input.cl" not in output
+    assert re.search(r"^sum.cl:12:\d+: (error|note): .*\n +12 \| +if \(i < half_size\)", output, re.MULTILINE)
+
+
+def test_the_recipe_for_arms_mali_sdk(sdk):
+    """The project is ours, with that SDK's layout and habits."""
+    shutil.copytree(ROOT / "tests/mali_sdk/samples/sgemm", sdk / "src/sgemm")
+    assert "needs the two-line Makefile" in run("make", "library", cwd=sdk)
+    recipe = re.search(r"```sh\n(.*?)```", (ROOT / "docs/migrating.md").read_text(), re.DOTALL)[1]
+    assert run("sh", "-ec", recipe, cwd=sdk, env={"MALI_SDK": str(ROOT / "tests/mali_sdk")}).endswith("\n19 22 43 50\n")
+    if shutil.which("oclgrind"):
+        output = run("make", "sanitize", "args=too-many", cwd=sdk / "src/sgemm", status=None)
+        assert re.search(r"^assets/sgemm.cl:4:\d+: error: Invalid read", output, re.MULTILINE)
+    shutil.rmtree(sdk / "src/sgemm")
 
 
 @pytest.mark.parametrize("arguments", [

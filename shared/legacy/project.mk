@@ -34,6 +34,10 @@ clkit_source_dir := $(strip $(SRCDIR))
 clkit_sources := $(notdir $(CCFILES) $(CFILES))
 clkit_program = $(TARGETDIR)/$(clkit_name)
 override clkit_kernels :=
+override clkit_kind := program
+override clkit_libraries :=
+override clkit_early_settings = $(EXECUTABLE)
+clkit_test_patterns :=
 ifdef ROOTOBJDIR
 override clkit_objdir := $(strip $(ROOTOBJDIR))/$(BINSUBDIR)
 endif
@@ -83,7 +87,7 @@ clkit_other_objects = $(filter-out $(clkit_compiled),$(OBJS))
 # The helpers and OpenCL are linked anyway, and distributions have one name for GLEW.
 clkit_legacy_libs = $(patsubst -lGLEW_%,-lGLEW,$(filter-out -loclUtil% -lshrutil% -lOpenCL,$(LIB)))
 clkit_ldflags += -Wl,--wrap=clBuildProgram,--wrap=clCreateCommandQueue,--wrap=clEnqueueWaitForEvents \
-  $(clkit_hooks) $(clkit_way_home)
+  -Wl,--wrap=clCreateProgramWithSource $(clkit_hooks) $(clkit_way_home)
 clkit_ldlibs = $(clkit_other_objects) -L$(OCLLIBDIR) $(clkit_legacy_libs) $(clkit_helpers) $(clkit_library) \
   $(OPENCL_LIBS) -ldl
 

@@ -20,5 +20,5 @@ LIB_ARCH := $(or $(clkit_arch),$(patsubst i%86,i386,$(shell uname -m)))
 LIBSUFFIX := $(if $(filter debug,$(clkit_config)),D)
 
 # The 1.0 and 1.1 calls that later versions deprecate.
-clkit_legacy_cppflags := -isystem $(clkit_legacy)/include \
+clkit_legacy_cppflags := -isystem $(clkit_legacy)/include -DCL_TARGET_OPENCL_VERSION=120 \
   -DCL_USE_DEPRECATED_OPENCL_1_0_APIS -DCL_USE_DEPRECATED_OPENCL_1_1_APIS

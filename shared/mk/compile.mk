@@ -26,6 +26,8 @@ clkit_private = $@.$$$$.tmp
 clkit_publish = mv -f $(clkit_private).d $@.d && mv -f $(clkit_private) $@
 
 clkit_command.cpp = $(CXX) $(clkit_cxx_flags)
+clkit_command.cc = $(clkit_command.cpp)
+clkit_command.cxx = $(clkit_command.cpp)
 clkit_command.c = $(CC) $(clkit_c_flags)
 clkit_command = $(clkit_command$(suffix $*))
 
@@ -59,14 +61,14 @@ $(clkit_compiled): $(clkit_objdir)/%.o: $(clkit_source_dir)% $$(clkit_common_inp
 	$(call clkit_record_inputs,$< $(clkit_common_inputs))
 
 # The list of files is part of this command's record, so a rename is noticed.
-clkit_include_dirs = $(patsubst -I%,%,$(filter -I%,$(subst -I ,-I,$(CPPFLAGS))))
-clkit_embed_inputs = $(clkit_kernels) $(clkit_include_dirs)
+clkit_include_dirs = $(patsubst -I%,%,$(filter -I%,$(subst -I ,-I,$(CPPFLAGS)) $(clkit_library_includes)))
+clkit_embed_inputs = $(clkit_name) $(clkit_embed_symbol) $(clkit_kernels) $(clkit_include_dirs)
 
 $(clkit_embedded): $(clkit_kernels) $(clkit_mk)/embed.awk $$(call clkit_if_changed,$$@,$$(clkit_embed_inputs))
 	@mkdir -p $(@D)
 	$(call clkit_step,EMBED,$(clkit_label)'*.cl') \
-	awk -v symbol=$(clkit_embed_symbol) -v drop=$(clkit_embed_drop) -v dirs='$(clkit_include_dirs)' -v target=$@ \
-	  -v depfile=$(clkit_private).d -v remake=clkit-changed -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
+	awk -v symbol=$(clkit_embed_symbol) -v project=$(clkit_name) -v drop=$(clkit_embed_drop) -v dirs='$(clkit_include_dirs)' \
+	  -v target=$@ -v depfile=$(clkit_private).d -v remake=clkit-changed -f $(clkit_mk)/embed.awk $(clkit_kernels) | \
 	$(CXX) $(clkit_cflags) -w -c -x assembler - -o $(clkit_private) && $(clkit_publish)
 	@$(call clkit_record,$@,$(clkit_embed_inputs)) && $(call clkit_record_inputs,$(clkit_mk)/embed.awk)
 

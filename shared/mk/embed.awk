@@ -3,9 +3,10 @@
 #
 # A file's name is its path from the project's folder, so that the program can search as a compiler would.
 # One that is found through -I is there under an alias too, its path from that folder, for clkit_embedded_file().
-# The entry "-I" has a line "Ifolder" for each folder and a line "=alias" for each alias.
+# The entry "-" has a line "Nproject", a line "Ifolder" for each folder and a line "=alias" for each alias.
 #
-#   symbol           the table's name
+#   symbol           the table's name, or nothing. Any but the program's and clkit's joins the others in one section
+#   project          the project's name
 #   drop             a prefix to leave off each embedded name
 #   dirs             the project's -I folders
 #   target, depfile  for the dependency file that make reads
@@ -138,20 +139,23 @@ BEGIN {
     }
   }
 
-  printf ".section .rodata\n.globl %s\n%s:\n", symbol, symbol
+  print symbol ~ /^clkit_(project|library)_files$/ ? ".section .rodata" : ".section clkit_libraries,\"a\",%progbits"
+  if (symbol != "") printf ".globl %s\n.hidden %s\n%s:\n", symbol, symbol, symbol
   printf "" > depfile
   for (file = 1; file <= total; file++) {
     path = path_of[names[file]]
     embed(names[file], ".incbin \"" path "\"")
     printf "%s: %s\n%s:\n", for_make(target), for_make(path), for_make(path) > depfile
   }
+  gsub(/["\\]/, "", project)
+  folder_list = "N" project "\\n"
   for (i = 1; i <= dir_count; i++) folder_list = folder_list "I" dir[i] "\\n"
   for (i = 1; i <= alias_count; i++) {
     if (aliases[i] in path_of) continue
     embed(aliases[i], ".incbin \"" path_of[aliased[aliases[i]]] "\"")
     folder_list = folder_list "=" aliases[i] "\\n"
   }
-  if (dir_count) embed("-I", ".ascii \"" folder_list "\"")
+  embed("-", ".ascii \"" folder_list "\"")
 
   if (remake && listing != "")
     printf "%s: $(if $(filter-out %d,$(shell %s | wc -l)),%s)\n", target, listed, listing, remake > depfile

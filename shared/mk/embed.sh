@@ -2,6 +2,7 @@
 # For builds that do not use common.mk: makes an object file that embeds kernel files and what they
 # include, under their names in the current folder. OBJECT.d lists the files for make or CMake.
 #   [CXX=c++] embed.sh OBJECT FILE.cl...
+# CMake also sets clkit_project, and for a static library clkit_symbol.
 
 set -e
 if [ $# -lt 2 ]; then
@@ -18,6 +19,6 @@ for kernel; do
   set -- "$@" "$here$name"
 done
 
-table=$(awk -v symbol=clkit_project_files -v drop="$here" -v target="$object" -v depfile="$object.d" \
-  -f "$(dirname "$0")/embed.awk" "$@")
+table=$(awk -v symbol="${clkit_symbol:-clkit_project_files}" -v project="${clkit_project:-$(basename "$here")}" \
+  -v drop="$here" -v target="$object" -v depfile="$object.d" -f "$(dirname "$0")/embed.awk" "$@")
 printf '%s\n' "$table" | ${CXX:-c++} -c -x assembler - -o "$object"

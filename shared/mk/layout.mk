@@ -4,8 +4,15 @@
 clkit_one_word = $(subst %,?,$(subst $(clkit_space),?,$1))
 clkit_sdk := $(call clkit_one_word,$(realpath $(clkit_root)))
 clkit_here := $(call clkit_one_word,$(CURDIR))
-clkit_inside := $(and $(filter ./ ../%,$(clkit_root)),$(filter $(clkit_sdk)/%,$(clkit_here)/))
+clkit_below := $(and $(filter ./ ../%,$(clkit_root)),$(filter $(clkit_sdk)/%,$(clkit_here)/))
+# So does a folder that a link in src/ leads to.
+clkit_link_in_src := $(if $(clkit_below)$(filter $(clkit_sdk)/src/%,$(clkit_here)),,$(firstword $(foreach folder,$(wildcard $(clkit_root)src/*),\
+  $(if $(filter $(clkit_here),$(call clkit_one_word,$(realpath $(folder)))),src/$(notdir $(folder))))))
+clkit_inside := $(clkit_below)$(clkit_link_in_src)
 clkit_out := $(if $(clkit_inside),$(clkit_root),./)
+
+# The folder's path below the SDK, such as src/template, or its name if it is elsewhere.
+clkit_project := $(or $(clkit_link_in_src),$(if $(clkit_below),$(clkit_here:$(clkit_sdk)/%=%),$(notdir $(clkit_here))))
 
 # Each toolchain has its own object folder, so two makes with different flags never mix objects.
 clkit_library_flags := $(strip \

@@ -8,6 +8,8 @@ include $(clkit_mk)/packages.mk
 # One library serves every project, so it must not depend on who asked for it.
 CPPFLAGS :=
 CXXFLAGS :=
+# It calls only the 1.2 API, which every supported driver has. Each shared object keeps its copy to itself.
+clkit_cxx_flags += -DCL_TARGET_OPENCL_VERSION=120 -DCLKIT_LIBRARY='"clkit"' -fvisibility=hidden
 
 files := $(sort $(shell cd $(clkit_root) && sh shared/mk/list.sh files shared/clkit '*.h'))
 unavailable := $(foreach package,$(call clkit_missing,image mesh),$(clkit_sources.$(package)))
@@ -23,13 +25,19 @@ archive := $(clkit_objdir)/libclkit.a
 .DEFAULT_GOAL := library
 include $(clkit_mk)/compile.mk
 
-.PHONY: library lint print-library
+.PHONY: library lint print-library print-link-flags libclkit.a libclkit-debug.a
 library: $(or $(clkit_prebuilt),$(archive))
 	+@:
 lint: $(clkit_lint_stamps)
 	@:
 print-library:
 	@echo $(or $(clkit_prebuilt),$(archive))
+print-link-flags:
+	@echo $(clkit_link_flags_for_all)
+
+# CMakeLists.txt needs a name that it knows beforehand.
+libclkit.a libclkit-debug.a: $(or $(clkit_prebuilt),$(archive))
+	@cmp -s $< $@ || cp -f $< $@
 
 # q, not r: objects from different folders may share a name.
 $(archive): $(clkit_objects) $$(call clkit_if_changed,$$@,$$(clkit_objects))

@@ -7,7 +7,7 @@ clkit_lint_home := $(clkit_out:./%=%)obj/$(clkit_platform)/lint-$(notdir $(clkit
 clkit_lint_stamp = $(clkit_lint_home)$(abspath /$(clkit_objects_folder)/$(dir $1)linted$(suffix $1))
 clkit_lint_sources = $(addprefix $(clkit_source_dir),\
   $(foreach source,$(clkit_sources),$(if $(filter $@,$(call clkit_lint_stamp,$(source))),$(source))))
-clkit_lint_stamps := $(sort $(foreach source,$(filter %.cpp %.c,$(clkit_sources)),$(call clkit_lint_stamp,$(source))))
+clkit_lint_stamps := $(sort $(foreach source,$(filter $(clkit_source_patterns),$(clkit_sources)),$(call clkit_lint_stamp,$(source))))
 
 clkit_lint_command = $(clkit_command$(suffix $@))
 clkit_lint_flags = $(if $(filter %.c,$@),$(clkit_c_flags),$(clkit_cxx_flags))

@@ -26,6 +26,9 @@ projects)
       # Projects of the old SDK may be grouped in a folder, and tools/legacy finds those.
       find "$folder" -name Makefile | grep -q . ||
         skip "$folder" 'it needs a Makefile with the line "include ../../common.mk"'
+    elif [ ! -f platform.mk ] && grep -qs '^include \$(ROOT)/platform\.mk' "$folder/Makefile" &&
+      grep -qs -e -lCommon "$folder/Makefile"; then
+      skip "$folder" "it is a project of Arm's Mali SDK, and needs the two-line Makefile of docs/migrating.md"
     else
       echo "$folder"
     fi
@@ -33,7 +36,7 @@ projects)
   ;;
 files)
   find -L "$2" \( -name '.?*' -o -path ./obj -o -path ./bin \) -prune -o -type f \
-    \( -name '*.cpp' -o -name '*.c' -o -name '*.cl' -o -name "${3:-*.cl}" \) -print |
+    \( -name '*.cpp' -o -name '*.cc' -o -name '*.cxx' -o -name '*.c' -o -name '*.cl' -o -name "${3:-*.cl}" \) -print |
     while IFS= read -r file; do
       if usable "$file"; then echo "${file#./}"; else skip "${file#./}" "$bad_name"; fi
     done

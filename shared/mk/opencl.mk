@@ -18,7 +18,7 @@ $(clkit_stub): $(clkit_mk)/opencl.mk
 	@mkdir -p $(@D)
 	$(call clkit_step,STUB,libOpenCL.so) \
 	$(CXX) $(clkit_cflags) $(filter-out -D%,$(clkit_cppflags)) $(CPPFLAGS) -w -DCL_TARGET_OPENCL_VERSION=300 \
-	  -include CL/cl.h -include CL/cl_gl.h -E -P -x c /dev/null -o $(clkit_private).i && \
+	  -include CL/cl.h -include CL/cl_gl.h -include CL/cl_egl.h -E -P -x c /dev/null -o $(clkit_private).i && \
 	grep -oE '\<cl[A-Z][A-Za-z0-9]*\(' $(clkit_private).i | sort -u | sed 's/.*/void &void) {}/' | \
 	$(CXX) $(filter-out -fsanitize%,$(clkit_cflags)) -w -shared -nostdlib -Wl,-soname,libOpenCL.so.1 -x c - \
 	  -o $(clkit_private) && rm $(clkit_private).i && mv -f $(clkit_private) $@

@@ -30,6 +30,14 @@ clkit_ldlibs.window := -Wl,-u,clkit_open_window
 clkit_sources_without_sdl = $(shell $(CXX) $(clkit_cppflags) $(clkit_cflags) -include SDL2/SDL_config.h \
   -E -x c /dev/null >/dev/null 2>&1 || echo %/live/window.cpp)
 
+# These are needed by KIND := python, and by a project's tests.
+clkit_header.python := Python.h
+clkit_package.python := python3-dev
+clkit_header.pybind11 := pybind11/pybind11.h
+clkit_package.pybind11 := pybind11-dev
+clkit_header.gtest := gtest/gtest.h
+clkit_package.gtest := libgtest-dev
+
 # $(call clkit_missing,NAMES) gives those whose header the compiler cannot find.
 clkit_missing = $(strip $(foreach package,$1,$(if $(shell \
   printf '$(clkit_hash)if __has_include(<%s>)\nfound\n$(clkit_hash)endif\n' $(clkit_header.$(package)) | \

@@ -3,7 +3,7 @@ commands += install uninstall dist deb
 PREFIX ?= /usr/local
 
 package = $(if $(filter 1,$(dbg) $(asan)),$(error make $@ packs both the release and the debug library; leave out dbg and asan)) \
-  MAKE='$(MAKE_COMMAND)' platform=$(clkit_platform) wrap_flags=$(clkit_wrap_flags) \
+  MAKE='$(MAKE_COMMAND)' platform=$(clkit_platform) link_flags=$(clkit_link_flags_for_all) \
   sh tools/install/$@.sh
 prefix_folder = $(call clkit_quote,$(value DESTDIR)) $(call clkit_quote,$(value PREFIX))
 

@@ -7,16 +7,18 @@
 . tools/install/stage.sh
 
 home=$stage/clkit-$version
-copy_parts "$home" Makefile common.mk common shared src docs tools bench tests README.md LICENSE \
+copy_parts "$home" Makefile CMakeLists.txt common.mk common shared src docs tools bench tests README.md LICENSE \
   .clang-format .clang-tidy .flake8 .gitignore
 copy_library 0 "$home/lib/linux/release/libclkit.a"
 copy_library 1 "$home/lib/linux/debug/libclkit.a"
 
 mkdir -p "$home/bin/linux/release" "$home/bin/linux/debug" dist
 for project; do
-  program=bin/$platform/release/$(ask_make -C "$project" print-executable)
-  # A sample that was skipped for want of a package has no program.
-  if [ -f "$program" ]; then install -m 755 "$program" "$home/bin/linux/release"; fi
+  for output in $(ask_make -C "$project" print-outputs); do
+    output=bin/$platform/release/${output##*/}
+    # A sample that was skipped for want of a package has none.
+    if [ -f "$output" ]; then install -m 755 "$output" "$home/bin/linux/release"; fi
+  done
 done
 
 [ "$platform" != linux ] || platform=linux-$(uname -m)

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# What install.sh, uninstall.sh, dist.sh and deb.sh share. commands.mk sets MAKE, platform and wrap_flags.
+# What install.sh, uninstall.sh, dist.sh and deb.sh share. commands.mk sets MAKE, platform and link_flags.
 
 set -e
 umask 022
@@ -50,7 +50,7 @@ copy_library() {
 # fill_in TEMPLATE FOLDER
 fill_in() {
   mkdir -p "$2"
-  sed -e "s/@VERSION@/$version/" -e "s/@WRAP_FLAGS@/$wrap_flags/" "tools/install/$1.in" >"$2/$1"
+  sed -e "s/@VERSION@/$version/" -e "s/@LINK_FLAGS@/$link_flags/" "tools/install/$1.in" >"$2/$1"
 }
 
 # Lays out an installation under a folder. Nothing in it knows where that is, so it can be moved.

@@ -66,6 +66,8 @@ def check(column: Column, sample: str) -> Result:
         return Result("FAIL", built.output)
     if f"Skipping {folder}" in built.output:
         return Result("skip", built.output.strip())
+    if not column.draft and build(column, "-C", folder, "print-kind").output.split()[-1] != "program":
+        return Result("skip", "it is not a program")
 
     name = build(column, "-C", folder, "print-executable").output.split()[-1]
     platform = f"linux-{column.arch}" if column.arch else "linux"

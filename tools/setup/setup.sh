@@ -12,6 +12,7 @@ needs=$essential
 for goal in ${goals:-all}; do
   [ "$goal" = demo ] || needs="$needs samples $goal"
 done
+if grep -rqs --include=Makefile '^USEGL' src; then needs="$needs opengl"; fi
 
 rows() {
   grep -hsv '^#' ./*/packages.txt tools/*/packages.txt

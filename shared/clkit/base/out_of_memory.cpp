@@ -1,16 +1,23 @@
-// Nothing else may be defined here: the linker then leaves this file out of a program that has an
-// operator new of its own, or a sanitizer's.
+// A program is linked with --wrap for operator new and new[], so that a failure tells its size. They are not
+// replaced: a shared object that holds clkit would then replace its host's.
 
 #include <clkit/base/out_of_memory.hpp>
 
-#include <cstdlib>
-
-/// As the standard one, whose operator delete frees what this returns.
-void* operator new(size_t bytes) {
-  while (true) {
-    if (void* memory = std::malloc(bytes > 0 ? bytes : 1)) return memory;
-    const std::new_handler make_room = std::get_new_handler();
-    if (!make_room) throw clkit::OutOfMemory(bytes);
-    make_room();
+#define CLKIT_WRAP_NEW(symbol)                         \
+  extern "C" void* __real_##symbol(size_t);            \
+  extern "C" void* __wrap_##symbol(size_t bytes) try { \
+    return __real_##symbol(bytes);                     \
+  } catch (const std::bad_alloc&) {                    \
+    throw clkit::OutOfMemory(bytes);                   \
   }
-}
+
+#if __SIZEOF_SIZE_T__ == 8
+CLKIT_WRAP_NEW(_Znwm)
+CLKIT_WRAP_NEW(_Znam)
+#else
+CLKIT_WRAP_NEW(_Znwj)
+CLKIT_WRAP_NEW(_Znaj)
+#endif
+
+// The linker is asked for this, since a library after clkit's may be the first to need the wrappers.
+extern "C" const char clkit_wrapped_new = 0;

@@ -1,5 +1,7 @@
 #include <clkit/base/unfinished.hpp>
 
+#include <clkit/base/host.hpp>
+
 #include <unistd.h>
 
 #include <atomic>
@@ -47,6 +49,7 @@ void remove_all_and_end(int number) {
 
 // Before main, so that a driver's handler passes the signal on to this one, and a program's replaces it.
 __attribute__((constructor)) void watch_signals() {
+  if (detail::in_shared_object()) return;
   struct sigaction action {
   }, earlier{};
   action.sa_handler = remove_all_and_end;

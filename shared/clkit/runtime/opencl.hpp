@@ -1,8 +1,7 @@
 #pragma once
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
+#include <clkit/runtime/opencl_version.h>
+
 #include <CL/cl.h>
 
 #include <clkit/base/error.hpp>

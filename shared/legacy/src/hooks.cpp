@@ -16,6 +16,7 @@ extern "C" {
 decltype(clGetPlatformIDs) __real_clGetPlatformIDs;
 decltype(clGetDeviceIDs) __real_clGetDeviceIDs;
 decltype(clBuildProgram) __real_clBuildProgram;
+decltype(clCreateProgramWithSource) __real_clCreateProgramWithSource;
 decltype(clCreateCommandQueue) __real_clCreateCommandQueue;
 
 // It is linked, with queue_property.cpp, only into programs that call clSetCommandQueueProperty.
@@ -34,6 +35,13 @@ std::string without_nvidia_options(const std::string& options) {
     if (!after_dropped && !is_value) kept.push_back(word);
   }
   return clkit::join(kept, " ");
+}
+
+bool is_simulated(cl_context context) {
+  const auto devices = query_array<cl_device_id>(clGetContextInfo, context, CL_CONTEXT_DEVICES);
+  bool simulated = false;
+  attempt(false, [&] { simulated = !devices.empty() && clkit::Device(devices[0]).traits().simulator; });
+  return simulated;
 }
 
 }  // namespace
@@ -92,6 +100,19 @@ extern "C" cl_context __wrap_clCreateContextFromType(const cl_context_properties
   for (const auto& [key, value] : settings) properties.insert(properties.end(), {key, value});
   properties.push_back(0);
   return clCreateContext(properties.data(), count, devices.data(), callback, data, status);
+}
+
+// A simulator knows the text only as a whole, preamble and all, and would report places in that.
+extern "C" cl_program __wrap_clCreateProgramWithSource(cl_context context, cl_uint count, const char** parts,
+                                                       const size_t* lengths, cl_int* status) {
+  if (!is_simulated(context) || count == 0 || !parts || std::count(parts, parts + count, nullptr) > 0)
+    return __real_clCreateProgramWithSource(context, count, parts, lengths, status);
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i)
+    source.append(parts[i], lengths && lengths[i] ? lengths[i] : strlen(parts[i]));
+  source = with_line_marks(source);
+  const char* text = source.c_str();
+  return __real_clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }
 
 extern "C" cl_int __wrap_clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,

@@ -1,5 +1,5 @@
-// No old name is defined here or in choice.cpp. The hooks bring these two files into every program, and a
-// project may have its own copies of the helpers.
+// No old name is defined here, in choice.cpp or in line_marks.cpp. The hooks bring these files into every
+// program, and a project may have its own copies of the helpers.
 
 #include "support.hpp"
 

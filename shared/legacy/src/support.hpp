@@ -78,6 +78,9 @@ std::string project_folder();
 /// The path of a file there, or in its data/, src/ or inc/. "" if there is none.
 std::string find_in_project(const std::string& name);
 
+/// Kernel text with a #line before each whole file of the project that is in it, however that was read.
+std::string with_line_marks(const std::string& source);
+
 /// Logs the end of a failed check: calls `cleanup`, or else exits.
 inline void give_up(void (*cleanup)(int), int code) {
   if (cleanup) return cleanup(code);

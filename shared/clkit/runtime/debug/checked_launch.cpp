@@ -1,5 +1,6 @@
 #include <clkit/runtime/debug/checked_launch.hpp>
 
+#include <clkit/base/host.hpp>
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/debug/assertions.hpp>
 #include <clkit/runtime/debug/crash_report.hpp>
@@ -61,7 +62,8 @@ void point_out_unwritten_inputs(const Kernel& kernel, const std::vector<Suspect>
 Event run_to_the_end(const Queue& queue, const Kernel& kernel, const Grid& grid,
                      Span<const Argument> arguments, const std::string& launch) {
   std::optional<CrashReport> crash_report;
-  if (queue.device().traits().cpu) crash_report.emplace(concat(launch, " faulted. ", fault_advice));
+  if (queue.device().traits().cpu && !in_shared_object())
+    crash_report.emplace(concat(launch, " faulted. ", fault_advice));
   std::optional<AssertionWatch> watch;
   if (kernel.state().facts.asserts) watch.emplace();
 

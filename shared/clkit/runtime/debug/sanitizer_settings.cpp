@@ -2,6 +2,7 @@
 // variable's name; ASAN_OPTIONS and LSAN_OPTIONS still have the last word.
 
 #ifdef CLKIT_ASAN
+#pragma GCC visibility push(default)
 extern "C" {
 
 char clkit_sanitizer_settings;
@@ -17,4 +18,5 @@ const char* __lsan_default_suppressions() {
          "leak:libmali\nleak:libRusticlOpenCL\nleak:libhwloc\n";
 }
 }
+#pragma GCC visibility pop
 #endif

@@ -1,6 +1,7 @@
 // common.mk links with --wrap for each call below, so that a program on the bare API finds
 // unregistered drivers too. The hooks are weak: a layer above may put its own in their place.
 
+#include <clkit/base/host.hpp>
 #include <clkit/runtime/device/drivers.hpp>
 #include <clkit/runtime/opencl.hpp>
 
@@ -8,6 +9,7 @@ __attribute__((weak)) bool clkit::detail::may_restart(char** /*argv*/) { return 
 
 // Before main, while starting again repeats nothing. glibc gives constructors the command line.
 __attribute__((constructor)) static void before_main(int /*argc*/, char** argv) {
+  if (clkit::detail::in_shared_object()) return;
   if (clkit::detail::may_restart(argv)) clkit::detail::restart_on_direct_driver(argv);
 }
 

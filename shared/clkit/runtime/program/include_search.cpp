@@ -5,7 +5,6 @@
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/program/embedded.hpp>
 
-#include <algorithm>
 #include <filesystem>
 
 namespace clkit::detail {
@@ -31,14 +30,14 @@ std::string SourceFile::identity() const {
   return path.empty() ? name : path;
 }
 
-std::string SourceFile::read() const {
-  return on_disk ? read_source_file(name) : std::string(find_embedded(name).value_or(""));
-}
+std::string SourceFile::read() const { return on_disk ? read_source_file(name) : std::string(embedded_text); }
 
-IncludeSearch::IncludeSearch(const std::vector<std::string>& folders, const std::string& library_folder)
-    : folders_(folders), folders_on_disk_(folders.size()) {
-  for (const std::string& line : split(std::string(find_embedded(embedded_folders).value_or("")), "\n"))
-    (line[0] == 'I' ? folders_ : aliases_).push_back(line.substr(1));
+IncludeSearch::IncludeSearch(const std::vector<std::string>& folders, const std::string& library_folder,
+                             const Project* project)
+    : folders_(folders),
+      folders_on_disk_(folders.size()),
+      project_(project || projects().size() > 1 ? project : &projects().front()) {
+  if (project_) folders_.insert(folders_.end(), project_->folders.begin(), project_->folders.end());
   folders_.insert(folders_.end(), {"", library_folder});
 }
 
@@ -51,8 +50,10 @@ std::optional<SourceFile> IncludeSearch::find_at(const std::string& path, bool o
     // After a link, ".." leads elsewhere than the name suggests.
     return SourceFile{fs::equivalent(path, name, ignored) ? name : path, true, next_folder};
   }
-  if (!find_embedded(name) || std::count(aliases_.begin(), aliases_.end(), name) > 0) return std::nullopt;
-  return SourceFile{name, false, next_folder};
+  const bool is_own = project_ && project_->files.count(name) && !project_->aliases.count(name);
+  const auto file = is_own ? find_embedded(name, project_) : find_in_clkit(name);
+  if (!file) return std::nullopt;
+  return SourceFile{name, false, next_folder, file->text};
 }
 
 std::optional<SourceFile> IncludeSearch::find(const std::string& wanted, const SourceFile& includer,
@@ -67,8 +68,16 @@ std::optional<SourceFile> IncludeSearch::find(const std::string& wanted, const S
   for (size_t index = first_folder; index < folders_.size(); ++index) {
     if (auto file = find_at(folders_[index] / name, index < folders_on_disk_, index + 1)) return file;
   }
+  if (next) return std::nullopt;
   // A file that is read at run time may have left its neighbours to the embedding.
-  return wanted[0] == '"' && !next ? find_at(beside, false, 0) : std::nullopt;
+  if (auto file = wanted[0] == '"' ? find_at(beside, false, 0) : std::nullopt) return file;
+
+  // Text that is made at run time may include a library's file, which make could not foresee.
+  for (const fs::path& path : {fs::path(beside), name}) {
+    const auto file = projects().size() > 1 ? find_embedded(path.lexically_normal(), nullptr) : std::nullopt;
+    if (file) return SourceFile{concat(file->project->name, "/", file->name), false, 0, file->text};
+  }
+  return std::nullopt;
 }
 
 }  // namespace clkit::detail

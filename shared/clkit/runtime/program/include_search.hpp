@@ -4,17 +4,18 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clkit::detail {
 
-/// The embedded entry that lists the project's -I folders. shared/mk/embed.awk describes it.
-inline constexpr char embedded_folders[] = "-I";
+struct Project;
 
 struct SourceFile {
   std::string name;
   bool on_disk = false;
   size_t next_folder = 0;  // where its #include_next goes on
+  std::string_view embedded_text{};
 
   /// The same for every name of one file.
   std::string identity() const;
@@ -24,7 +25,9 @@ struct SourceFile {
 class IncludeSearch {
  public:
   /// `folders` are on disk. The project's -I folders come after them, then its own and `library_folder`.
-  IncludeSearch(const std::vector<std::string>& folders, const std::string& library_folder);
+  /// Other projects' files come last. `project` is null if it is not known.
+  IncludeSearch(const std::vector<std::string>& folders, const std::string& library_folder,
+                const Project* project);
 
   /// `wanted` has its quotes or angle brackets. `next` is for #include_next.
   std::optional<SourceFile> find(const std::string& wanted, const SourceFile& includer, bool next) const;
@@ -32,8 +35,9 @@ class IncludeSearch {
  private:
   std::optional<SourceFile> find_at(const std::string& path, bool on_disk, size_t next_folder) const;
 
-  std::vector<std::string> folders_, aliases_;
+  std::vector<std::string> folders_;
   size_t folders_on_disk_;
+  const Project* project_;
 };
 
 /// Throws InputError for more text than a kernel file may have.

@@ -104,32 +104,35 @@ Define::Define(std::string macro, float number) : Define(std::move(macro), liter
 
 Define::Define(std::string macro, double number) : Define(std::move(macro), literal(number, "")) {}
 
-Program::Input Program::embedded(const std::string& file) {
+Program::Input Program::embedded(const std::string& file, const detail::Caller& caller) {
   const std::string asked = std::filesystem::path(file).lexically_normal();
-  const std::string name = detail::overriding_name(asked);
-  if (const auto text = detail::find_embedded(name))
-    return {name, std::string(*text), false, starts_with(asked, "clkit/") ? folder_of(asked) : ""};
-  std::vector<std::string> names = detail::project_file_names();
-  names.erase(std::remove(names.begin(), names.end(), detail::embedded_folders), names.end());
+  auto found = detail::overriding_copy(asked);
+  if (!found) found = detail::find_embedded(asked, detail::project_of(caller));
+  if (found) {
+    return {found->name, std::string(found->text), found->project, false,
+            starts_with(asked, "clkit/") ? folder_of(asked) : ""};
+  }
+  const std::vector<std::string> names = detail::project_file_names();
   throw Error(concat("no kernel file \"", file,
                      "\" is embedded in this program. It has: ", names.empty() ? "none" : join(names),
                      ". make embeds every .cl file in the project's folder."));
 }
 
 Program::Program(const Device& device, const std::string& file, const Defines& defines,
-                 const std::string& options)
-    : Program(device, embedded(file), defines, options) {
-  state_->recipe = detail::keep_recipe({device, file, defines, options});
+                 const std::string& options, detail::Caller caller)
+    : Program(device, embedded(file, caller), defines, options) {
+  state_->recipe = detail::keep_recipe({device, file, defines, options, caller});
 }
 
 Program Program::from_source(const Device& device, const std::string& text, const Defines& defines,
-                             const std::string& options) {
-  return {device, Input{"<text>", text, false}, defines, options};
+                             const std::string& options, detail::Caller caller) {
+  return {device, Input{"<text>", text, detail::project_of(caller), false}, defines, options};
 }
 
 Program Program::from_file(const Device& device, const std::string& path, const Defines& defines,
-                           const std::string& options) {
-  return {device, Input{path, detail::read_source_file(path), true}, defines, options};
+                           const std::string& options, detail::Caller caller) {
+  return {device, Input{path, detail::read_source_file(path), detail::project_of(caller), true}, defines,
+          options};
 }
 
 Program Program::load(const Device& device, const std::string& path) {
@@ -153,6 +156,7 @@ Program::Program(const Device& device, const Input& input, const Defines& define
                  const std::string& options) {
   detail::HostActivity traced({detail::Category::build, input.name, "compile for " + device.name()});
   detail::Source::Settings settings{input.on_disk, {}, input.library_folder};
+  settings.project = input.project;
   settings.options = take_include_folders(options, settings.folders);
   if (detail::debugging_in_gdb() && device.traits().cpu) settings.options += " -g -cl-opt-disable";
   settings.answerer = [&](const std::string& text) {

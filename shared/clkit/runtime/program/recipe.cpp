@@ -27,9 +27,9 @@ std::vector<std::shared_ptr<Recipe>> recipes_in_use() {
 }
 
 bool may_be_included(const std::string& file) {
-  const std::vector<std::string> names = project_file_names();
-  return !ends_with(file, ".cl") || std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-    return find_embedded(name).value_or("").find(file_name_of(file) + '"') != std::string_view::npos;
+  const auto& files = projects().front().files;
+  return !ends_with(file, ".cl") || std::any_of(files.begin(), files.end(), [&](const auto& each) {
+    return each.second.find(file_name_of(file) + '"') != std::string_view::npos;
   });
 }
 
@@ -60,8 +60,8 @@ void compile_again(const std::vector<std::string>& files) {
   std::vector<std::pair<Recipe*, Program>> compiled;
   for (const auto& recipe : held) {
     if (recipe->is_outdated)
-      compiled.emplace_back(recipe.get(),
-                            Program(recipe->device, recipe->file, recipe->defines, recipe->options));
+      compiled.emplace_back(recipe.get(), Program(recipe->device, recipe->file, recipe->defines,
+                                                  recipe->options, recipe->caller));
   }
   for (const auto& [recipe, program] : compiled) {
     recipe->edited = program;

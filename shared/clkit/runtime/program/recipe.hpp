@@ -14,6 +14,7 @@ struct Recipe {
   std::string file;
   Defines defines;
   std::string options;
+  Caller caller;
   std::optional<Program> edited{};
   bool is_outdated = false;
 };

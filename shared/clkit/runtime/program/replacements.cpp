@@ -3,7 +3,6 @@
 #include <clkit/base/error.hpp>
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
-#include <clkit/runtime/program/embedded.hpp>
 
 #include <algorithm>
 
@@ -39,8 +38,8 @@ constexpr Renaming renamings[] = {
 };
 
 /// 0 for a file without the line.
-int interface_of(const std::string& name) {
-  const std::string text(*find_embedded(name)), label = "// Interface:";
+int interface_of(const EmbeddedFile& file) {
+  const std::string text(file.text), label = "// Interface:";
   const size_t at = text.find(label);
   return at == std::string::npos ? 0 : std::atoi(text.c_str() + at + label.size());
 }
@@ -54,23 +53,27 @@ bool was_named(const std::string& path, const std::string& former_name) {
          });
 }
 
-std::string overriding_name(const std::string& name) {
-  if (!starts_with(name, "clkit/") || !ends_with(name, ".cl") || !find_embedded(name)) return name;
-  for (const std::string& own : project_file_names()) {
-    const bool same_name = file_name_of(own) == file_name_of(name);
-    if (!same_name && !was_named(name, file_name_of(own))) continue;
-    if (same_name && interface_of(own) == interface_of(name)) {
-      notice(concat("using this project's ", own, " in place of the library's"));
-      return own;
+std::optional<EmbeddedFile> overriding_copy(const std::string& name) {
+  const auto original = ends_with(name, ".cl") ? find_in_clkit(name) : std::nullopt;
+  if (!original) return std::nullopt;
+  for (const Project& project : projects()) {
+    for (const auto& [own, text] : project.files) {
+      const EmbeddedFile copy{own, text, &project};
+      const bool same_name = file_name_of(own) == file_name_of(name);
+      if (!same_name && !was_named(name, file_name_of(own))) continue;
+      if (same_name && interface_of(copy) == interface_of(*original)) {
+        notice(concat("using this project's ", own, " in place of the library's"));
+        return copy;
+      }
+      // The first release had no such lines, and its files count from 2. A file that came later may share
+      // its name with one that the user wrote.
+      if (same_name && interface_of(copy) == 0 && interface_of(*original) == 1) continue;
+      throw Error(concat(
+          "this project's ", own, " is a copy of a kernel from another release of clkit, and does not ",
+          "fit this one. Delete it, or copy it again from shared/", name, " and repeat your changes."));
     }
-    // The first release had no such lines, and its files count from 2. A file that came later may share
-    // its name with one that the user wrote.
-    if (same_name && interface_of(own) == 0 && interface_of(name) == 1) continue;
-    throw Error(
-        concat("this project's ", own, " is a copy of a kernel from another release of clkit, and does not ",
-               "fit this one. Delete it, or copy it again from shared/", name, " and repeat your changes."));
   }
-  return name;
+  return std::nullopt;
 }
 
 }  // namespace clkit::detail

@@ -3,12 +3,12 @@
 // goes up with any change that the host code makes with it.
 #pragma once
 
-#include <string>
+#include <clkit/runtime/program/embedded.hpp>
 
 namespace clkit::detail {
 
-/// The project's copy of this file of the library's, or else the same name. Throws if it is outdated.
-std::string overriding_name(const std::string& name);
+/// A project's copy of this file of the library's, if there is one. Throws if it is outdated.
+std::optional<EmbeddedFile> overriding_copy(const std::string& name);
 
 /// Whether the library's file at `path` does the work of an earlier release's file of this name.
 bool was_named(const std::string& path, const std::string& former_name);

@@ -49,7 +49,7 @@ bool guard_instead_of_pragma(std::vector<SourceLine>& lines, const std::string& 
 Source::Source(const Settings& settings)
     : on_disk_(settings.on_disk),
       options_(settings.options),
-      search_(settings.folders, settings.library_folder),
+      search_(settings.folders, settings.library_folder, settings.project),
       directives_(settings.answerer) {}
 
 void Source::emit(const std::string& text, Origin origin) {

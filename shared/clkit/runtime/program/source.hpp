@@ -15,6 +15,7 @@ class Source {
     std::string library_folder;        // of the library's file that the program stands in for
     std::string options{};             // the others, which may define macros
     Answerer answerer{};
+    const Project* project = nullptr;  // whose embedded files come first, if that is known
   };
 
   explicit Source(const Settings& settings);

@@ -25,14 +25,14 @@ std::vector<std::string> KernelWatch::reload() {
   next_look_ = now() + seconds_between_looks;
 
   std::vector<std::string> saved;
-  for (const std::string& name : project_file_names()) {
+  for (const auto& [name, embedded] : projects().front().files) {
     std::string text;
     try {
       text = read_source_file(starts_with(name, "/") ? name : folder_ + name);
     } catch (const InputError&) {
       continue;  // it is being replaced, or the program has left its sources behind
     }
-    if (std::exchange(last_seen_[name], text) != text || find_embedded(name) == text) continue;
+    if (std::exchange(last_seen_[name], text) != text || embedded == text) continue;
     replace_embedded(name, text);
     saved.push_back(name);
   }
