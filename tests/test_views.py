@@ -3,17 +3,12 @@
 import numpy
 import pytest
 
-from views import BFLOAT16, Refused, check, driver, every_target, output, scattered, shapes
+from views import BFLOAT16, Refused, check, driver, every_target, output, scattered, shapes, whole_numbers
 
 
 @pytest.fixture
 def random():
     return numpy.random.default_rng(1)
-
-
-def whole_numbers(random, shape, dtype="f4", broadcast=True):
-    """Small enough that their sums are exact in any order."""
-    return scattered(random, numpy.asarray(random.integers(-4, 5, shape)).astype(dtype), broadcast)
 
 
 @pytest.mark.parametrize("target, dtype", [("", "f4"), ("", "u1"), ("", "c16"), ("", "V12"), ("gpu", "f4"),

@@ -101,6 +101,11 @@ def scattered(random, values, broadcast=False):
     return numpy.broadcast_to(view, shape) if broadcast else view
 
 
+def whole_numbers(random, shape, dtype="f4", broadcast=True):
+    """Small enough that their sums are exact in any order."""
+    return scattered(random, numpy.asarray(random.integers(-4, 5, shape)).astype(dtype), broadcast)
+
+
 def output(random, shape, dtype):
     return scattered(random, numpy.full(shape, 77).astype(dtype))
 

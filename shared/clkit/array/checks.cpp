@@ -110,6 +110,12 @@ void Checks::require_wide_number(const std::string& name, const RawView& view) c
                 element_type<float>, element_type<double>});
 }
 
+void Checks::require_indices(const std::string& name, const RawView& view, size_t count) const {
+  require_type(name, view, {element_type<uint32_t>, element_type<uint64_t>});
+  if (view.type().size == 4 && count != static_cast<uint32_t>(count))
+    refuse(concat("a uint32_t cannot number ", count, " elements. Let ", name, " hold uint64_t."));
+}
+
 void Checks::require_arithmetic(ElementType type) const {
   if (type.scalar == Scalar::float64) device_.require_fp64(concat(algorithm_, " of doubles"));
 }

@@ -41,6 +41,8 @@ class Checks {
                     const std::vector<ElementType>& types) const;
   /// 32- and 64-bit integers, float and double.
   void require_wide_number(const std::string& name, const RawView& view) const;
+  /// uint32_t or uint64_t, whichever can number this many elements.
+  void require_indices(const std::string& name, const RawView& view, size_t count) const;
   /// Throws Unsupported if it is made of doubles, and the device has none.
   void require_arithmetic(ElementType type) const;
 

@@ -28,9 +28,10 @@ struct Operand {
 ///
 /// The arrays are broadcast together, as in NumPy. Their half and bfloat16 arrive as float, and `i` is
 /// the element's index in C order. Each text is compiled once: numbers, sizes and buffers are arguments.
+/// The text may call the functions of `file`, a .cl file of the project.
 struct Expression {
-  Expression(std::string formula, std::vector<Operand> named)
-      : text(std::move(formula)), operands(std::move(named)) {}
+  Expression(std::string formula, std::vector<Operand> named, std::string file = "")
+      : text(std::move(formula)), operands(std::move(named)), functions(std::move(file)) {}
 
   /// An array is the expression of itself.
   Expression(const RawView& array) : Expression("in", {{"in", array}}) {}
@@ -47,6 +48,7 @@ struct Expression {
 
   std::string text;
   std::vector<Operand> operands;
+  std::string functions;
 };
 
 }  // namespace clkit

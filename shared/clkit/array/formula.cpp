@@ -4,40 +4,18 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
 
 namespace clkit::detail {
 namespace {
 
 const char* const name_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
 
-bool mentions_index(const std::string& text) {
-  for (size_t at = 0, end; (at = text.find_first_of(name_letters, at)) != std::string::npos; at = end) {
-    end = std::min(text.find_first_not_of(name_letters, at), text.size());
-    if (text[at] == 'i' && end == at + 1) return true;
-  }
-  return false;
-}
-
 bool is_narrow_float(const RawView& array) { return array.is_bfloat16 || array.type() == element_type<half>; }
 
-/// The type in which the text sees an operand.
-std::string type_in_text(const Operand& operand) {
-  if (!operand.array) return operand.number_type.name();
-  return is_narrow_float(*operand.array) ? "float" : operand.array->type().name();
-}
-
-/// The function that makes that type of an array's bits.
+/// The function that makes the text's type of an array's bits.
 std::string decoder_of(const RawView& array) {
   if (!is_narrow_float(array)) return "as_" + array.type().name();
   return array.is_bfloat16 ? "clkit_from_bfloat16" : "clkit_from_half";
-}
-
-/// The text that makes an element of this array of a `value`.
-std::string encoding_of(const RawView& array) {
-  if (is_narrow_float(array)) return array.is_bfloat16 ? "clkit_to_bfloat16(value)" : "clkit_to_half(value)";
-  return concat(array.type().width == 1 ? "(" + array.type().name() + ")" : "convert_" + array.type().name(),
-                "(value)");
 }
 
 size_t lanes_for(const Traits& traits, size_t element_bytes) {
@@ -47,6 +25,30 @@ size_t lanes_for(const Traits& traits, size_t element_bytes) {
 }
 
 }  // namespace
+
+bool uses_index(const Expression& expression) {
+  for (const Operand& operand : expression.operands) {
+    if (operand.name == "i") return false;
+  }
+  const std::string& text = expression.text;
+  for (size_t at = 0, end; (at = text.find_first_of(name_letters, at)) != std::string::npos; at = end) {
+    end = std::min(text.find_first_not_of(name_letters, at), text.size());
+    if (text[at] == 'i' && end == at + 1) return true;
+  }
+  return false;
+}
+
+std::string type_in_text(const Operand& operand) {
+  if (!operand.array) return operand.number_type.name();
+  return is_narrow_float(*operand.array) ? "float" : operand.array->type().name();
+}
+
+std::string encoding_of(const RawView& array, const std::string& value) {
+  if (is_narrow_float(array))
+    return concat(array.is_bfloat16 ? "clkit_to_bfloat16(" : "clkit_to_half(", value, ")");
+  const std::string type = array.type().name();
+  return concat(array.type().width == 1 ? "(" + type + ")(" : "convert_" + type + "(", value, ")");
+}
 
 Shape shape_of(const Checks& checks, const Expression& expression) {
   std::vector<std::pair<std::string, Shape>> shapes;
@@ -81,13 +83,18 @@ Expression checked(Checks& checks, Expression expression, const Shape& shape) {
   return expression;
 }
 
-Formula::Formula(const Device& device, Expression expression, RawView output, ElementType stored)
-    : device_(device), expression_(std::move(expression)), output_(std::move(output)), stored_(stored) {
-  size_t largest = stored.size;
+Formula::Formula(const Device& device, Expression expression, RawView output, ElementType stored,
+                 std::optional<Encoding> encoding)
+    : device_(device),
+      expression_(std::move(expression)),
+      output_(std::move(output)),
+      stored_(stored),
+      encoding_(std::move(encoding)),
+      has_index_(uses_index(expression_)) {
+  // A position that is packed beside a 32-bit value should not halve the loads.
+  size_t largest = has_positions() && stored.size == 8 ? 4 : stored.size;
   bool has_doubles = output_.type().scalar == Scalar::float64;
-  has_index_ = mentions_index(expression_.text);
   for (const Operand& operand : expression_.operands) {
-    if (operand.name == "i") has_index_ = false;
     if (!operand.array) continue;
     const ElementType type = arrays_.emplace_back(*operand.array).type();
     largest = std::max<size_t>(largest, type.size);
@@ -122,6 +129,8 @@ std::vector<Axis> Formula::axes() const {
     axes[axis] = {output_.shape()[axis], {output_.layout.strides[axis], index_step}};
     for (size_t k = 0; k < arrays_.size(); ++k)
       axes[axis].step[first_array_slot + k] = arrays_[k].layout.strides[axis];
+    if (has_positions())
+      axes[axis].step.at(first_array_slot + arrays_.size()) = encoding_->position_steps[axis];
   }
   return axes;
 }
@@ -137,78 +146,39 @@ void Formula::add_defines(Defines& defines) const {
       numbers += concat("X(", number_count++, ", ", operand.name, ", ", type_in_text(operand), ")");
     }
   }
-  defines.insert(defines.end(),
-                 {{"ARRAYS(X)", arrays},
-                  {"ARRAY_COUNT", array_count},
-                  {"NUMBERS(X)", numbers},
-                  {"INDEX_NAME", has_index_ ? "i" : "clkit_index"},
-                  {"FORMULA", expression_.text},
-                  {"RESULT", stored_.name()},
-                  {"COMPONENTS", output_.type().width},
-                  {"ENCODE(value)", concat("as_", stored_.name(), "(", encoding_of(output_), ")")},
-                  {"CLKIT_LANES", lanes_}});
+  if (!expression_.functions.empty()) defines.emplace_back("#include", expression_.functions);
+  defines.insert(
+      defines.end(),
+      {{"ARRAYS(X)", arrays},
+       {"ARRAY_COUNT", array_count},
+       {"POSITIONS", has_positions()},
+       {"NUMBERS(X)", numbers},
+       {"INDEX_NAME", has_index_ ? "i" : "clkit_index"},
+       {"FORMULA", expression_.text},
+       {"RESULT", stored_.name()},
+       {"COMPONENTS", components()},
+       {"ENCODE(value)",
+        encoding_ ? encoding_->text : concat("as_", stored_.name(), "(", encoding_of(output_, "value"), ")")},
+       {"CLKIT_LANES", lanes_}});
 }
 
-// In a kernel the text is a macro, and the compiler's remarks are about the kernel. Here it stands alone.
-void Formula::look_for_mistake() const {
-  const std::string result = type_in_text({"", output_}), text = join(split(expression_.text, "\r\n"), " ");
-  std::string source = "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\nvoid formula(";
-  for (const Operand& operand : expression_.operands)
-    source += concat(type_in_text(operand), " ", operand.name, ", ");
-  source +=
-      concat("ulong ", has_index_ ? "i" : "clkit_index", ") { enum { clkit_components = vec_step((\n", text,
-             "\n)) };\n_Static_assert(clkit_components == ", output_.type().width, ", \"\"); }\n");
-  constexpr size_t text_line = 3, assertion_line = 5;
-  try {
-    Program::from_source(device_, source);
-  } catch (const Error& failure) {
-    for (const std::string& remark : split(failure.what(), "\n")) {
-      size_t line = 0, column = 0;
-      int cause = 0;
-      std::sscanf(remark.c_str(), "<text>:%zu:%zu: error: %n", &line, &column, &cause);
-      if (cause == 0) continue;
-      if (line == assertion_line) {
-        throw Error(concat("the expression \"", text, "\" cannot give the output's ", result,
-                           ": its value has another number of components"),
-                    failure.code());
-      }
-      if (line < text_line)
-        throw Error(concat("an operand of \"", text, "\" cannot be declared: ", remark.substr(cause)),
-                    failure.code());
-      if (line > text_line) column = text.size() + 1;  // the text stops too soon
-      throw Error(concat("the expression has a mistake at column ", column, ": ", remark.substr(cause),
-                         "\n  ", text, "\n  ", std::string(column - 1, ' '), "^"),
-                  failure.code());
-    }
-  }
-}
-
-Event Formula::launch(const Queue& queue, const Kernel& kernel, size_t group, const RawBuffer& out,
-                      const Grid& grid, std::initializer_list<Argument> rest) const {
+Event Formula::launch(const Queue& queue, const Kernel& kernel, const Range& range, const Grid& grid,
+                      std::initializer_list<Argument> rest) const {
   std::vector<RawBuffer> buffers;
-  buffers.reserve(arrays_.size() + 1);
+  buffers.reserve(arrays_.size());
   std::vector<Argument> arguments;
-  arguments.reserve(expression_.operands.size() + 2 + rest.size());
-  const auto add = [&](const RawBuffer& buffer, ElementType type) {
-    arguments.push_back(Argument::of(buffers.emplace_back(buffer.whole().as(type))));
-  };
-  for (const RawView& array : arrays_) add(array.buffer, bits_of(array.type().size));
+  arguments.reserve(expression_.operands.size() + 1 + rest.size());
+  for (const RawView& array : arrays_)
+    arguments.push_back(
+        Argument::of(buffers.emplace_back(array.buffer.whole().as(bits_of(array.type().size)))));
   for (const Operand& operand : expression_.operands) {
     if (!operand.array) arguments.push_back({Argument::Kind::value, operand.number_type, operand.number});
   }
-  add(out, stored_);
-  const size_t grid_argument = arguments.size();
-  arguments.emplace_back();
+  const std::vector<uint64_t> words = grid.for_kernel(arrays_.size() + has_positions());
+  const ElementType grid_type{Scalar::unknown, 1, static_cast<uint32_t>(8 * words.size())};
+  arguments.push_back({Argument::Kind::value, grid_type, words.data()});
   arguments.insert(arguments.end(), rest);
-
-  Event last;
-  for (const Grid& part : grid.launches()) {
-    const std::vector<uint64_t> words = part.for_kernel(arrays_.size());
-    const ElementType type{Scalar::unknown, 1, static_cast<uint32_t>(8 * words.size())};
-    arguments[grid_argument] = {Argument::Kind::value, type, words.data()};
-    last = queue.launch(kernel, cover(part.work_items()).groups(group), {arguments.data(), arguments.size()});
-  }
-  return last;
+  return queue.launch(kernel, range, {arguments.data(), arguments.size()});
 }
 
 }  // namespace clkit::detail

@@ -9,6 +9,7 @@
 #ifndef FORMULA
 #define ARRAYS(X) X(0, in, float, uint, as_float)
 #define ARRAY_COUNT 1
+#define POSITIONS 0
 #define NUMBERS(X)
 #define INDEX_NAME i
 #define FORMULA in
@@ -30,8 +31,12 @@ CLKIT_DEFINE_LANE_MOVES(uint4, uint4)  // the bits of a 16-byte element
 typedef CLKIT_WIDEN(Result) Results;
 typedef CLKIT_LANES_OF(Result) ResultLanes;
 
+#ifndef ARRAY_SPACE
+#define ARRAY_SPACE global const
+#endif
+
 /// A kernel's parameters start with INPUT_PARAMETERS, and its body with `const Inputs inputs = INPUTS;`.
-#define ARRAY_PARAMETER(k, name, Type, Bits, decode) global const Bits *array##k,
+#define ARRAY_PARAMETER(k, name, Type, Bits, decode) ARRAY_SPACE Bits *array##k,
 #define NUMBER_PARAMETER(k, name, Type) Type number##k,
 #define INPUT_PARAMETERS ARRAYS(ARRAY_PARAMETER) NUMBERS(NUMBER_PARAMETER)
 
@@ -40,7 +45,7 @@ typedef CLKIT_LANES_OF(Result) ResultLanes;
 #define INPUTS \
   { ARRAYS(ARRAY_ARGUMENT) NUMBERS(NUMBER_ARGUMENT) 0 }
 
-#define ARRAY_MEMBER(k, name, Type, Bits, decode) global const Bits* array##k;
+#define ARRAY_MEMBER(k, name, Type, Bits, decode) ARRAY_SPACE Bits* array##k;
 #define NUMBER_MEMBER(k, name, Type) Type number##k;
 typedef struct {
   ARRAYS(ARRAY_MEMBER) NUMBERS(NUMBER_MEMBER) int end;
@@ -52,23 +57,15 @@ typedef struct {
   ARRAYS(LANES_MEMBER) int end;
 } Operands;
 
-#define ARRAY_VALUE(k, name, Type, Bits, decode) Type name,
-#define NUMBER_VALUE(k, name, Type) Type name,
-CLKIT_INLINE Result clkit_formula(ARRAYS(ARRAY_VALUE) NUMBERS(NUMBER_VALUE) ulong INDEX_NAME) {
-  (void)INDEX_NAME;
-  _Static_assert(vec_step((FORMULA)) == COMPONENTS,
-                 "NVIDIA would copy a real number into both complex parts");
-  return ENCODE((FORMULA));
-}
-
 #define ADDRESS(k) (inputs->array##k + place.of[FIRST_ARRAY + k])
 #define STEP(k) step.of[FIRST_ARRAY + k]
-#define NUMBER(k, name, Type) inputs->number##k,
 
-CLKIT_INLINE Result result_at(const Inputs* inputs, Place place) {
+/// The operands as the parameters of a function that holds the user's text, and as its arguments.
+#define ARRAY_VALUE(k, name, Type, Bits, decode) Type name __attribute__((unused)),
+#define NUMBER_VALUE(k, name, Type) Type name __attribute__((unused)),
 #define ELEMENT(k, name, Type, Bits, decode) decode(*ADDRESS(k)),
-  return clkit_formula(ARRAYS(ELEMENT) NUMBERS(NUMBER) place.of[INDEX]);
-}
+#define LANE(k, name, Type, Bits, decode) decode(operands->array##k.lane[lane]),
+#define NUMBER(k, name, Type) inputs->number##k,
 
 /// How to load the vectors that start at a place: lane by lane; whole, if their steps are 1 or 0; the same,
 /// if they are also quick, as lanes.h says; or EACH_AS_IT_CAN. The others leave no branch between loads.
@@ -100,12 +97,35 @@ CLKIT_INLINE void load_operands(Operands* operands, uint which, const Inputs* in
   ARRAYS(LOAD)
 }
 
+/// Asks a CPU for the arrays whose bits are set in `which`.
+CLKIT_INLINE void prefetch_operands(uint which, const Inputs* inputs, Place place) {
+#define PREFETCH(k, name, Type, Bits, decode) \
+  if (which >> k & 1) clkit_prefetch(ADDRESS(k));
+  ARRAYS(PREFETCH)
+}
+
+#if COMPONENTS  // statements have no value
+
+#define POSITION (SLOTS - 1)
+
+CLKIT_INLINE Result clkit_formula(ARRAYS(ARRAY_VALUE) NUMBERS(NUMBER_VALUE) ulong INDEX_NAME,
+                                  ulong clkit_position) {
+  (void)INDEX_NAME, (void)clkit_position;
+  _Static_assert(vec_step((FORMULA)) == COMPONENTS,
+                 "NVIDIA would copy a real number into both complex parts");
+  return ENCODE((FORMULA));
+}
+
+CLKIT_INLINE Result result_at(const Inputs* inputs, Place place) {
+  return clkit_formula(ARRAYS(ELEMENT) NUMBERS(NUMBER) place.of[INDEX], place.of[POSITION]);
+}
+
 CLKIT_INLINE Results results_of(const Operands* operands, const Inputs* inputs, Place place, Place step) {
-#define LANE(k, name, Type, Bits, decode) decode(operands->array##k.lane[lane]),
   (void)inputs;
   ResultLanes results;
   CLKIT_FOR_LANES(lane) {
-    results.lane[lane] = clkit_formula(ARRAYS(LANE) NUMBERS(NUMBER) place.of[INDEX] + lane * step.of[INDEX]);
+    results.lane[lane] = clkit_formula(ARRAYS(LANE) NUMBERS(NUMBER) place.of[INDEX] + lane * step.of[INDEX],
+                                       place.of[POSITION] + lane * step.of[POSITION]);
   }
   return results.all;
 }
@@ -117,9 +137,4 @@ CLKIT_INLINE Results results_at(const Inputs* inputs, Place place, Place step, A
   return results_of(&operands, inputs, place, step);
 }
 
-/// Asks a CPU for the arrays whose bits are set in `which`.
-CLKIT_INLINE void prefetch_operands(uint which, const Inputs* inputs, Place place) {
-#define PREFETCH(k, name, Type, Bits, decode) \
-  if (which >> k & 1) clkit_prefetch(ADDRESS(k));
-  ARRAYS(PREFETCH)
-}
+#endif

@@ -4,6 +4,7 @@
 #include <clkit/array/checks.hpp>
 #include <clkit/array/expression.hpp>
 #include <clkit/array/grid.hpp>
+#include <clkit/array/mistakes.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
 namespace clkit::detail {
@@ -14,12 +15,30 @@ Shape shape_of(const Checks& checks, const Expression& expression);
 /// Checks the expression's names and types, notes its arrays as inputs, and broadcasts them to `shape`.
 Expression checked(Checks& checks, Expression expression, const Shape& shape);
 
+/// Whether the text uses `i`, and no operand has that name.
+bool uses_index(const Expression& expression);
+
+/// The type in which the text sees an operand.
+std::string type_in_text(const Operand& operand);
+
+/// OpenCL C that makes an element of this array of a `value`.
+std::string encoding_of(const RawView& array, const std::string& value);
+
+/// What a kernel makes of the text's `value`, where that is not an element of the output.
+struct Encoding {
+  std::string text;
+  unsigned components = 1;               // of the value; 0 if the expression is statements, and has none
+  std::vector<size_t> position_steps{};  // along each axis, of a `clkit_position` that `text` may use
+};
+
 class Formula {
  public:
   /// The arrays of `expression` have the shape of `output`, in which a reduced axis has a stride of 0. The
-  /// kernel sees the output's elements as `stored`, which is as large.
-  Formula(const Device& device, Expression expression, RawView output, ElementType stored);
+  /// kernel sees its values as `stored`.
+  Formula(const Device& device, Expression expression, RawView output, ElementType stored,
+          std::optional<Encoding> encoding = {});
 
+  ElementType stored() const { return stored_; }
   const Expression& expression() const { return expression_; }
   const RawView& output() const { return output_; }
   /// In the order of their slots.
@@ -39,27 +58,40 @@ class Formula {
     add_defines(defines);
     return table.choose(device_, job, defines);
   } catch (const Error& failure) {
-    if (failure.code() == CL_BUILD_PROGRAM_FAILURE) look_for_mistake();
+    if (failure.code() == CL_BUILD_PROGRAM_FAILURE)
+      look_for_mistake(device_, expression_, components(), encoding_ ? "" : type_in_text({"", output_}));
     throw;
   }
 
-  /// Runs a kernel whose parameters are INPUT_PARAMETERS, the whole of `out`, the grid, and the rest.
+  /// Runs a kernel whose parameters are INPUT_PARAMETERS, the grid, and the rest.
   template <class... Rest>
-  Event run(const Queue& queue, const TunedProgram& program, const char* kernel, const RawBuffer& out,
-            const Grid& grid, const Rest&... rest) const {
-    return launch(queue, program.kernel(kernel), program.group(), out, grid, {Argument::of(rest)...});
+  Event run(const Queue& queue, const TunedProgram& program, const char* kernel, const Grid& grid,
+            const Rest&... rest) const {
+    Event last;
+    for (const Grid& part : grid.launches()) {
+      last = launch(queue, program.kernel(kernel), cover(part.work_items()).groups(program.group()), part,
+                    {Argument::of(rest)...});
+    }
+    return last;
   }
+
+  /// The same in one launch, over a range of the caller's.
+  Event launch(const Queue& queue, const Kernel& kernel, const Range& range, const Grid& grid,
+               std::initializer_list<Argument> rest) const;
+
+  /// The output's whole buffer, as the kernel sees it.
+  RawBuffer stored_output() const { return output_.buffer.whole().as(stored_); }
 
  private:
   void add_defines(Defines& defines) const;
-  void look_for_mistake() const;
-  Event launch(const Queue& queue, const Kernel& kernel, size_t group, const RawBuffer& out, const Grid& grid,
-               std::initializer_list<Argument> rest) const;
+  unsigned components() const { return encoding_ ? encoding_->components : output_.type().width; }
+  bool has_positions() const { return encoding_ && !encoding_->position_steps.empty(); }
 
   Device device_;
   Expression expression_;
   RawView output_;
   ElementType stored_;
+  std::optional<Encoding> encoding_;
   std::vector<RawView> arrays_;
   size_t lanes_;
   bool has_index_;

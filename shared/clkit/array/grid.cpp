@@ -14,9 +14,9 @@ Place scaled(Place step, size_t factor) {
 }
 
 void cut(const Grid& grid, std::vector<Grid>& parts) {
-  const bool too_many_axes = grid.axes.size() > most_axes;
-  if (!too_many_axes && grid.jobs() <= most_work_items / grid.team) return parts.push_back(grid);
+  if (grid.is_one_launch()) return parts.push_back(grid);
 
+  const bool too_many_axes = grid.axes.size() > most_axes;
   const auto [shortest, longest] = std::minmax_element(
       grid.axes.begin(), grid.axes.end(), [](const Axis& a, const Axis& b) { return a.length < b.length; });
   const auto axis = too_many_axes ? shortest : longest;
@@ -63,6 +63,8 @@ size_t Grid::jobs() const {
   for (const Axis& axis : axes) count *= axis.length;
   return count;
 }
+
+bool Grid::is_one_launch() const { return axes.size() <= most_axes && jobs() <= most_work_items / team; }
 
 std::vector<Grid> Grid::launches() const {
   std::vector<Grid> parts;

@@ -3,10 +3,10 @@
 
 #define MOST_AXES 5
 
-enum { OUTPUT, INDEX, COLUMN, ROW, FIRST_ARRAY };
+enum { OUTPUT, INDEX, COLUMN, ROW, FIRST_ARRAY, SLOTS = FIRST_ARRAY + ARRAY_COUNT + POSITIONS };
 
 typedef struct {
-  ulong of[FIRST_ARRAY + ARRAY_COUNT];
+  ulong of[SLOTS];
 } Place;
 
 typedef struct {
@@ -21,9 +21,9 @@ typedef struct {
   Axis axes[MOST_AXES];
 } Grid;
 
-CLKIT_INLINE Place advanced(Place place, Place step, size_t count) {
+CLKIT_INLINE Place advanced(Place place, Place step, ulong count) {
 #pragma unroll
-  for (uint slot = 0; slot < FIRST_ARRAY + ARRAY_COUNT; ++slot) place.of[slot] += count * step.of[slot];
+  for (uint slot = 0; slot < SLOTS; ++slot) place.of[slot] += count * step.of[slot];
   return place;
 }
 
@@ -40,6 +40,11 @@ CLKIT_INLINE Place locate(const Grid* grid, uint job) {
   }
   return place;
 }
+
+/// The jobs of a work-item that has no team.
+#define FOR_JOBS(job, grid)                                                                            \
+  for (uint job = (uint)get_global_id(0) * grid.jobs_each, end = min(job + grid.jobs_each, grid.jobs); \
+       job < end; ++job)
 
 /// How many columns, and rows, the job at this place has.
 CLKIT_INLINE uint columns_at(const Grid* grid, Place place) {

@@ -152,7 +152,7 @@ Event map_as(const char* algorithm, const Queue& queue, const Expression& expres
   if (!job) return {};
   const Table::Choice choice = compile(*job);
   const Launch launch = choice.launcher(choice.program, *job);
-  return job->formula.run(queue, choice.program, launch.kernel, out.buffer, launch.grid);
+  return job->formula.run(queue, choice.program, launch.kernel, launch.grid, job->formula.stored_output());
 }
 
 std::string explain_map(const char* algorithm, const Device& device, const Expression& expression,

@@ -11,7 +11,14 @@ namespace clkit {
 /// view as one of them, but must not overlap them in any other way.
 Event map(const Queue& queue, const Expression& expression, const RawView& out);
 
-/// The same for one array. Between arrays of one type, which may be any, the bits arrive unchanged.
+/// Writes several arrays in one pass. The text is statements, which assign to the outputs by their names:
+///
+///     map(queue, {"r = hypot(x, y); angle = atan2(y, x);", {{"x", x}, {"y", y}}}, {{"r", r}, {"angle", a}});
+///
+/// An output starts with its present value. Inputs and outputs together may be up to 8 arrays.
+Event map(const Queue& queue, const Expression& statements, const std::vector<Operand>& outputs);
+
+/// map for one array. Between arrays of one type, which may be any, the bits arrive unchanged.
 Event copy(const Queue& queue, const RawView& from, const RawView& to);
 
 namespace detail {

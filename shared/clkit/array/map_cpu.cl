@@ -22,10 +22,9 @@ CLKIT_INLINE void map_row(const Inputs* inputs, global Result* out, Place place,
   map_elements(inputs, out, place, step, count);
 }
 
-kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS global Result* out, Grid grid) {
+kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
-  const uint first = get_global_id(0) * grid.jobs_each;
-  for (uint job = first; job < min(first + grid.jobs_each, grid.jobs); ++job) {
+  FOR_JOBS(job, grid) {
     const Place place = locate(&grid, job);
     map_row(&inputs, out, place, grid.column_step, columns_at(&grid, place), grid.streams);
   }
@@ -76,10 +75,9 @@ CLKIT_INLINE void map_square(const Inputs* inputs, global Result* out, const Gri
   }
 }
 
-kernel CLKIT_GROUP(1, 1) void map_blocks(INPUT_PARAMETERS global Result* out, Grid grid) {
+kernel CLKIT_GROUP(1, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
-  const uint first = get_global_id(0) * grid.jobs_each;
-  for (uint job = first; job < min(first + grid.jobs_each, grid.jobs); ++job) {
+  FOR_JOBS(job, grid) {
     const Place corner = locate(&grid, job);
     const uint rows = rows_at(&grid, corner), columns = columns_at(&grid, corner);
     const uint whole_rows = has_blocks(&grid) ? rows & -CLKIT_LANES : 0,

@@ -8,7 +8,7 @@
 
 #if !TURNED
 
-kernel CLKIT_GROUP(GROUP, 1) void map_rows(INPUT_PARAMETERS global Result* out, Grid grid) {
+kernel CLKIT_GROUP(GROUP, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
   const uint first = get_group_id(0) * GROUP * RUN + get_local_id(0);
   const Place step = grid.column_step;
@@ -38,7 +38,7 @@ kernel CLKIT_GROUP(GROUP, 1) void map_rows(INPUT_PARAMETERS global Result* out, 
 
 // A work-item does a small square: in narrow matrices, and on Mali, whose local memory is no faster than
 // its caches.
-kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS global Result* out, Grid grid) {
+kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
   if (get_global_id(0) >= grid.jobs) return;
   const Place corner = locate(&grid, get_global_id(0));
@@ -118,13 +118,13 @@ CLKIT_INLINE void map_tile(uint width, const Inputs* inputs, global Result* out,
   }
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void map_aligned_tiles(INPUT_PARAMETERS global Result* out, Grid grid) {
+kernel CLKIT_GROUP(GROUP, 1) void map_aligned_tiles(INPUT_PARAMETERS Grid grid, global Result* out) {
   local Staged staged;
   const Inputs inputs = INPUTS;
   map_tile(CLKIT_LANES, &inputs, out, &grid, &staged);
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void map_tiles(INPUT_PARAMETERS global Result* out, Grid grid) {
+kernel CLKIT_GROUP(GROUP, 1) void map_tiles(INPUT_PARAMETERS Grid grid, global Result* out) {
   local Staged staged;
   const Inputs inputs = INPUTS;
   map_tile(1, &inputs, out, &grid, &staged);

@@ -12,6 +12,15 @@ namespace clkit::detail {
 Grid tiles_for_teams(const TunedProgram& program, const Formula& formula, const Axis& along,
                      std::vector<Axis> others, size_t most_rounds);
 
+/// Whether a work-item should take neighbouring lines as the lanes of its vectors: if they lie side by side
+/// in memory, or on a CPU if they are shorter than a few vectors. The `others` are simplified.
+bool suits_bands(const TunedProgram& program, const Formula& formula, const Axis& along,
+                 const std::vector<Axis>& others);
+
+/// Makes each job a band: up to the row's BAND vectors of lines that are neighbours along the first axis.
+/// Returns that number of lines.
+size_t join_into_bands(const TunedProgram& program, const Formula& formula, Grid& grid);
+
 /// Scratch memory with an element for each job, where `slot` will point. Its axes are the grid's, reversed.
 RawView totals_of_jobs(Workspace& workspace, ElementType type, Grid& grid, Slot slot);
 

@@ -2,7 +2,7 @@
 
 #include <clkit/algo/histogram/histogram.hpp>
 
-#include <clkit/array/staging.hpp>
+#include <clkit/array/sequence.hpp>
 #include <clkit/array/teams.hpp>
 
 #include <algorithm>
@@ -45,7 +45,8 @@ std::vector<float> edges_of(size_t bins, double low, double high) {
 
 struct Job {
   size_t lines, n;
-  RawBuffer in, counts;
+  Sequence in;
+  RawBuffer counts;
   Bins bins;
   Buffer<float> edges;
 };
@@ -56,9 +57,8 @@ Event count_in_groups(const Queue& queue, const TunedProgram& program, const Job
                divide_up(job.n, most_for_a_group));
   const size_t groups = std::min(count_tiles(program, job.n, job.in.type().size), enough);
   const Buffer<uint32_t> words(job.counts);
-  return queue.run(program.kernel("count"), in_groups(program, groups, job.lines), job.in.whole(),
-                   job.in.offset(), job.n, job.bins, job.edges.whole(), words.whole(), words.offset(),
-                   job.counts.type().size / 4);
+  return job.in.run(queue, program.kernel("count"), in_groups(program, groups, job.lines), job.n, job.bins,
+                    job.edges.whole(), words.whole(), words.offset(), job.counts.type().size / 4);
 }
 
 using Table = KernelTable<Job>;
@@ -70,36 +70,39 @@ const Table table{"histogram",
                    {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4 GROUPS=8"},
                    {"portable", gpu, "GROUP=256 BYTES=32 COUNTERS=4096 COPIES=8 GROUPS=8"}}};
 
-Event count(const Queue& queue, const RawView& in, ElementType type, const RawView& counts, const Bins& bins,
-            const Buffer<float>& edges) {
+Event count(const Queue& queue, const Expression& in, ElementType type, const RawView& counts,
+            const Bins& bins, const Buffer<float>& edges) {
   Checks checks(queue.device(), "histogram");
-  checks.require_type("in", in, {type});
+  if (in.as_array()) checks.require_type("in", *in.as_array(), {type});
   checks.require_type("counts", counts, {element_type<uint32_t>, element_type<uint64_t>});
-  Shape shape = counts.size() == bins.count || in.rank() == 0 ? Shape{} : checks.batch_of("in", in, 1);
-  const size_t lines = element_count(shape), n = lines == 0 ? 0 : in.size() / lines;
+  const Shape in_shape = shape_of(checks, in);
+  Shape shape(in_shape.begin(),
+              counts.size() == bins.count || in_shape.empty() ? in_shape.begin() : in_shape.end() - 1);
+  const size_t lines = element_count(shape), n = lines == 0 ? 0 : element_count(in_shape) / lines;
   if (counts.type().size == 4 && n != static_cast<uint32_t>(n))
     checks.refuse(concat("a uint32_t cannot count to ", n, ". Use counts of uint64_t."));
   shape.push_back(bins.count);
-  checks.reads("in", in);
+  const Expression inputs = checked(checks, in, in_shape);
 
   Staging staging(queue);
   const RawBuffer totals =
       staging.output(checks.writes("counts", counts, counts.size() == bins.count ? counts.shape() : shape));
-  Event event = queue.fill(Buffer<uint32_t>(totals), 0);
-  if (n > 0)
-    event = table.run(queue, {lines, n, staging.input(in), totals, bins, edges},
-                      {{"FLOATING", type.is_floating()}});
-  return staging.finish(event);
+  if (n == 0) return staging.finish(queue.fill(Buffer<uint32_t>(totals), 0));
+  const Job job{lines, n, {queue.device(), staging, inputs, in_shape, type}, totals, bins, edges};
+  const Table::Choice choice = job.in.compile(
+      table, job, {{"FLOATING", type.is_floating()}, {"IS_ARRAY", in.as_array() && job.in.is_dense()}});
+  queue.fill(Buffer<uint32_t>(totals), 0);
+  return staging.finish(choice.launcher(queue, choice.program, job));
 }
 
 }  // namespace
 }  // namespace detail
 
-Event histogram(const Queue& queue, const RawView& in, const RawView& counts) {
+Event histogram(const Queue& queue, const Expression& in, const RawView& counts) {
   return detail::count(queue, in, element_type<uint8_t>, counts, {}, {});
 }
 
-Event histogram(const Queue& queue, const RawView& in, const RawView& counts, double low, double high) {
+Event histogram(const Queue& queue, const Expression& in, const RawView& counts, double low, double high) {
   using detail::FloatLimits;
   detail::Bins bins;
   const auto edges = std::make_shared<std::vector<float>>(

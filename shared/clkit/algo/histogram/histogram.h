@@ -3,11 +3,9 @@
 // The y of a launch is the line of the batch.
 #pragma once
 
-#if FLOATING
-typedef float T;
-#else
-typedef uchar T;
-#endif
+#include <clkit/array/sequence.h>
+
+#define T Result
 
 #if COUNTERS < 256 * COPIES
 #error "the copies of a byte's bins must fit"

@@ -19,6 +19,15 @@ Event reduce(const Queue& queue, const Expression& in, const RawView& result,
 /// Sums a * b, in the same way. The batches of a and b are broadcast together.
 Event dot(const Queue& queue, const RawView& a, const RawView& b, const RawView& result);
 
+/// Where along these axes the least element is, as uint32_t or uint64_t. Several axes count as one, in C
+/// order. As in NumPy, the first of equals is found, and the first NaN before any number.
+Event argmin(const Queue& queue, const Expression& in, const Axes& axes, const RawView& indices);
+Event argmax(const Queue& queue, const Expression& in, const Axes& axes, const RawView& indices);
+
+/// These wait, and return the index among all the elements.
+size_t argmin(const Queue& queue, const Expression& in);
+size_t argmax(const Queue& queue, const Expression& in);
+
 /// These wait, and return the result of all the elements.
 template <class T>
 T reduce(const Queue& queue, const Expression& in, const Operator& op = Operator::sum()) {

@@ -2,10 +2,35 @@
 // one work-item reads STREAMS parts of the tile at once: their sums do not wait for each other, and the
 // core prefetches for each.
 // Interface: 1
-// Example defines: CLKIT_NVIDIA_SM=90 CLKIT_VALUE=float CLKIT_LANES=4 GROUP=256 TEAMS=1 STREAMS=1
-// Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_LANES=16 GROUP=1 TEAMS=0 STREAMS=4
+// Example defines: CLKIT_NVIDIA_SM=90 CLKIT_VALUE=float CLKIT_LANES=4 GROUP=256 TEAMS=1 STREAMS=1 BAND=1 FINDS=0
+// Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_LANES=16 GROUP=1 TEAMS=0 STREAMS=4 BAND=64 FINDS=0
 
+#if FINDS
+#include <clkit/array/ordinal.h>
+#endif
 #include <clkit/array/teams.h>
+
+#if FINDS  // a Value is a key with its position, and in the end only that is kept, in `index_bytes`
+
+#define Total uint
+CLKIT_GENERIC ulong position_of(ulong packed) { return (uint)packed; }
+CLKIT_GENERIC ulong position_of(ulong2 pair) { return pair.y; }
+
+CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint index_bytes) {
+  if (index_bytes == 0) ((global Value*)totals)[at] = total;
+  if (index_bytes == 4) totals[at] = position_of(total);
+  if (index_bytes == 8) ((global ulong*)totals)[at] = position_of(total);
+}
+
+#else
+
+#define Total Value
+CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint index_bytes) {
+  (void)index_bytes;
+  totals[at] = total;
+}
+
+#endif
 
 /// This work-item's share of the vectors in each stream.
 CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place tile, uint vectors,
@@ -30,7 +55,8 @@ CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place 
   return fold_lanes(partials[0]);
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS global Value* totals, Grid grid) {
+kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, global Total* totals,
+                                               uint index_bytes) {
   CLKIT_GROUP_SCRATCH(scratch);
   const Inputs inputs = INPUTS;
   FOR_OWN_JOBS(job, grid) {
@@ -46,6 +72,50 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS global Value* to
       total = clkit_combine(total, result_at(&inputs, advanced(tile, grid.column_step, i)));
 
     if (TEAMS) total = clkit_team_reduce(total, grid.team, scratch);
-    if (job < grid.jobs && team_rank(&grid) == 0) totals[tile.of[OUTPUT]] = total;
+    if (job < grid.jobs && team_rank(&grid) == 0) store_total(total, totals, tile.of[OUTPUT], index_bytes);
+  }
+}
+
+/// Each lane has a line. `back` moves the band's last vector, if it would reach past the last line.
+CLKIT_INLINE void reduce_band(Values* totals, const Inputs* inputs, const Grid* grid, Place place,
+                              uint vectors, uint back, Access access) {
+  const uint length = columns_at(grid, place);
+#if CLKIT_NVIDIA_SM
+#pragma unroll 8
+#endif
+  for (uint i = 0; i < length; ++i, place = advanced(place, grid->column_step, 1)) {
+    for (uint vector = 0; vector < vectors; ++vector) {
+      const long first = (long)vector * CLKIT_LANES - (vector + 1 == vectors ? back : 0);
+      const Values values =
+          results_at(inputs, advanced(place, grid->row_step, first), grid->row_step, access);
+      totals[vector] = combine_lanes(totals[vector], values);
+    }
+  }
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void reduce_bands(INPUT_PARAMETERS Grid grid, global Total* totals,
+                                               uint index_bytes, uint width) {
+  const Inputs inputs = INPUTS;
+  FOR_JOBS(job, grid) {
+    const Place band = locate(&grid, job);
+    const uint lines = lines_at(&grid, band, width), back = -lines % CLKIT_LANES;
+    const uint vectors = BAND == 1 ? 1 : (lines + back) / CLKIT_LANES;
+    Values partials[BAND];
+    for (uint vector = 0; vector < vectors; ++vector) partials[vector] = clkit_identity();
+    if (is_quick_band(&inputs, &grid, advanced(band, grid.row_step, -(long)back))) {
+      reduce_band(partials, &inputs, &grid, band, vectors, back, QUICK);
+    } else {
+      reduce_band(partials, &inputs, &grid, band, vectors, back, STRIDED);
+    }
+
+    for (uint vector = 0; vector < vectors; ++vector) {
+      const ValueLanes lanes = {partials[vector]};
+      const uint skipped = vector + 1 == vectors ? back : 0;
+      CLKIT_FOR_LANES(i) {
+        const ulong line = vector * CLKIT_LANES + i - skipped;
+        if (i >= skipped)
+          store_total(lanes.lane[i], totals, band.of[OUTPUT] + line * grid.row_step.of[OUTPUT], index_bytes);
+      }
+    }
   }
 }

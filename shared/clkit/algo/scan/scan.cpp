@@ -22,28 +22,38 @@ Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const 
                    const ScanOptions& options);
 
 Event scan_by_teams(const Queue& queue, const TunedProgram& program, const Job& job) {
-  constexpr size_t most_rounds = 16;
+  constexpr size_t most_rounds = 16, longest_band = 1 << 30;
   const Formula& formula = job.formula;
   const RawView& out = formula.output();
   std::vector<Axis> others = formula.axes();
   const Axis along = others[job.axis];
   others.erase(others.begin() + job.axis);
-  Grid grid = tiles_for_teams(program, formula, along, simplified(others, formula.lead_slot()), most_rounds);
+  others = simplified(others, formula.lead_slot());
+  // A band is not cut along its lines, so a GPU would have too few of them.
+  const bool in_bands =
+      program.group() == 1 && along.length <= longest_band && suits_bands(program, formula, along, others);
+  Grid grid = in_bands ? Grid{formula.start(), others, along, {}, along.length}
+                       : tiles_for_teams(program, formula, along, others, most_rounds);
 
   // In place, the old contents have been read anyway.
   const auto is_output = [&](const RawView& array) { return array.buffer.overlaps(out.buffer); };
   grid.streams = program["STREAM_MIB"] > 0 && out.size() >= (program["STREAM_MIB"] << 20) / out.type().size &&
                  std::none_of(formula.arrays().begin(), formula.arrays().end(), is_output);
+  if (in_bands) {
+    const size_t width = join_into_bands(program, formula, grid);
+    return formula.run(queue, program, "scan_bands", grid, formula.stored_output(), width, job.inclusive);
+  }
+
   const auto scan_tiles = [&](const RawBuffer& carries) {
-    return formula.run(queue, program, "scan_tiles", out.buffer, grid,
-                       carries.whole().as(job.options.op.working_type(out.type())), job.inclusive);
+    return formula.run(queue, program, "scan_tiles", grid, formula.stored_output(),
+                       carries.whole().as(formula.stored()), job.inclusive);
   };
   // A line of one tile uses no carries, but llvmpipe would still load from a null pointer.
   if (along.length == grid.span) return scan_tiles(out.buffer);
 
   Workspace workspace(queue);
   const RawView totals = totals_of_jobs(workspace, out.type(), grid, row_slot);
-  formula.run(queue, program, "total_tiles", totals.buffer, grid);
+  formula.run(queue, program, "total_tiles", grid, totals.buffer.whole().as(formula.stored()));
   const auto tiles = std::find_if(grid.axes.rbegin(), grid.axes.rend(),
                                   [](auto& axis) { return axis.step[column_slot] != 0; });
   scan_checked(queue, totals, tiles - grid.axes.rbegin(), totals, false, job.options);
@@ -76,9 +86,9 @@ const Table table{
     "clkit/algo/scan/",
     {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
-     {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 STREAM_MIB=16"},
-     {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 STREAM_MIB=0"},
-     {"portable", teams, "GROUP=256 BYTES=32 TEAMS=1 STREAM_MIB=0"}}};
+     {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 BAND=256 STREAM_MIB=16"},
+     {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 BAND=1 STREAM_MIB=0"},
+     {"portable", teams, "GROUP=256 BYTES=32 TEAMS=1 BAND=1 STREAM_MIB=0"}}};
 
 Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const RawView& out, bool inclusive,
                    const ScanOptions& options) {

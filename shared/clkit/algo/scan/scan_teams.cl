@@ -2,13 +2,14 @@
 // its team what comes before that, and scans the run. A work-item on its own need only do the last.
 // Interface: 1
 // Example defines: CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=0 CLKIT_LANES=4 GROUP=256 BYTES=32 TEAMS=1
-// Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=1 CLKIT_LANES=16 GROUP=1 BYTES=65536 TEAMS=0
+// Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=1 CLKIT_LANES=16 GROUP=1 BYTES=65536 TEAMS=0 BAND=256
 
 #include <clkit/array/teams.h>
 #include <clkit/cl/tiles.h>
 
 #define TOTAL ROW  // the slot that holds the place of a tile's total
 #define READ_AHEAD (32 * CLKIT_LANES)
+#define FRESH_SUMS 1024
 
 /// The identity, hidden from a CPU's compiler. It would shift in known zeros with AVX-512's "expand",
 /// which on AMD's cores waits for the last value of the register that it overwrites.
@@ -106,7 +107,7 @@ CLKIT_INLINE Value scan_tile(const Inputs* inputs, global Value* out, const Grid
   return carry;
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void total_tiles(INPUT_PARAMETERS global Value* totals, Grid grid) {
+kernel CLKIT_GROUP(GROUP, 1) void total_tiles(INPUT_PARAMETERS Grid grid, global Value* totals) {
   CLKIT_GROUP_SCRATCH(scratch);
   const Inputs inputs = INPUTS;
   FOR_OWN_JOBS(job, grid) {
@@ -117,7 +118,7 @@ kernel CLKIT_GROUP(GROUP, 1) void total_tiles(INPUT_PARAMETERS global Value* tot
   }
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void scan_tiles(INPUT_PARAMETERS global Value* out, Grid grid,
+kernel CLKIT_GROUP(GROUP, 1) void scan_tiles(INPUT_PARAMETERS Grid grid, global Value* out,
                                              global const Value* carries, uint inclusive) {
   CLKIT_GROUP_SCRATCH(scratch);
   const Inputs inputs = INPUTS;
@@ -129,3 +130,52 @@ kernel CLKIT_GROUP(GROUP, 1) void scan_tiles(INPUT_PARAMETERS global Value* out,
   }
   clkit_finish_streaming();
 }
+
+#if GROUP == 1
+
+/// Each lane has a line. The sums start afresh every so often, which keeps floats accurate.
+CLKIT_INLINE void scan_band(const Inputs* inputs, global Value* out, const Grid* grid, Place place,
+                            uint vectors, uint inclusive, Access access) {
+  const Place step = grid->row_step;
+  Values carries[BAND], sums[BAND];
+  for (uint vector = 0; vector < vectors; ++vector) carries[vector] = sums[vector] = clkit_identity();
+  for (uint i = 1; i <= grid->span; ++i, place = advanced(place, grid->column_step, 1)) {
+    const bool streams = grid->streams && step.of[OUTPUT] == 1 && clkit_is_aligned(out + place.of[OUTPUT]);
+    for (uint vector = 0; vector < vectors; ++vector) {
+      const Place own = advanced(place, step, vector * CLKIT_LANES);
+      const Values before = sums[vector];
+      sums[vector] = combine_lanes(before, results_at(inputs, own, step, access));
+      const Values results = combine_lanes(carries[vector], inclusive ? sums[vector] : before);
+      if (streams) {
+        CLKIT_STORE_STREAMING((global Values*)(out + own.of[OUTPUT]), results);
+      } else {
+        clkit_scatter(results, out + own.of[OUTPUT], step.of[OUTPUT]);
+      }
+    }
+    for (uint vector = 0; i % FRESH_SUMS == 0 && vector < vectors; ++vector) {
+      carries[vector] = combine_lanes(carries[vector], sums[vector]);
+      sums[vector] = clkit_identity();
+    }
+  }
+}
+
+kernel CLKIT_GROUP(1, 1) void scan_bands(INPUT_PARAMETERS Grid grid, global Value* out, uint width,
+                                         uint inclusive) {
+  const Inputs inputs = INPUTS;
+  FOR_JOBS(job, grid) {
+    const Place band = locate(&grid, job);
+    const uint lines = lines_at(&grid, band, width), vectors = lines / CLKIT_LANES;
+    if (is_quick_band(&inputs, &grid, band)) {
+      scan_band(&inputs, out, &grid, band, vectors, inclusive, QUICK);
+    } else {
+      scan_band(&inputs, out, &grid, band, vectors, inclusive, STRIDED);
+    }
+    for (uint line = vectors * CLKIT_LANES; line < lines; ++line) {
+      scan_run(&inputs, out, &grid, advanced(band, grid.row_step, line), grid.span, clkit_identity(),
+               inclusive, STRIDED);
+    }
+  }
+  clkit_finish_streaming();
+}
+
+#endif

@@ -4,8 +4,10 @@
 #include <clkit/algo/select/select.hpp>
 
 #include <clkit/algo/scan/scan.hpp>
-#include <clkit/array/staging.hpp>
+#include <clkit/array/sequence.hpp>
 #include <clkit/array/teams.hpp>
+
+#include <algorithm>
 
 namespace clkit {
 namespace detail {
@@ -13,13 +15,14 @@ namespace {
 
 struct Job {
   size_t lines, n;
-  RawBuffer in, out, count;
+  Sequence in;
+  RawBuffer out, count;
 
   size_t tiles(const TunedProgram& program) const { return count_tiles(program, n, in.type().size); }
 
   Event copy_kept(const Queue& queue, const TunedProgram& program, const Buffer<uint64_t>& ends) const {
-    return queue.run(program.kernel("copy_kept"), in_groups(program, tiles(program), lines), in.whole(),
-                     in.offset(), n, out.whole(), out.offset(), count.whole(), count.offset(), ends.whole());
+    return in.run(queue, program.kernel("copy_kept"), in_groups(program, tiles(program), lines), n,
+                  out.whole(), out.offset(), count.whole(), count.offset(), ends.whole());
   }
 };
 
@@ -32,8 +35,8 @@ Event by_counting(const Queue& queue, const TunedProgram& program, const Job& jo
   Workspace workspace(queue);
   const size_t tiles = job.tiles(program);
   const View<uint64_t> ends(workspace.take<uint64_t>(job.lines * tiles), Shape{job.lines, tiles});
-  queue.run(program.kernel("count_kept"), in_groups(program, tiles, job.lines), job.in.whole(),
-            job.in.offset(), job.n, ends.buffer.whole());
+  job.in.run(queue, program.kernel("count_kept"), in_groups(program, tiles, job.lines), job.n,
+             ends.buffer.whole());
   if (tiles > 1) inclusive_scan(queue, ends, ends);
   return job.copy_kept(queue, program, ends.buffer);
 }
@@ -49,35 +52,65 @@ const Table table{"select",
                    {"cpu", {"select_cpu.cl", by_counting}, "GROUP=1 BYTES=131072"},
                    {"portable", {"select_portable.cl", by_counting}, "GROUP=256 BYTES=48"}}};
 
+Table::Choice compile(const Device& device, const Job& job, const std::string& predicate) try {
+  return job.in.compile(table, job, {{"T_BYTES", job.in.type().size}, {"PREDICATE", predicate}});
+} catch (const Error& failure) {
+  Expression alone = job.in.expression();
+  alone.text = predicate;
+  const auto is_hidden = [](const Operand& operand) { return operand.name == "x" || operand.name == "i"; };
+  alone.operands.erase(std::remove_if(alone.operands.begin(), alone.operands.end(), is_hidden),
+                       alone.operands.end());
+  alone.operands.emplace_back("x", job.out);
+  if (failure.code() == CL_BUILD_PROGRAM_FAILURE) look_for_mistake(device, alone, 1);
+  throw;
+}
+
 }  // namespace
 }  // namespace detail
 
-Event select(const Queue& queue, const RawView& in, const RawView& out, const std::string& predicate,
-             const RawView& count) {
+Event select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,
+             const std::vector<Operand>& operands, const RawView& count) {
   detail::Checks checks(queue.device(), "select");
-  checks.require_wide_number("in", in);
-  checks.require_type("out", out, {in.type()});
+  if (const RawView* array = in.as_array()) {
+    checks.require_wide_number("in", *array);
+    checks.require_type("out", out, {array->type()});
+  }
+  checks.require_wide_number("out", out);
   checks.require_type("count", count, {element_type<uint64_t>});
-  checks.require_arithmetic(in.type());
+  checks.require_arithmetic(out.type());
   if (trim(predicate).empty()) throw Error("select needs a predicate, such as \"x > 0\"", CL_INVALID_VALUE);
-  checks.reads("in", in);
-  const bool is_longer = out.rank() == 1 && out.size() > in.size();
-  const RawView kept = checks.writes("out", is_longer ? out.sliced(0, 0, in.size()) : out, in.shape());
+
+  Expression all = in;
+  for (const Operand& operand : operands) {
+    if (operand.name == "x" || operand.name == "i")
+      checks.refuse("in a predicate x is the element and i its index, so no operand can have those names");
+    all.operands.push_back(operand);
+  }
+  Shape shape = shape_of(checks, all);
+  if (shape.empty()) shape = out.shape();  // an expression of numbers and the index
+  all = checked(checks, all, shape);
+  const size_t size = element_count(shape);
+  const RawView kept =
+      checks.writes("out", out.rank() == 1 && out.size() > size ? out.sliced(0, 0, size) : out, shape);
   const RawView counts =
-      checks.writes("count", count, count.size() == 1 ? count.shape() : checks.batch_of("in", in, 1));
+      checks.writes("count", count, count.size() == 1 ? count.shape() : checks.batch_of("in", kept, 1));
 
   detail::Staging staging(queue);
   const RawBuffer totals = staging.output(counts);
-  if (in.size() == 0) return staging.finish(queue.fill(Buffer<uint64_t>(totals), 0));
-  const detail::Job job{counts.size(), in.size() / counts.size(), staging.input(in),
-                        staging.input_and_output(kept), totals};
-  return staging.finish(detail::table.run(
-      queue, job, {{"T", in.type().name()}, {"T_BYTES", in.type().size}, {"PREDICATE", predicate}}));
+  if (size == 0) return staging.finish(queue.fill(Buffer<uint64_t>(totals), 0));
+  const detail::Job job{counts.size(),
+                        size / counts.size(),
+                        {queue.device(), staging, all, shape, out.type()},
+                        staging.input_and_output(kept),
+                        totals};
+  const auto choice = detail::compile(queue.device(), job, predicate);
+  return staging.finish(choice.launcher(queue, choice.program, job));
 }
 
-size_t select(const Queue& queue, const RawView& in, const RawView& out, const std::string& predicate) {
+size_t select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,
+              const std::vector<Operand>& operands) {
   return detail::fetch_result<uint64_t>(
-      queue, [&](const RawView& count) { select(queue, in, out, predicate, count); });
+      queue, [&](const RawView& count) { select(queue, in, out, predicate, operands, count); });
 }
 
 }  // namespace clkit

@@ -1,30 +1,29 @@
 // A group is one work-item with a long tile. No branch depends on the predicate, so none is mispredicted.
 // Interface: 2
-// Example defines: T=float T_BYTES=4 PREDICATE=x>0 GROUP=1 BYTES=65536
+// Example defines: DENSE=1 T_BYTES=4 PREDICATE=x>0 GROUP=1 BYTES=65536
 
 #include "select.h"
 
-kernel CLKIT_GROUP(1, 1) void count_kept(global const T* in, ulong in_offset, ulong n, global ulong* counts) {
+kernel CLKIT_GROUP(1, 1) void count_kept(INPUT_PARAMETERS Grid grid, ulong n, global ulong* counts) {
   const size_t start = get_group_id(0) * TILE, end = start + clkit_tile_length(start, TILE, n);
-  in += in_offset + get_group_id(1) * n;
+  DECLARE_LINE(line);
   uint kept = 0;
-  for (size_t i = start; i < end; ++i) kept += keeps(in[i], i);
+  for (size_t i = start; i < end; ++i) kept += keeps(line, element_at(line, i), i);
   counts[tile_number()] = kept;
 }
 
-kernel CLKIT_GROUP(1, 1) void copy_kept(global const T* in, ulong in_offset, ulong n, global T* out,
-                                        ulong out_offset, global ulong* count, ulong count_offset,
-                                        global const ulong* ends) {
+kernel CLKIT_GROUP(1, 1) void copy_kept(INPUT_PARAMETERS Grid grid, ulong n, global T* out, ulong out_offset,
+                                        global ulong* count, ulong count_offset, global const ulong* ends) {
   const size_t tile = get_group_id(0), end = ends[tile_number()];
-  in += in_offset + get_group_id(1) * n;
+  DECLARE_LINE(line);
   out += out_offset + get_group_id(1) * n;
 
   // Every element is written, and the next overwrites it unless it is kept. Stopping at the last
   // that is kept leaves the next tile's places alone.
   for (size_t i = tile * TILE, place = kept_before(ends); place < end; ++i) {
-    const T x = in[i];
+    const T x = element_at(line, i);
     out[place] = x;
-    place += keeps(x, i);
+    place += keeps(line, x, i);
   }
   if (tile == get_num_groups(0) - 1) count[count_offset + get_group_id(1)] = end;
 }

@@ -1,16 +1,14 @@
 // What all shapes of sort have in common. Keys and values are only ever handled as their bits.
 #pragma once
 
+#include <clkit/array/ordinal.h>
 #include <clkit/cl/tiles.h>
 
 #if KEY_BYTES == 8
 #define Key ulong
-#define INFINITE_KEY 0x7ff0000000000000ul
 #else
 #define Key uint
-#define INFINITE_KEY 0x7f800000u
 #endif
-#define SIGN_BIT ((Key)1 << (8 * KEY_BYTES - 1))
 
 #if VALUE_BYTES == 8
 #define Value ulong
@@ -21,16 +19,7 @@
 #define Place CLKIT_VALUE  // an index into the output
 
 /// An unsigned integer that ascends as the key does, but for the bits that the host says to flip.
-CLKIT_INLINE Key ordinal(Key key) {
-#if FLOATING
-  // -infinity becomes 0, both zeros become the same, and every NaN becomes the largest.
-  const Key magnitude = key & ~SIGN_BIT;
-  if (magnitude > INFINITE_KEY) return ~(Key)0;
-  return key & SIGN_BIT ? INFINITE_KEY - magnitude : INFINITE_KEY + magnitude;
-#else
-  return key;
-#endif
-}
+CLKIT_INLINE Key ordinal(Key key) { return FLOATING ? clkit_ordinal_of_float(key) : key; }
 
 #ifdef DIGIT_BITS  // the radix sorts
 

@@ -56,6 +56,7 @@ std::string define_lines(const Device& device, const Defines& defines) {
 
   std::string lines;
   for (const Define& define : all) {
+    if (define.name == "#include") continue;
     lines += concat("#define ", define.name, " ", join(split(define.value, "\r\n"), " \\\n"), "\n");
   }
   return lines;
@@ -168,6 +169,10 @@ Program::Program(const Device& device, const Input& input, const Defines& define
   source.append("<defines>", concat(macros, detail::debugging() ? "#include <clkit/cl/assert.h>\n" : "",
                                     "#include <clkit/cl/prelude.h>\n"));
   const size_t prelude_size = source.code().size();
+  for (const Define& define : defines) {
+    // So an Expression's own functions come before the library's kernel.
+    if (define.name == "#include") source.append("<defines>", concat("#include \"", define.value, "\"\n"));
+  }
   source.append(input.name, input.text);
   const std::string code = macros + source.code().substr(prelude_size);
 

@@ -1,0 +1,224 @@
+// A radix sort: a pass for each digit, lowest first, moves the keys between the user's buffer and a spare
+// one. A short line is sorted within a group, by a network.
+
+#include <clkit/algo/sort/lines.hpp>
+
+#include <clkit/algo/scan/scan.hpp>
+#include <clkit/array/map.hpp>
+#include <clkit/array/teams.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace clkit::detail {
+namespace {
+
+// Places in the output are uints if that leaves two bits free, for the status of a look-back.
+constexpr size_t most_for_narrow_places = (size_t{1} << 30) - (1 << 20);
+// A line this long fills the device by itself.
+constexpr size_t long_line = 1 << 20;
+// Of sort_short.cl.
+constexpr size_t held_entries = 16, least_tile = 1024;
+
+/// Dense lines of n keys and values, as unsigned integers. Without values, `values` is an empty buffer.
+struct Job {
+  size_t lines, n;
+  RawBuffer keys, values;
+  uint64_t flip;  // in a key's bits, so that they ascend as an unsigned integer
+  unsigned bits;
+  bool floating;
+  // Short lines only. If there is one, `keys` and `values` get the first `kept` of its keys, and their
+  // indices.
+  std::optional<RawBuffer> source{};
+  size_t kept = n;
+
+  size_t value_bytes() const { return values.empty() ? 0 : values.type().size; }
+  ElementType place_type() const { return bits_of(keys.size() <= most_for_narrow_places ? 4 : 8); }
+  unsigned line_bits() const { return n <= 1 ? 0 : 64 - __builtin_clzll(n - 1); }
+  size_t least_short_tile() const { return std::max(size_t{1} << line_bits(), least_tile); }
+};
+
+class Passes {
+ public:
+  Passes(const Queue& queue, const TunedProgram& program, const Job& job)
+      : workspace(queue),
+        tiles(count_tiles(program, job.n, job.keys.type().size + job.value_bytes())),
+        digits(size_t{1} << program["DIGIT_BITS"]),
+        count(divide_up(job.bits, program["DIGIT_BITS"])),
+        queue_(queue),
+        program_(program),
+        from_(job),
+        to_(job) {
+    to_.keys = workspace.take(job.keys.type(), job.keys.size());
+    to_.values = workspace.take(job.values.type(), job.values.size());
+  }
+
+  template <class... Rest>
+  Event run_on_keys(const char* kernel, const Range& range, const Rest&... rest) const {
+    return queue_.run(program_.kernel(kernel), range, from_.keys.whole(), from_.keys.offset(), from_.n,
+                      from_.flip, from_.bits, rest...);
+  }
+
+  /// After the last pass, the keys are in the user's buffer.
+  Event move_keys(size_t pass, const RawBuffer& places) {
+    Event event = run_on_keys("move_keys", in_groups(program_, tiles, from_.lines), pass, to_.keys.whole(),
+                              to_.keys.offset(), from_.values.whole(), from_.values.offset(),
+                              to_.values.whole(), to_.values.offset(), places.whole());
+    std::swap(from_, to_);
+    if (pass + 1 < count || count % 2 == 0) return event;
+    if (!from_.values.empty()) queue_.copy(Buffer<uint32_t>(from_.values), Buffer<uint32_t>(to_.values));
+    return queue_.copy(Buffer<uint32_t>(from_.keys), Buffer<uint32_t>(to_.keys));
+  }
+
+  Workspace workspace;
+  const size_t tiles, digits, count;
+
+ private:
+  const Queue& queue_;
+  const TunedProgram& program_;
+  Job from_, to_;
+};
+
+/// Scanned digit by digit, the tiles' counts say where each tile's keys of each digit go.
+Event count_and_move_each_digit(const Queue& queue, const TunedProgram& program, const Job& job) {
+  Passes passes(queue, program, job);
+  const RawBuffer places = passes.workspace.take(job.place_type(), job.lines * passes.tiles * passes.digits);
+  Event event;
+  for (size_t pass = 0; pass < passes.count; ++pass) {
+    passes.run_on_keys("count_digits", in_groups(program, passes.tiles, job.lines), pass, places.whole());
+    exclusive_scan(queue, RawView(places), places);
+    event = passes.move_keys(pass, places);
+  }
+  return event;
+}
+
+/// One read counts the digits of all passes. In each pass, a tile learns its places by look-back.
+Event sweep_once_for_each_digit(const Queue& queue, const TunedProgram& program, const Job& job) {
+  Passes passes(queue, program, job);
+  const size_t rows_of_ledger = job.keys.type().size + 1 + passes.tiles;
+  const RawBuffer ledger = passes.workspace.take(job.place_type(), rows_of_ledger * passes.digits);
+  queue.fill(Buffer<uint32_t>(ledger), 0);
+
+  const size_t group = program["COUNT_GROUP"];
+  const size_t groups = std::min(passes.tiles, program["COUNT_GROUPS"] * queue.device().info().compute_units);
+  passes.run_on_keys("count_all_digits", Range{groups * group}.groups(group), ledger.whole());
+  Event event;
+  for (size_t pass = 0; pass < passes.count; ++pass) event = passes.move_keys(pass, ledger);
+  return event;
+}
+
+Event sort_in_groups(const Queue& queue, const TunedProgram& program, const Job& job) {
+  const size_t tile = std::max(job.least_short_tile(), held_entries * program.group());
+  const RawBuffer& from = job.source ? *job.source : job.keys;
+  return queue.run(
+      program.kernel("sort_lines"), in_groups(program, divide_up(job.lines, tile >> job.line_bits())),
+      from.whole(), from.offset(), job.lines, job.n, job.line_bits(), job.flip, job.bits, job.keys.whole(),
+      job.keys.offset(), job.kept, job.values.whole(), job.values.offset(), job.source.has_value());
+}
+
+bool is_short(const Device& device, const Job& job) {
+  const size_t longest = device.traits().target == Target::cpu ? 1024 : job.lines == 1 ? 4096 : 8192;
+  const size_t tile_bytes =
+      job.least_short_tile() / held_entries * (held_entries + 1) * 2 * job.keys.type().size;
+  return job.n <= longest && tile_bytes <= device.traits().static_local_memory;
+}
+
+using Table = KernelTable<Job>;
+
+Table table_for(const char* name, const char* on_hopper, const char* portable) {
+  const Table::File onesweep{"sort_nvidia.cl", sweep_once_for_each_digit, groups_may_wait};
+  const Table::File network{"sort_short.cl", sort_in_groups};
+  const Table::Sizes one_line{
+      [](const Device& device, const Job& job) { return job.lines == 1 && !is_short(device, job); }};
+  const Table::Sizes short_lines{is_short, "sort-short"};
+  const Table::Sizes not_short{[](const Device& device, const Job& job) { return !is_short(device, job); }};
+  return {
+      name,
+      "clkit/algo/sort/",
+      {{"hopper", onesweep, on_hopper, one_line},
+       {"volta", onesweep,
+        "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32", one_line},
+       {"cpu", {"sort_cpu.cl", count_and_move_each_digit}, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
+       {"portable", {"sort_portable.cl", count_and_move_each_digit}, portable, not_short},
+       {"cpu", network, "GROUP=1", short_lines},
+       {"portable", network, "GROUP=256", short_lines}}};
+}
+
+const Table keys_table = table_for(
+    "sort", "GROUP=384 BYTES=128 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128",
+    "GROUP=128 BYTES=64 DIGIT_BITS=4");
+const Table pairs_table = table_for(
+    "sort-pairs", "GROUP=384 BYTES=224 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128",
+    "GROUP=128 BYTES=128 DIGIT_BITS=4");
+
+Event run(const Queue& queue, const Job& job) {
+  if (job.lines > 1 && job.n >= long_line) {
+    Event event;
+    for (size_t line = 0; line < job.lines; ++line) {
+      Job one = job;
+      one.lines = 1;
+      one.keys = job.keys.slice(line * job.n, job.n);
+      if (!job.values.empty()) one.values = job.values.slice(line * job.n, job.n);
+      event = run(queue, one);
+    }
+    return event;
+  }
+  return (job.values.empty() ? keys_table : pairs_table)
+      .run(queue, job,
+           {{"KEY_BYTES", job.keys.type().size},
+            {"FLOATING", job.floating},
+            {"VALUE_BYTES", job.value_bytes()},
+            {"CLKIT_VALUE", job.place_type().name()},
+            {"LEAST_TILE", is_short(queue.device(), job) ? job.least_short_tile() : 0}});
+}
+
+RawBuffer as_bits(const RawBuffer& buffer) { return buffer.as(bits_of(buffer.type().size)); }
+
+Job job_for(const Lines& keys, const RawBuffer& values, const SortOptions& options) {
+  const ElementType key = keys.data.type();
+  const uint64_t sign = uint64_t{1} << (8 * key.size - 1);
+  const uint64_t flip =
+      (key.is_signed_integer() ? sign : 0) ^ (options.order == SortOrder::descending ? sign | (sign - 1) : 0);
+  const unsigned bits = options.key_bits == 0 ? 8 * key.size : options.key_bits;
+  return {keys.count(), keys.length, as_bits(keys.data), as_bits(values), flip, bits, key.is_floating()};
+}
+
+}  // namespace
+
+RawView with_axis_last(const RawView& view, size_t axis) {
+  std::vector<size_t> order;
+  for (size_t other = 0; other < view.rank(); ++other)
+    order.push_back(other + 1 == view.rank() ? axis : other + (other >= axis));
+  return view.permuted(order);
+}
+
+Event sort_lines(const Queue& queue, const Lines& keys, const RawBuffer& values, const SortOptions& options) {
+  return run(queue, job_for(keys, values, options));
+}
+
+Event sort_front(const Queue& queue, const Lines& keys, const RawBuffer& front, const RawBuffer& indices,
+                 const SortOptions& options) {
+  Job job = job_for(keys, indices, options);
+  const size_t kept = indices.size() / job.lines;
+  if (is_short(queue.device(), job)) {
+    job.source = std::exchange(job.keys, as_bits(front));
+    job.kept = kept;
+    return run(queue, job);
+  }
+
+  Workspace workspace(queue);
+  const auto whole = [&](const RawBuffer& given) {
+    return Lines{given.size() == keys.data.size() ? given : workspace.take(given.type(), keys.data.size()),
+                 keys.length};
+  };
+  const Lines sorted = whole(front), numbers = whole(indices);
+  queue.copy(Buffer<uint32_t>(keys.data), Buffer<uint32_t>(sorted.data));
+  const Expression column = job.lines == 1 ? Expression("i", {}) : Expression("i % n", {{"n", job.n}});
+  map(queue, column, numbers.data);
+  Event event = sort_lines(queue, sorted, numbers.data, options);
+  if (kept == job.n) return event;
+  if (!front.empty()) copy(queue, sorted.matrix().sliced(1, 0, kept), front);
+  return copy(queue, numbers.matrix().sliced(1, 0, kept), indices);
+}
+
+}  // namespace clkit::detail
