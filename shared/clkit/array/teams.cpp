@@ -14,7 +14,6 @@ constexpr size_t widest_without_barriers = 32;
 // With this many lines side by side, neighbouring work-items should each take their own. They keep to
 // short tiles, whose cache lines last until the neighbours have used them.
 constexpr size_t least_side_by_side = 16, longest_side_by_side = 64;
-constexpr size_t longest_in_lanes = 32;
 constexpr size_t longest_tile = size_t{1} << 30;
 
 size_t items_of(const TunedProgram& program, size_t element_bytes) {
@@ -65,7 +64,7 @@ bool suits_bands(const TunedProgram& program, const Formula& formula, const Axis
   if (others.empty() || others[0].length < least_side_by_side || along.length == 0) return false;
   const size_t lead = formula.lead_slot();
   return (others[0].step[lead] == 1 && along.step[lead] != 1) ||
-         (program.group() == 1 && along.length <= longest_in_lanes);
+         (program.group() == 1 && along.length < formula.lanes());
 }
 
 size_t join_into_bands(const TunedProgram& program, const Formula& formula, Grid& grid) {

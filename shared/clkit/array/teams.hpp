@@ -13,7 +13,7 @@ Grid tiles_for_teams(const TunedProgram& program, const Formula& formula, const 
                      std::vector<Axis> others, size_t most_rounds);
 
 /// Whether a work-item should take neighbouring lines as the lanes of its vectors: if they lie side by side
-/// in memory, or on a CPU if they are shorter than a few vectors. The `others` are simplified.
+/// in memory, or on a CPU if they are shorter than a vector. The `others` are simplified.
 bool suits_bands(const TunedProgram& program, const Formula& formula, const Axis& along,
                  const std::vector<Axis>& others);
 

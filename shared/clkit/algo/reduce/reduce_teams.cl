@@ -32,27 +32,40 @@ CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint 
 
 #endif
 
-/// This work-item's share of the vectors in each stream.
+/// The lanes combined as a tree, each level in one vector operation.
+CLKIT_INLINE Value total_of_lanes(Values values) {
+  ValueLanes lanes = {values}, others;
+  CLKIT_UNROLL for (uint distance = CLKIT_LANES / 2; distance > 0; distance /= 2) {
+    CLKIT_FOR_LANES(i) others.lane[i] = lanes.lane[i ^ distance];
+    lanes.all = combine_lanes(lanes.all, others.all);
+  }
+  return lanes.lane[0];
+}
+
+/// This work-item's share of the vectors.
 CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place tile, uint vectors,
                                   Access access) {
-  Values partials[STREAMS];
-#pragma unroll
-  for (uint stream = 0; stream < STREAMS; ++stream) partials[stream] = clkit_identity();
+#define VECTOR(number) \
+  results_at(inputs, advanced(tile, grid->column_step, (number)*CLKIT_LANES), grid->column_step, access)
+  Values total = clkit_identity();
+  const uint each = STREAMS > 1 ? vectors / STREAMS : 0;
+  if (each > 0) {
+    Values partials[STREAMS];
+    CLKIT_UNROLL for (uint stream = 0; stream < STREAMS; ++stream) partials[stream] = total;
+    for (uint i = team_rank(grid); i < each; i += team_size(grid)) {
+      CLKIT_UNROLL for (uint stream = 0; stream < STREAMS; ++stream) {
+        partials[stream] = combine_lanes(partials[stream], VECTOR(stream * each + i));
+      }
+    }
+    CLKIT_UNROLL for (uint stream = 0; stream < STREAMS; ++stream) total =
+        combine_lanes(total, partials[stream]);
+  }
 #if CLKIT_NVIDIA_SM
 #pragma unroll 8
 #endif
-  for (uint i = team_rank(grid); i < vectors; i += team_size(grid)) {
-#pragma unroll
-    for (uint stream = 0; stream < STREAMS; ++stream) {
-      const Place place = advanced(tile, grid->column_step, (stream * vectors + i) * CLKIT_LANES);
-      partials[stream] =
-          combine_lanes(partials[stream], results_at(inputs, place, grid->column_step, access));
-    }
-  }
-#pragma unroll
-  for (uint stream = 1; stream < STREAMS; ++stream)
-    partials[0] = combine_lanes(partials[0], partials[stream]);
-  return fold_lanes(partials[0]);
+  for (uint i = STREAMS * each + team_rank(grid); i < vectors; i += team_size(grid))
+    total = combine_lanes(total, VECTOR(i));
+  return total_of_lanes(total);
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, global Total* totals,
@@ -61,14 +74,13 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, globa
   const Inputs inputs = INPUTS;
   FOR_OWN_JOBS(job, grid) {
     const Place tile = locate(&grid, job);
-    const uint length = job < grid.jobs ? columns_at(&grid, tile) : 0,
-               vectors = length / (STREAMS * CLKIT_LANES);
+    const uint length = job < grid.jobs ? columns_at(&grid, tile) : 0, vectors = length / CLKIT_LANES;
 
     // Both branches combine the same terms in the same order.
     Value total = access_at(&inputs, tile, grid.column_step) == QUICK
                       ? reduce_vectors(&inputs, &grid, tile, vectors, QUICK)
                       : reduce_vectors(&inputs, &grid, tile, vectors, STRIDED);
-    for (uint i = vectors * STREAMS * CLKIT_LANES + team_rank(&grid); i < length; i += team_size(&grid))
+    for (uint i = vectors * CLKIT_LANES + team_rank(&grid); i < length; i += team_size(&grid))
       total = clkit_combine(total, result_at(&inputs, advanced(tile, grid.column_step, i)));
 
     if (TEAMS) total = clkit_team_reduce(total, grid.team, scratch);

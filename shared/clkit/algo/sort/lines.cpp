@@ -117,7 +117,7 @@ Event sort_in_groups(const Queue& queue, const TunedProgram& program, const Job&
 }
 
 bool is_short(const Device& device, const Job& job) {
-  const size_t longest = device.traits().target == Target::cpu ? 1024 : job.lines == 1 ? 4096 : 8192;
+  const size_t longest = device.traits().target == Target::cpu ? 128 : job.lines == 1 ? 4096 : 8192;
   const size_t tile_bytes =
       job.least_short_tile() / held_entries * (held_entries + 1) * 2 * job.keys.type().size;
   return job.n <= longest && tile_bytes <= device.traits().static_local_memory;

@@ -15,7 +15,7 @@
 #define SHARE (TILE / GROUP)
 #define FOR_HELD(i) CLKIT_UNROLL for (uint i = 0; i < HELD; ++i)
 
-// Unrolled, every address in local memory is a constant offset. Other compilers take too long over that.
+// Unrolled, the loads are in flight together. Other compilers take too long over that.
 #if CLKIT_NVIDIA_SM
 #define UNROLL_ON_NVIDIA _Pragma("unroll")
 #else
@@ -131,9 +131,8 @@ kernel CLKIT_GROUP(GROUP, 1) void sort_lines(global const Key* keys, ulong keys_
   sort_runs(entries, line_bits);
 
   // Each phase merges pairs of sorted runs.
-  UNROLL_ON_NVIDIA for (uint phase = HELD_BITS + 1; 1 << phase <= LEAST_TILE; ++phase) {
-    if (phase > line_bits) break;
-    UNROLL_ON_NVIDIA for (int top = phase; top > 0; top -= HELD_BITS) {
+  for (uint phase = HELD_BITS + 1; phase <= line_bits; ++phase) {
+    for (int top = phase; top > 0; top -= HELD_BITS) {
       barrier(CLK_LOCAL_MEM_FENCE);
       merge_step(entries, top, (phase < line_bits) << phase);
     }

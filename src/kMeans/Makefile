@@ -1,0 +1,2 @@
+USES := image
+include ../../common.mk
