@@ -112,6 +112,7 @@ def test_a_viewer_that_reads_nothing_stalls_nothing(program, tmp_path):
 def test_what_cannot_run_live_says_why(program):
     nowhere = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "x11"}
     assert "make browse" in run(program, "--window", env=nowhere, status=2)
+    assert "no steps to choose" in run(program, "--step=simple", status=2)
     assert "two open files" in run(program, env={"CLKIT_LIVE": "98,99"}, status=2)
     assert "--output: a live run" in sample("mandelbrot", "--window", "--output=set.png", status=2,
                                             cwd=program.parent)
@@ -158,7 +159,7 @@ def window(program, tmp_path):
     require("xdotool", "xdotool")
     if "without SDL2" in run(program, env={"SDL_VIDEODRIVER": "dummy"}, status=2):
         pytest.skip("needs SDL2, from the package libsdl2-dev")
-    with started("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "800x640x24") as server:
+    with started(*"Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 800x640x24".split()) as server:
         desktop = Desktop(server)
         with started(program, "--window", cwd=tmp_path, env={**os.environ, **desktop.environment}) as process:
             desktop.find("rings")
@@ -221,7 +222,8 @@ def test_a_slider_gives_the_filter_of_its_option(tmp_path):
         halves = live.after("set before 0.5")
         np.testing.assert_array_equal(halves[:, :479], original[:, :479])
         np.testing.assert_array_equal(halves[:, 480:], blurred[:, 480:])
-        np.testing.assert_array_equal(live.after("set before 0", "drag 0.5 0.5 0.25 0")[:, 240:], blurred[:, :720])
+        moved = live.after("set before 0", "drag 0.5 0.5 0.25 0")
+        np.testing.assert_array_equal(moved[:, 240:], blurred[:, :720])
 
 
 @pytest.mark.parametrize("name, setting", [

@@ -1,6 +1,6 @@
 """Plays the browser's part for a live program. docs/live.md has the protocol.
 
-As a program, it prints how many frames a second each moving sample delivers at its default size.
+As a program, it prints how many frames a second each sample delivers at its default size, during a drag.
 """
 
 import io
@@ -17,6 +17,8 @@ from sdk import BIN
 
 MOVING = ["nbody", "particles", "volumeRender", "marchingCubes", "mandelbrot", "gameOfLife", "fdtd3d",
           "targetTracking"]
+FILTERS = ["boxFilter", "convolutionSeparable", "recursiveGaussian", "dct8x8", "medianFilter", "sobelFilter",
+           "imageScaling"]
 
 
 def pixels_of(file):
@@ -72,19 +74,20 @@ class Live:
         return pixels_of(self.folder / self.expect("note", b"Saved").decode().split()[1][:-1])
 
 
-def frame_rate(name, seconds=3):
+def frame_rate(name, seconds=2):
     with Live(BIN / name) as live:
-        for _ in range(10):
+        for _ in range(5):
+            live.send("drag 0.5 0.5 0 0")
             live.frame()
         start, frames = time.monotonic(), 0
         while time.monotonic() < start + seconds:
-            live.send("next")
+            live.send("drag 0.5 0.5 0 0", "next")
             live.expect("frame")
             frames += 1
         rate = frames / (time.monotonic() - start)
-        return f"{name:16}{rate:3.0f} frames/s delivered; it says {live.latest['status'].decode()}"
+        return f"{name:22}{rate:3.0f} frames/s delivered; it says {live.latest['status'].decode()}"
 
 
 if __name__ == "__main__":
-    for each in sys.argv[1:] or MOVING:
+    for each in sys.argv[1:] or MOVING + FILTERS:
         print(frame_rate(each), flush=True)

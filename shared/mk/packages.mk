@@ -17,7 +17,8 @@ clkit_cppflags.mpi = -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX \
   $(patsubst -I%,-isystem %,$(shell $(clkit_prefix)pkg-config --cflags mpi-c 2>/dev/null))
 clkit_ldlibs.mpi = $(shell $(clkit_prefix)pkg-config --libs mpi-c 2>/dev/null)
 
-clkit_header.vulkan := vulkan/vulkan.h
+# A cross compiler finds the host's header too, so the library must be there as well.
+clkit_header.vulkan = $(if $(filter /%,$(shell $(CXX) $(clkit_cflags) -print-file-name=libvulkan.so)),,no-)vulkan/vulkan.h
 clkit_package.vulkan := libvulkan-dev
 clkit_ldlibs.vulkan := -lvulkan
 

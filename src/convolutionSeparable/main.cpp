@@ -26,7 +26,7 @@ int main(int argc, char** argv) try {
   const clkit::Queue& queue = sample.queue();
   const clkit::Device& device = sample.device();
 
-  const clkit::Picture picture = files.read(sample, viewer.sizes({23, 1440, 6144}));
+  const clkit::Picture picture = files.read(sample, viewer.sizes({23, 1440, 6144}, 480));
   const clkit::Planes planes(picture);
   const std::vector<float> values = planes.split<float>(picture);
   const clkit::Buffer<float> in = queue.upload(values), between(device, in.size()), out(device, in.size());

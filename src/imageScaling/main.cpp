@@ -81,7 +81,7 @@ int main(int argc, char** argv) try {
   const clkit::Device& device = sample.device();
 
   // Every device that has images has them in RGBA.
-  const clkit::Picture original = files.read(sample, viewer.sizes({37, 720, 6144}, 480, 1280)),
+  const clkit::Picture original = files.read(sample, viewer.sizes({37, 720, 6144}, 320, 1280)),
                        picture = with_channels(original, 4);
   if (viewer.wanted()) return scale_live(sample, viewer, picture, scale);
 

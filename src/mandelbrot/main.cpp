@@ -63,9 +63,10 @@ int main(int argc, char** argv) try {
   clkit::require_picture_name(files.output);
   const clkit::Queue& queue = sample.queue();
 
-  const size_t width = sample.size(viewer.sizes({35, 1200, 6144})), height = width - width / 3;
+  const size_t width = sample.size(viewer.sizes({35, 1200, 6144}, 720)), height = width - width / 3;
   clkit::require_picture_size(width, height);
-  if (limit == 0) limit = std::clamp<size_t>(height, 1000, 10'000);  // finer pixels come closer to the set
+  // Finer pixels come closer to the set.
+  if (limit == 0) limit = std::clamp<size_t>(height, viewer.wanted() ? 100 : 1000, 10'000);
   View view = look_at(x, y, span, width, height, limit);
   if (view.pixel < FLT_EPSILON * std::hypot(x, y))
     clkit::notice("a float cannot tell such close pixels apart");

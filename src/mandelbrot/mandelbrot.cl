@@ -65,12 +65,15 @@ kernel void paint(global const float* times, View view, float first_turn, global
   const int x = get_global_id(0), y = get_global_id(1);
   if (x >= view.width || y >= view.height) return;
 
-  const float time = times[y * view.width + x], depth = fmax(time, 0.0f) / 22;
-  const float turn = first_turn + 1.5f * native_log(1 + depth * native_sqrt(depth));
-  const uint stop = turn;
-  const float3 colour = mix(vload3(0, wheel[stop % 5]), vload3(0, wheel[(stop + 1) % 5]), turn - stop);
-  pixels[y * view.width + x] =
-      time < view.limit ? clkit_pixel(colour.x, colour.y, colour.z) : clkit_pixel(0, 0, 0);
+  // A float's bits are close to its logarithm to base 2, and much cheaper on a CPU.
+  const float time = times[y * view.width + x], depth = max(time, 0.0f) / 22;
+  const float turn = first_turn + (as_int(1 + depth * native_sqrt(depth)) - as_int(1.0f)) * 0x1p-23f;
+  const int stop = turn;
+  constant float *from = wheel[stop % 5], *to = wheel[(stop + 1) % 5];
+  const float share = turn - stop, light = time < view.limit;
+  pixels[y * view.width + x] = clkit_pixel(light * (from[0] + share * (to[0] - from[0])),
+                                           light * (from[1] + share * (to[1] - from[1])),
+                                           light * (from[2] + share * (to[2] - from[2])));
 }
 
 #if CLKIT_CPU

@@ -29,7 +29,7 @@ int main(int argc, char** argv) try {
   const int segment = device.traits().large ? 64 : 32;
 
   // Padding with the nearest pixel changes nothing, since the filter sees that past the edge anyway.
-  const clkit::Picture picture = files.read(sample, viewer.sizes({61, 1440, 6144}));
+  const clkit::Picture picture = files.read(sample, viewer.sizes({61, 1440, 6144}, 720));
   const clkit::Planes planes(picture, segment);
   if (planes.size() / planes.count > INT_MAX) throw clkit::InputError("the picture is too long and thin");
   const std::vector<float> values = planes.split<float>(picture);

@@ -40,12 +40,12 @@ int main(int argc, char** argv) try {
   const clkit::Device& device = sample.device();
 
   const clkit::Volume original = input.empty()
-                                     ? make_orbital(sample.size(viewer.sizes({19, 128, 320}, 48, 320)))
+                                     ? make_orbital(sample.size(viewer.sizes({19, 128, 320}, 40, 320)))
                                      : clkit::Volume::load(input);
   if (std::max({original.width, original.height, original.depth}) > 65536)
     throw clkit::InputError("a volume may have at most 65536 voxels a side");
   const clkit::Volume volume = prepare(original);
-  if (width == 0) width = sample.suited(viewer.sizes({17, 480, 1920}, 420));
+  if (width == 0) width = sample.suited(viewer.sizes({17, 480, 1920}, 384));
   const size_t height = width - width / 3;
   sample.print("Volume: ", describe(original), ", drawn at ", width, "x", height);
 

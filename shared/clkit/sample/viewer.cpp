@@ -80,7 +80,8 @@ class Viewer::Session {
     while (take_requests()) {
       reload();
       if (display_.error.empty() && (input.changed || steps_ > 0 || is_moving())) make_frame();
-      if (display_.frame && (steps_ == 0 || !display_.error.empty()) && std::exchange(wants_save_, false)) save();
+      if (display_.frame && (steps_ == 0 || !display_.error.empty()) && std::exchange(wants_save_, false))
+        save();
       exchange_.publish(display_);
       std::this_thread::sleep_for(std::chrono::duration<double>(frame_start_ + frame_seconds - now()));
     }
@@ -99,7 +100,9 @@ class Viewer::Session {
     if (has_split && !std::exchange(has_split_, true))
       add_slider(option("before", split_, "the share of the picture that shows the original").between(0, 1));
     pan_.follow(input);
-    show(before, after, split_, pan_, std::max(shown_scale(after), scale_to_fit(after, 960, 640)));
+    // A small picture grows by a whole factor, so that all its pixels stay alike.
+    show(before, after, split_, pan_,
+         std::max(shown_scale(after), std::floor(scale_to_fit(after, 960, 640))));
   }
 
   Input input;
@@ -260,6 +263,7 @@ void Viewer::slider(const Option& option) {
 
 int Viewer::run(Sample& sample, const std::string& help, const Action& draw, const Action& advance,
                 const Action& restart) {
+  if (!sample.chosen_step().empty()) throw InputError("--step: a live run has no steps to choose from");
   window_ = window_ || !wanted();
   Session(*this, sample, draw, advance, restart).run(help);
   return sample.finish();

@@ -102,7 +102,10 @@ class Canvas {
 class Window : public Screen {
  public:
   Window(Exchange& exchange, std::string title) : exchange_(exchange), title_(std::move(title)) {
-    thread_ = std::thread([this] { serve(); });
+    thread_ = std::thread([this] {
+      serve();
+      ending_ = Ending::returned;
+    });
     try {
       started_.get_future().get();
     } catch (const InputError&) {
@@ -110,14 +113,19 @@ class Window : public Screen {
       throw;
     }
   }
-  ~Window() override { is_lost_ ? thread_.detach() : thread_.join(); }
+  ~Window() override {
+    while (ending_ == Ending::none) usleep(1000);
+    ending_ == Ending::lost ? thread_.detach() : thread_.join();
+  }
 
  private:
+  enum class Ending { none, returned, lost };  // of the thread
+
   /// Xlib calls this when its server has gone, and would end the process if it returned.
   [[noreturn]] static int lose_display(void* /*connection*/) {
     std::fputs("clkit: the display has gone\n", stderr);
-    serving_->is_lost_ = true;
     serving_->exchange_.close();
+    serving_->ending_ = Ending::lost;
     while (true) pause();
   }
 
@@ -268,7 +276,7 @@ class Window : public Screen {
   int held_ = nothing;  // by the mouse: one of those two, or a slider's index
   double note_end_ = 0;
   std::promise<void> started_;
-  std::atomic<bool> is_lost_ = false;
+  std::atomic<Ending> ending_ = Ending::none;
   std::thread thread_;
 };
 
