@@ -28,7 +28,7 @@ Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: libc6 (>= ${glibc#GLIBC_}), libstdc++6, ocl-icd-libopencl1 | libopencl1, opencl-c-headers, g++ | c++-compiler, make
 Recommends: pocl-opencl-icd | opencl-icd, libstb-dev, libtinyobjloader-dev
-Suggests: gdb, oclgrind
+Suggests: gdb, oclgrind, libsdl2-2.0-0
 Description: OpenCL SDK with tuned algorithms and samples
  A C++17 library, samples to copy and a make file to include. Programs check
  themselves, explain their errors, and pick the best device.
