@@ -102,6 +102,10 @@ Formula::Formula(const Device& device, Expression expression, RawView output, El
   }
   lanes_ = lanes_for(device.traits(), largest);
 
+  // A Mali has too few registers for 64-bit places, and seldom the memory to need them.
+  narrow_places_ = device.traits().target == Target::mali &&
+                   device.info().max_allocation <= UINT32_MAX + uint64_t{1} && output_.size() <= INT32_MAX;
+
   // As in NumPy, a number such as 0.5 does not make floats into doubles.
   for (Operand& operand : expression_.operands) {
     if (!has_doubles && operand.number_type == element_type<double>)
@@ -152,6 +156,7 @@ void Formula::add_defines(Defines& defines) const {
       {{"ARRAYS(X)", arrays},
        {"ARRAY_COUNT", array_count},
        {"POSITIONS", has_positions()},
+       {"NARROW_PLACES", narrow_places_},
        {"NUMBERS(X)", numbers},
        {"INDEX_NAME", has_index_ ? "i" : "clkit_index"},
        {"FORMULA", expression_.text},
@@ -174,8 +179,8 @@ Event Formula::launch(const Queue& queue, const Kernel& kernel, const Range& ran
   for (const Operand& operand : expression_.operands) {
     if (!operand.array) arguments.push_back({Argument::Kind::value, operand.number_type, operand.number});
   }
-  const std::vector<uint64_t> words = grid.for_kernel(arrays_.size() + has_positions());
-  const ElementType grid_type{Scalar::unknown, 1, static_cast<uint32_t>(8 * words.size())};
+  const std::vector<uint32_t> words = grid.for_kernel(arrays_.size() + has_positions(), narrow_places_);
+  const ElementType grid_type{Scalar::unknown, 1, static_cast<uint32_t>(4 * words.size())};
   arguments.push_back({Argument::Kind::value, grid_type, words.data()});
   arguments.insert(arguments.end(), rest);
   return queue.launch(kernel, range, {arguments.data(), arguments.size()});

@@ -94,7 +94,7 @@ class Formula {
   std::optional<Encoding> encoding_;
   std::vector<RawView> arrays_;
   size_t lanes_;
-  bool has_index_;
+  bool has_index_, narrow_places_;
 };
 
 }  // namespace clkit::detail

@@ -31,8 +31,6 @@ void cut(const Grid& grid, std::vector<Grid>& parts) {
   }
 }
 
-uint64_t pair_of(uint32_t first, uint32_t second) { return uint64_t{second} << 32 | first; }
-
 }  // namespace
 
 Axis Axis::in_runs(size_t run, Slot slot) const {
@@ -72,13 +70,17 @@ std::vector<Grid> Grid::launches() const {
   return parts;
 }
 
-std::vector<uint64_t> Grid::for_kernel(size_t arrays) const {
-  std::vector<uint64_t> words = {column.length, row.length, pair_of(axes.size(), jobs()), pair_of(span, team),
-                                 pair_of(jobs_each, streams)};
-  words.reserve(128);
+std::vector<uint32_t> Grid::for_kernel(size_t arrays, bool narrow_places) const {
+  std::vector<uint32_t> words;
+  words.reserve(256);
+  const auto add_long = [&](uint64_t number) { words.push_back(number), words.push_back(number >> 32); };
   const auto add = [&](const Place& place) {
-    words.insert(words.end(), place.begin(), place.begin() + first_array_slot + arrays);
+    for (size_t slot = 0; slot < first_array_slot + arrays; ++slot)
+      narrow_places ? words.push_back(place[slot]) : add_long(place[slot]);
   };
+  add_long(column.length), add_long(row.length);
+  for (const size_t number : {axes.size(), jobs(), span, team, jobs_each, size_t{streams}})
+    words.push_back(number);
   for (const Place& place : {start, column.step, row.step}) add(place);
   for (size_t number = 0; number < most_axes; ++number) {
     // Division by a multiplication and a shift (Granlund and Montgomery, 1994), for numbers below 2^31.
@@ -86,9 +88,10 @@ std::vector<uint64_t> Grid::for_kernel(size_t arrays) const {
     uint32_t shift = 0;
     while ((uint64_t{1} << shift) < axis.length) ++shift;
     const uint64_t multiplier = (((uint64_t{1} << shift) - axis.length) << 32) / axis.length + 1;
-    words.insert(words.end(), {pair_of(axis.length, multiplier), shift});
+    add_long(multiplier << 32 | axis.length), add_long(shift);
     add(axis.step);
   }
+  words.resize(round_up(words.size(), 2));
   return words;
 }
 

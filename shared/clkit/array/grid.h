@@ -5,8 +5,14 @@
 
 enum { OUTPUT, INDEX, COLUMN, ROW, FIRST_ARRAY, SLOTS = FIRST_ARRAY + ARRAY_COUNT + POSITIONS };
 
+#if NARROW_PLACES
+typedef uint Offset;
+#else
+typedef ulong Offset;
+#endif
+
 typedef struct {
-  ulong of[SLOTS];
+  Offset of[SLOTS];
 } Place;
 
 typedef struct {
@@ -21,7 +27,7 @@ typedef struct {
   Axis axes[MOST_AXES];
 } Grid;
 
-CLKIT_INLINE Place advanced(Place place, Place step, ulong count) {
+CLKIT_INLINE Place advanced(Place place, Place step, Offset count) {
 #pragma unroll
   for (uint slot = 0; slot < SLOTS; ++slot) place.of[slot] += count * step.of[slot];
   return place;

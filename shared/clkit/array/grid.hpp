@@ -44,8 +44,8 @@ struct Grid {
   /// Grids of no more axes and jobs than a kernel takes, which together do the same.
   std::vector<Grid> launches() const;
   bool is_one_launch() const;
-  /// The struct Grid of grid.h.
-  std::vector<uint64_t> for_kernel(size_t arrays) const;
+  /// The struct Grid of grid.h, whose Places may hold only 32 bits in each slot.
+  std::vector<uint32_t> for_kernel(size_t arrays, bool narrow_places) const;
 };
 
 }  // namespace clkit::detail
