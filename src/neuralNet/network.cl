@@ -11,17 +11,6 @@ kernel void gather(global const float* data, uint features, global const uint* r
   inputs[example * stride + feature] = (value - means[feature]) * scales[feature];
 }
 
-kernel void rectify(global float* activations, uint count) {
-  const size_t i = get_global_id(0);
-  if (i < count) activations[i] = activations[i] < 0 ? 0 : activations[i];
-}
-
-// A unit that was cut off passes no gradient back.
-kernel void rectify_backward(global const float* activations, global float* deltas, uint count) {
-  const size_t i = get_global_id(0);
-  if (i < count) deltas[i] = activations[i] > 0 ? deltas[i] : 0;
-}
-
 // Softmax and cross-entropy. Gives each example's loss and likeliest class, and the derivative of the
 // batch's mean loss by each score.
 kernel void judge(global const float* scores, uint class_count, uint stride, global const uint* rows,

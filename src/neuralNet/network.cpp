@@ -1,6 +1,7 @@
 #include "network.hpp"
 
 #include <clkit/algo/gemm/gemm.hpp>
+#include <clkit/array/map.hpp>
 
 #include <algorithm>
 
@@ -48,8 +49,8 @@ size_t Network::forward(const Buffer<uint32_t>& rows, size_t first) {
     options.ldc = to.stride;
     clkit::gemm(queue_, count, to.width, from.width + 1, from.activations, matrix(weights_, layer),
                 to.activations, options);
-    if (&to != &output)
-      queue_.run(program_.kernel("rectify"), cover(count * to.stride), to.activations, count * to.stride);
+    const Buffer<float> sums = to.activations.slice(0, count * to.stride);
+    if (&to != &output) clkit::map(queue_, {"sum < 0 ? 0 : sum", {{"sum", sums}}}, sums);
   }
 
   queue_.run(program_.kernel("judge"), cover(count), output.activations, output.width, output.stride, rows,
@@ -74,8 +75,12 @@ void Network::backward(size_t count) {
     by_units.ldc = from.stride;
     clkit::gemm(queue_, count, from.width, to.width, to.deltas, matrix(weights_, layer), from.deltas,
                 by_units);
-    queue_.run(program_.kernel("rectify_backward"), cover(count * from.stride), from.activations, from.deltas,
-               count * from.stride);
+    // A unit that was cut off passes no gradient back.
+    const Buffer<float> deltas = from.deltas.slice(0, count * from.stride);
+    clkit::map(queue_,
+               {"activation > 0 ? delta : 0",
+                {{"activation", from.activations.slice(0, deltas.size())}, {"delta", deltas}}},
+               deltas);
   }
 }
 

@@ -26,11 +26,10 @@ int main(int argc, char** argv) try {
   const auto sorted_positions = sample.output<clkit::float4>(n),
              sorted_velocities = sample.output<clkit::float4>(n);
   const clkit::Buffer<uint32_t> keys = sample.output<uint32_t>(n), order = sample.output<uint32_t>(n);
-  const clkit::Buffer<uint32_t> starts(device, tank.cell_count() + 1);
+  const clkit::Buffer<uint32_t> starts(device, tank.cell_count() + 1), strays(device, 1);
 
   const clkit::Program program(device, "particles.cl");
-  const clkit::Kernel find_cells = program.kernel("find_cells"), reorder = program.kernel("reorder"),
-                      collide = program.kernel("collide");
+  const clkit::Kernel find_cells = program.kernel("find_cells"), collide = program.kernel("collide");
 
   // The sum of the counts before a cell is where its balls start, once they are sorted.
   const unsigned key_bits = std::ceil(std::log2(tank.cell_count()));
@@ -39,7 +38,8 @@ int main(int argc, char** argv) try {
     queue.run(find_cells, clkit::cover(n), positions, tank, keys, order, starts, n);
     clkit::exclusive_scan(queue, starts, starts);
     clkit::sort_by_key(queue, keys, order, {clkit::SortOrder::ascending, key_bits});
-    queue.run(reorder, clkit::cover(n), order, positions, velocities, sorted_positions, sorted_velocities, n);
+    clkit::gather(queue, positions, order, sorted_positions, clkit::Axes{0}, strays);
+    clkit::gather(queue, velocities, order, sorted_velocities, clkit::Axes{0}, strays);
   };
   const auto move_balls = [&] {
     queue.run(collide, clkit::cover(n), sorted_positions, sorted_velocities, starts, tank, positions,

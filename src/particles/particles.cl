@@ -27,15 +27,6 @@ kernel void find_cells(global const float4* positions, Tank tank, global uint* k
   atomic_inc(&counts[number]);
 }
 
-// Neighbours in space become neighbours in memory.
-kernel void reorder(global const uint* order, global const float4* positions, global const float4* velocities,
-                    global float4* sorted_positions, global float4* sorted_velocities, uint n) {
-  const uint i = get_global_id(0);
-  if (i >= n) return;
-  sorted_positions[i] = positions[order[i]];
-  sorted_velocities[i] = velocities[order[i]];
-}
-
 // A spring and a damper, which both grow from 0 with the overlap (Hunt and Crossley, 1975).
 CLKIT_INLINE float3 contact_force(Tank tank, float overlap, float3 away, float3 relative_velocity) {
   return overlap * (tank.stiffness * away + tank.damping * relative_velocity);
