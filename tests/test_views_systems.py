@@ -47,6 +47,22 @@ def test_only_the_singular_matrix_is_spoiled_and_named(random, target, n):
         driver(target)("invert", a, inverse)
 
 
+@every_target
+@pytest.mark.parametrize("n, factor", [(4, 30), (6, 10), (6, 100), (12, 30), (40, 3)])
+def test_triangles_and_scaled_columns_are_inverted_accurately(random, target, n, factor):
+    upper = numpy.triu(random.normal(size=(20, n, n)) * factor, 1) + numpy.eye(n)
+    sparse = random.integers(-3, 4, (20, n, n)) * (random.random((20, n, n)) < 0.4) + 4 * n * numpy.eye(n)
+    scales = 2.0 ** random.integers(-40, 40, (20, 1, n))
+    for tame, scale in (upper, 1), (sparse, scales):
+        tame = tame.astype("f4")
+        a, expected = (tame * scale).astype("f4"), numpy.linalg.inv(tame.astype("f8"))
+        for turn in lambda x: x, lambda x: x.transpose(0, 2, 1):
+            inverse = numpy.zeros_like(a)
+            driver(target)("invert", turn(a), turn(inverse))
+            error = inverse * numpy.broadcast_to(scale, (20, 1, n)).transpose(0, 2, 1) - expected
+            assert (abs(error).max((1, 2)) <= 1e-4 * abs(expected).max((1, 2))).all()
+
+
 @pytest.mark.parametrize("of_a, of_b", [((), ()), ((), (4,)), ((4,), ()), ((2, 3), (2, 3)),
                                         ((3, 1), (2,)), ((0,), ())])
 def test_solve_broadcasts_the_batches(random, of_a, of_b):

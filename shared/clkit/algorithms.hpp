@@ -9,6 +9,7 @@
 #include <clkit/algo/gemv/gemv.hpp>
 #include <clkit/algo/histogram/histogram.hpp>
 #include <clkit/algo/invert/invert.hpp>
+#include <clkit/algo/linear/linear.hpp>
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/algo/scan/scan.hpp>
 #include <clkit/algo/search/search.hpp>

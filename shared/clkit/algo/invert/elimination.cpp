@@ -16,6 +16,8 @@ namespace {
 using Table = KernelTable<Inversion>;
 const char* const folder = "clkit/algo/invert/";
 constexpr size_t largest_small = 32;
+// One group does it, in n^3 steps.
+constexpr size_t largest_to_retry = 255;
 
 /// As in pivoting.h.
 struct Places {
@@ -40,7 +42,7 @@ class Finish {
         pivots_(pivots),
         probes_(workspace_.take(job.a.type(), job.matrices * 2 * job.n)) {}
 
-  Event after_small() const { return judge(tuned_["RUN"], false); }
+  Event after_small() { return retry_and_judge(tuned_["RUN"]); }
 
   Event after_blocks(const RawBuffer& work, const RawBuffer& step_of_column,
                      const RawBuffer& column_of_step) {
@@ -50,6 +52,7 @@ class Finish {
     run("put_in_order", by_rows, work, step_of_column, column_of_step, pivots_, measures);
     queue_.run(tuned_.kernel("screen"), in_groups(tuned_, job_.matrices), n, measures, groups, pivots_,
                probes_, job_.status.whole(), job_.status.offset());
+    if (n <= largest_to_retry) return retry_and_judge(1);
     // The larger the matrix, the more rounds are worth their launches. judge does any that are left.
     for (size_t half = 0; half < 2 * std::min(tuned_["ROUNDS"], n / 256); ++half)
       run("advance_probe", by_rows, half % 2, probes_, job_.status.whole(), job_.status.offset());
@@ -69,6 +72,13 @@ class Finish {
   Event run(const char* kernel, const Range& range, const More&... more) const {
     return queue_.run(tuned_.kernel(kernel), range, job_.n, job_.a.buffer.whole(), places_of(job_.a),
                       job_.inverse.buffer.whole(), places_of(job_.inverse), more...);
+  }
+
+  Event retry_and_judge(size_t each) {
+    const size_t groups = divide_up(job_.matrices, each);
+    run("retry", in_groups(tuned_, groups), job_.matrices, each,
+        workspace_.take(job_.a.type(), groups * 3 * job_.n), job_.status.whole(), job_.status.offset());
+    return judge(each, false);
   }
 
   Event judge(size_t each, uint32_t is_screened) const {

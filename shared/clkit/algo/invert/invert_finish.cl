@@ -7,21 +7,17 @@
 // probe -= a * (inverse * probe). A true inverse makes it fade; but a singular a reaches only a subspace, so
 // what lies outside that stays for ever, whatever the inverse is.
 //
-// Interface: 2
+// Interface: 3
 // Example defines: T=float GROUP=256 ROWS=8 RUN=32
 
 #define CLKIT_GROUP_SIZE GROUP
 
-#include <clkit/algo/invert/pivoting.h>
-#include <clkit/cl/collectives.h>
-#include <clkit/cl/philox.h>
+#include <clkit/algo/invert/retry.h>
 
 // About the chance that a random probe has so little outside the subspace.
 #define FADED 0x1p-24f
 // Enough to fade where the inverse has one right digit, and the columns' scales span 24 more.
 #define MOST_ROUNDS 32
-
-#define FOR_OWN(i, end) for (size_t i = get_local_id(0); i < (end); i += GROUP)
 
 // A group writes ROWS rows of the inverse, so that what it reads of a column of a shares a cache line. It
 // leaves three measures of them: the sensitivity, the sum of |inverse|, and the largest element or pivot.
@@ -57,13 +53,11 @@ kernel CLKIT_GROUP(GROUP, 1) void put_in_order(uint n, global const T* a, Places
             measures);
 }
 
-// The pivots give each element the scale of its row.
+// A pivot has the scale of its row, unless the first try broke down.
+CLKIT_INLINE T scale_of(T pivot) { return isfinite(pivot) && pivot != 0 ? pivot : 1; }
+
 CLKIT_INLINE void start_probe(uint n, global const T* pivots, global T* probe) {
-  FOR_OWN(i, n) {
-    uint words[4] = {i, 0, 0, 0};
-    clkit_philox(words, 0);
-    probe[i] = pivots[i] * (1 + clkit_uniform(words[0]));
-  }
+  FOR_OWN(i, n) probe[i] = scale_of(pivots[i]) * random_factor(i);
 }
 
 // A group joins the `count` sets of measures of one matrix. Its status then says whether it is suspect.
@@ -122,7 +116,7 @@ CLKIT_INLINE bool fades(uint rounds, uint n, global const T* a, size_t a_row, gl
     left = 0;
     FOR_OWN(row, n) {
       probe[row] -= dot_of(rows, a + row * a_row, probe + n);
-      left += fabs(probe[row] / pivots[row]);
+      left += fabs(probe[row] / scale_of(pivots[row]));
     }
     left = clkit_group_sum(left, scratch);
   } while (left >= FADED && ++round <= rounds);
@@ -143,7 +137,33 @@ CLKIT_INLINE uint weakest_step(uint n, global const T* a, size_t a_row, global c
   return clkit_group_argmin(least, weakest, scratch);
 }
 
-// A group takes `each` matrices, up to RUN, and looks at those whose status is not 0.
+CLKIT_INLINE void list_suspects(global const uint* status, uint matrices, local uint* suspects,
+                                local uint* count) {
+  if (get_local_id(0) == 0) *count = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  FOR_OWN(i, matrices) {
+    if (status[i] != 0) suspects[atomic_inc(count)] = i;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// In these two a group takes `each` matrices, up to RUN, and looks at those whose status is not 0.
+kernel CLKIT_GROUP(GROUP, 1) void retry(uint n, global T* a, Places in, global T* inverses, Places out,
+                                        ulong matrices, uint each, global T* room, global const uint* status,
+                                        ulong status_offset) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local uint suspects[RUN], suspect_count;
+  const size_t first = get_group_id(0) * each;
+
+  list_suspects(status + status_offset + first, min((ulong)each, matrices - first), suspects, &suspect_count);
+  for (uint suspect = 0; suspect < suspect_count; ++suspect) {
+    const size_t matrix = first + suspects[suspect];
+    improve(n, (Square){a + place_of(in, matrix, 0), in.row, 1},
+            (Square){inverses + place_of(out, matrix, 0), out.row, 1}, room + get_group_id(0) * 3 * n,
+            scratch);
+  }
+}
+
 kernel CLKIT_GROUP(GROUP, 1) void judge(uint n, global const T* all_a, Places in, global T* inverses,
                                         Places out, ulong matrices, uint each, uint is_screened,
                                         global const T* all_pivots, global T* probes, global uint* status,
@@ -153,13 +173,7 @@ kernel CLKIT_GROUP(GROUP, 1) void judge(uint n, global const T* all_a, Places in
   const size_t first = get_group_id(0) * each;
   status += status_offset;
 
-  if (get_local_id(0) == 0) suspect_count = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_OWN(i, min((ulong)each, matrices - first)) {
-    if (status[first + i] != 0) suspects[atomic_inc(&suspect_count)] = i;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-
+  list_suspects(status + first, min((ulong)each, matrices - first), suspects, &suspect_count);
   for (uint suspect = 0; suspect < suspect_count; ++suspect) {
     const size_t matrix = first + suspects[suspect];
     global const T *a = all_a + place_of(in, matrix, 0), *pivots = all_pivots + matrix * n;

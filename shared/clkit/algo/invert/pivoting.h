@@ -32,6 +32,7 @@ CLKIT_INLINE uint pivot_key(T value, uint number, uint numbers) {
 
 // Whether `judge` must look at a matrix. The elimination's errors, of up to about sqrt(n) roundings of the
 // largest element or pivot, can hide a singular matrix only behind an inverse as large as their reciprocal.
+// Few small matrices come near that, so for them there is time to look at less doubtful ones too.
 CLKIT_INLINE uint is_suspect(uint n, T largest, T inverse_sum) {
-  return !(largest * inverse_sum * native_sqrt((float)n) < SINGULAR_SENSITIVITY);
+  return !(largest * inverse_sum * fmax(native_sqrt((float)n), 4096.0f / n / n) < SINGULAR_SENSITIVITY);
 }

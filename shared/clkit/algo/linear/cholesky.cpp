@@ -1,0 +1,84 @@
+// Cholesky: the factor is kept as R = L', whose rows are halved until a block is left.
+
+#include <clkit/algo/linear/common.hpp>
+
+namespace clkit {
+namespace {
+
+using namespace detail;
+
+const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
+  const MatrixTable::File file{"cholesky.cl", nullptr};
+  static const MatrixTable table{
+      "cholesky",
+      linear_folder,
+      {{"nvidia", file, "GROUP=32 BLOCK=32 STRIP=32", {is_small_matrix, "cholesky-small"}},
+       {"nvidia", file, "GROUP=512 BLOCK=64 STRIP=1024"},
+       {"cpu", file, "GROUP=1 BLOCK=32 STRIP=256"},
+       {"portable", file, "GROUP=64 BLOCK=32 STRIP=256"}}};
+  return program_for(queue, table, a);
+}
+
+/// Finishes rows [top, end) of R, which have taken in all those above them.
+void factor(const Queue& queue, const TunedProgram& tuned, const RawView& r, size_t top, size_t end) {
+  const size_t n = rows_of(r);
+  if (end - top <= tuned["BLOCK"]) {
+    const RawView diagonal = block(r, top, end, top, end);
+    queue.run(tuned.kernel("factor_block"), in_groups(tuned, count_of(r)), r.buffer.whole(),
+              MatrixSteps(diagonal), end - top);
+    return substitute(queue, diagonal.transposed(), Triangle::lower, block(r, top, end, end, n));
+  }
+
+  const size_t middle = top + round_up((end - top) / 2, tuned["BLOCK"]);
+  factor(queue, tuned, r, top, middle);
+  // In strips, so that little of the lower triangle is computed.
+  for (size_t first = middle; first < end; first += tuned["STRIP"]) {
+    const size_t last = std::min(first + tuned["STRIP"], end);
+    multiply_add(queue, -1, block(r, top, middle, first, last).transposed(), block(r, top, middle, first, n),
+                 1, block(r, first, last, first, n));
+  }
+  factor(queue, tuned, r, middle, end);
+}
+
+}  // namespace
+
+RawCholesky::RawCholesky(const Queue& queue, const RawView& a, const MatrixStatus& status, Workspace* memory)
+    : Factorization("Cholesky", Form::symmetric, queue, a, status, memory) {
+  if (a.size() > 0) {
+    factor(queue, cholesky_program(queue, factors_), factors_, 0, rows_of(factors_));
+    judge(queue, a, {});
+  }
+  report(queue, status, "is not positive definite");
+}
+
+Event RawCholesky::solve(const Queue& queue, const RawView& b, const RawView& x) const {
+  Checks checks(queue.device(), "Cholesky::solve");
+  const RightSides sides(checks, batch_, factors_.shape(), factors_.type(), b, x);
+  if (sides.empty()) return queue.marker();
+  Workspace workspace(queue);
+  const RawView work = sides.load(queue, workspace);
+  substitute(queue, factors_.transposed(), Triangle::lower, work);
+  substitute(queue, factors_, Triangle::upper, work);
+  return sides.store(queue, work, status_);
+}
+
+Event RawCholesky::determinant(const Queue& queue, const RawView& value) const {
+  return determinants(queue, 2, {}, value, {}, {});
+}
+
+Event RawCholesky::log_determinant(const Queue& queue, const RawView& logarithm) const {
+  return determinants(queue, 2, {}, {}, {}, logarithm);
+}
+
+Event RawCholesky::l(const Queue& queue, const RawView& out) const {
+  Checks checks(queue.device(), "Cholesky::l");
+  Staging staging(queue);
+  const size_t n = rows_of(factors_);
+  const RawBuffer dense =
+      staging.output(check_output(checks, "out", out, factors_.type(), batch_shape(batch_, {n, n})));
+  const TunedProgram& tuned = cholesky_program(queue, factors_);
+  return staging.finish(queue.run(tuned.kernel("write_lower"), in_groups(tuned, count_of(factors_) * n),
+                                  factors_.buffer, MatrixSteps(factors_), n, dense));
+}
+
+}  // namespace clkit

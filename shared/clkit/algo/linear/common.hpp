@@ -1,0 +1,130 @@
+// What the parts of this folder share. Inside it, matrices are Views of three axes, the first for the batch.
+#pragma once
+
+#include <clkit/algo/linear/linear.hpp>
+#include <clkit/array/matrices.hpp>
+#include <clkit/array/staging.hpp>
+#include <clkit/tuning/kernel_table.hpp>
+
+namespace clkit::detail {
+
+inline constexpr const char* linear_folder = "clkit/algo/linear/";
+
+inline size_t count_of(const RawView& matrices) { return matrices.shape()[0]; }
+inline size_t rows_of(const RawView& matrices) { return matrices.shape()[1]; }
+inline size_t columns_of(const RawView& matrices) { return matrices.shape()[2]; }
+
+/// As in common.h. It goes to a kernel after the whole() buffer.
+struct MatrixSteps {
+  explicit MatrixSteps(const RawView& matrices)
+      : start(matrices.buffer.offset()),
+        matrix(matrices.layout.strides[0]),
+        row(matrices.layout.strides[1]),
+        column(matrices.layout.strides[2]) {}
+
+  int64_t start, matrix, row, column;
+};
+
+/// Rows [top, bottom) of columns [left, right).
+RawView block(const RawView& matrices, size_t top, size_t bottom, size_t left, size_t right);
+/// From the workspace, if there is one.
+RawBuffer allocate(const Queue& queue, Workspace* memory, ElementType type, size_t count);
+/// New matrices with dense columns.
+RawView new_matrices(const Queue& queue, Workspace* memory, ElementType type, const Shape& shape);
+/// With the batch's own axes in place of the first.
+RawView with_batch(const RawView& matrices, const Shape& batch);
+/// A number for each matrix, which broadcasts over its elements.
+RawView for_each_matrix(const RawBuffer& numbers, const Shape& batch);
+
+/// The view with its batch as one axis. If it cannot be that where it lies, `otherwise` gives a stand-in.
+RawView as_matrices(Staging& staging, const RawView& view, RawBuffer (Staging::*otherwise)(const RawView&));
+/// As a matrix of one row.
+RawView diagonal_of(const RawView& matrices);
+/// To new_matrices().
+void write_identity(const Queue& queue, const RawView& matrices);
+
+/// c = alpha * a * b + beta * c.
+Event multiply_add(const Queue& queue, double alpha, const RawView& a, const RawView& b, double beta,
+                   const RawView& c);
+/// x = a^-1 * x, for the triangle of a.
+void substitute(const Queue& queue, const RawView& a, Triangle triangle, const RawView& x);
+
+/// Checks the input `a`, and returns its batch.
+Shape check_matrices(Checks& checks, const RawView& a, bool square);
+/// Checks an output of a's type.
+RawView check_output(Checks& checks, const char* name, const RawView& out, ElementType type,
+                     const Shape& shape);
+void check_status(Checks& checks, const MatrixStatus& status, const Shape& batch);
+/// "the matrix", or "matrix 3 of the batch".
+std::string name_of_matrix(size_t matrix, size_t count);
+/// Copies the words to `status`, or else waits, and throws for the first that is not 0.
+void report_status(const Queue& queue, const char* name, const Buffer<uint32_t>& words,
+                   const MatrixStatus& status, const char* fault);
+
+/// A QR factorization. Q is a product of reflections 1 - v * v', and a block of those is
+/// 1 - V * U^-1 * V', where U is the unit upper triangle of V' * V.
+struct Reflections {
+  /// Room for R and for the products of the matrices a, which factor() turns into the vectors.
+  static Reflections of(const Queue& queue, Workspace* memory, const RawView& a);
+
+  /// Without `keeps_q`, only R is of use afterwards.
+  void factor(const Queue& queue, bool keeps_q = true) const;
+  /// x = Q * x, or Q' * x, with the square Q.
+  void apply(const Queue& queue, const RawView& x, bool transposed) const;
+  /// Writes Q's first columns to new_matrices().
+  void write_q(const Queue& queue, const RawView& q) const;
+  /// Turns b into the x that leaves the least residual, at its top.
+  void solve(const Queue& queue, const RawView& b) const;
+
+  RawView vectors, r, products;  // those of each block stand side by side
+};
+
+/// The b and x of a solver, checked. All the b that share a matrix of a become columns of one matrix.
+class RightSides {
+ public:
+  /// `a` has three axes, and stands for a batch of this shape.
+  RightSides(Checks& checks, const Shape& batch, const Shape& a, ElementType type, const RawView& b,
+             const RawView& x, InPlace in_place = InPlace::allowed);
+
+  bool empty() const { return x_.size() == 0; }
+  size_t columns() const { return columns_; }
+  /// b in new matrices, which have room for x too.
+  RawView load(const Queue& queue, Workspace& workspace) const;
+  /// Writes x from the top of such matrices. Those whose status, if any, is not 0 give NaN.
+  Event store(const Queue& queue, const RawView& work, const Buffer<uint32_t>& status = {}) const;
+  /// Writes b to the top of matrices with a's batch and columns().
+  void write_b(const Queue& queue, const RawView& work) const;
+
+ private:
+  /// The top rows of such matrices, in the shape of b or x.
+  RawView spread(const RawView& work, size_t rows) const;
+
+  Shape batch_;  // of a, with as many axes as that of x
+  RawView b_, x_;
+  size_t columns_ = 0;
+};
+
+/// The kernels of judge.cl, for matrices of this size.
+const TunedProgram& judge_program(const Queue& queue, const RawView& matrices);
+/// For each column: the sum of its magnitudes, or the largest of those in the upper triangle.
+enum class Measure : uint32_t { sum, largest_of_upper };
+void measure_columns(const Queue& queue, const RawView& matrices, Measure measure, const RawBuffer& out);
+/// Gives a status to each upper triangle r.
+void judge_rank(const Queue& queue, const RawView& r, const Buffer<uint32_t>& status);
+
+/// A table for kernels in which one group works on a whole matrix, or on a panel of its columns.
+using MatrixTable = KernelTable<RawView, std::nullptr_t>;
+const TunedProgram& program_for(const Queue& queue, const MatrixTable& table, const RawView& matrices);
+inline bool is_small_matrix(const Device& /*device*/, const RawView& matrices) {
+  return rows_of(matrices) <= 32 && columns_of(matrices) <= 32;
+}
+/// Whether two of its columns fit in so many bytes.
+template <size_t Bytes>
+bool is_held_in(const Device& /*device*/, const RawView& matrices) {
+  return 2 * (rows_of(matrices) | 1) * matrices.type().size <= Bytes;
+}
+/// How many of these columns make a panel: all, up to the row's WHOLE, or else its WIDTH, if they fit in its
+/// HELD bytes of local memory.
+size_t panel_width(const TunedProgram& tuned, const RawView& matrices);
+
+}  // namespace clkit::detail

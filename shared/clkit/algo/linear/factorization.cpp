@@ -1,0 +1,97 @@
+// What the three factorizations share: the checks, the copy, the verdicts and the determinant.
+
+#include <clkit/algo/linear/common.hpp>
+
+namespace clkit {
+
+using namespace detail;
+
+namespace {
+
+Shape checked_batch(const char* name, const Queue& queue, const RawView& a, bool square,
+                    const MatrixStatus& status) {
+  Checks checks(queue.device(), name);
+  Shape batch = check_matrices(checks, a, square);
+  check_status(checks, status, batch);
+  return batch;
+}
+
+}  // namespace
+
+const TunedProgram& detail::judge_program(const Queue& queue, const RawView& matrices) {
+  const MatrixTable::File file{"judge.cl", nullptr};
+  static const MatrixTable table{"judge",
+                                 linear_folder,
+                                 {{"nvidia", file, "GROUP=32 TEAM=4", {is_small_matrix, "judge-small"}},
+                                  {"nvidia", file, "GROUP=512 TEAM=32"},
+                                  {"cpu", file, "GROUP=1 TEAM=1"},
+                                  {"portable", file, "GROUP=64 TEAM=8"}}};
+  return program_for(queue, table, matrices);
+}
+
+void detail::measure_columns(const Queue& queue, const RawView& matrices, Measure measure,
+                             const RawBuffer& out) {
+  const TunedProgram& tuned = judge_program(queue, matrices);
+  const size_t groups = divide_up(columns_of(matrices), std::max<size_t>(tuned.group() / tuned["TEAM"], 32));
+  queue.run(tuned.kernel("measure_columns"), in_groups(tuned, groups * count_of(matrices)),
+            matrices.buffer.whole(), MatrixSteps(matrices), rows_of(matrices), columns_of(matrices), groups,
+            static_cast<uint32_t>(measure), out);
+}
+
+void detail::judge_rank(const Queue& queue, const RawView& r, const Buffer<uint32_t>& status) {
+  Workspace workspace(queue);
+  const RawBuffer largest = workspace.take(r.type(), count_of(r) * columns_of(r));
+  measure_columns(queue, r, Measure::largest_of_upper, largest);
+  const TunedProgram& tuned = judge_program(queue, r);
+  queue.run(tuned.kernel("judge_rank"), in_groups(tuned, count_of(r)), r.buffer.whole(), MatrixSteps(r),
+            rows_of(r), columns_of(r), largest, workspace.take(r.type(), count_of(r) * rows_of(r)), status);
+}
+
+Factorization::Factorization(const char* name, Form form, const Queue& queue, const RawView& a,
+                             const MatrixStatus& status, Workspace* memory)
+    : name_(name),
+      batch_(checked_batch(name, queue, a, form != Form::any, status)),
+      factors_(new_matrices(queue, memory, a.type(),
+                            {element_count(batch_), a.shape()[batch_.size()], a.shape().back()})),
+      status_(allocate(queue, memory, element_type<uint32_t>, count_of(factors_))) {
+  // The lower triangle of a symmetric matrix becomes the upper, where the other two have their factor.
+  copy(queue, form == Form::symmetric ? a.transposed() : a, with_batch(factors_, batch_));
+  if (a.size() == 0) queue.fill(status_, 0);
+}
+
+void Factorization::judge(const Queue& queue, const RawView& a, const Buffer<uint32_t>& pivots) const {
+  Staging staging(queue);
+  const size_t count = count_of(factors_), n = rows_of(factors_);
+  const RawBuffer largest = staging.take(a.type(), count * n);
+  measure_columns(queue, factors_, Measure::largest_of_upper, largest);
+  const RawView input = as_matrices(staging, a, &Staging::input);
+  const TunedProgram& tuned = judge_program(queue, factors_);
+  queue.run(tuned.kernel("judge_factors"), in_groups(tuned, count), factors_.buffer, MatrixSteps(factors_), n,
+            pivots, largest, input.buffer.whole(), MatrixSteps(input), staging.take(a.type(), 2 * count * n),
+            status_);
+}
+
+void Factorization::report(const Queue& queue, const MatrixStatus& status, const char* fault) const {
+  report_status(queue, name_, status_, status, fault);
+}
+
+Event Factorization::determinants(const Queue& queue, uint32_t power, const Buffer<uint32_t>& pivots,
+                                  const std::optional<RawView>& value, const std::optional<RawView>& sign,
+                                  const std::optional<RawView>& logarithm) const {
+  Checks checks(queue.device(), name_);
+  Staging staging(queue);
+  const ElementType type = factors_.type();
+  const auto output = [&](const char* name, const std::optional<RawView>& out) {
+    return out ? staging.output(check_output(checks, name, *out, type, batch_))
+               : staging.take(type, count_of(factors_));
+  };
+  const RawBuffer values = output("value", value), signs = output("sign", sign),
+                  logarithms = output("logarithm", logarithm);
+  const TunedProgram& tuned = judge_program(queue, factors_);
+  return staging.finish(queue.run(tuned.kernel("determinant"),
+                                  cover(count_of(factors_)).groups(tuned.group()), factors_.buffer,
+                                  MatrixSteps(factors_), rows_of(factors_), count_of(factors_), power, pivots,
+                                  values, signs, logarithms));
+}
+
+}  // namespace clkit

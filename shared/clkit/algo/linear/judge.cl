@@ -1,0 +1,228 @@
+// What is asked of finished factors: whether they can be trusted, the condition number and the determinant.
+//
+// Rounding seldom leaves a pivot of exactly 0. So a small one only makes its matrix a suspect, and one group
+// then tries the factors on a vector.
+//
+// Example defines: T=float GROUP=256 TEAM=32
+// Example defines: T=double GROUP=1 TEAM=1
+
+#include <clkit/algo/linear/common.h>
+
+// About the chance that a random probe has so little of a null vector in it.
+#define FADED 0x1p-24f
+#define MOST_ROUNDS 32
+#define TEAMS (GROUP > TEAM ? GROUP / TEAM : 1)
+
+// From -1 to 1.
+CLKIT_INLINE T noise(uint i, uint j) {
+  uint bits = (i + 1) * 0x9e3779b9 ^ (j + 1) * 0x85ebca6b;
+  bits = (bits ^ bits >> 15) * 0xc2b2ae35;
+  return (int)((bits ^ bits >> 13) * 0x27d4eb2f) * 0x1p-31f;
+}
+
+// A team takes a column. Its largest is NaN or infinite if one of its elements is.
+kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a, uint rows, uint columns,
+                                                  uint groups_each, uint is_largest, global T* out) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  const size_t matrix = get_group_id(0) / groups_each;
+  for (uint left = get_group_id(0) % groups_each * TEAMS; left < columns; left += groups_each * TEAMS) {
+    IN_ANY_ORDER
+    const uint j = left + clkit_local_id() / TEAM, end = j >= columns ? 0
+                                                         : is_largest ? min(j + 1, rows)
+                                                                      : rows;
+    global const T* column = a + place_of(of_a, matrix, 0, min(j, columns - 1));
+    T sum = 0;
+    uint key = 0;
+    FOR_TEAM(i, 0, end, GROUP / TEAMS) {
+      const uint candidate = magnitude_key(column[i]);
+      sum += fabs(column[i]), key = candidate > key ? candidate : key;
+    }
+    sum = clkit_team_sum(sum, TEAM, scratch);
+    key = clkit_team_max(key, TEAM, scratch);
+    if (j < columns && clkit_local_id() % TEAM == 0)
+      out[matrix * columns + j] = is_largest ? magnitude_of(key) : sum;
+  }
+}
+
+typedef struct {
+  global const T* first;
+  size_t row, column;
+} Matrix;
+
+CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps) {
+  return (Matrix){a + place_of(steps, get_group_id(0), 0, 0), steps.row, steps.column};
+}
+CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.row}; }
+CLKIT_INLINE T at(Matrix a, size_t i, size_t j) { return a.first[i * a.row + j * a.column]; }
+
+// x = a^-1 * x, for one triangle of a.
+CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, global T* x) {
+  synchronize();
+  for (uint step = 0; step < n; ++step) {
+    const uint k = is_upper ? n - 1 - step : step;
+    const T known = is_unit ? x[k] : x[k] / at(a, k, k);
+    FOR_OWN(i, is_upper ? 0 : k + 1, is_upper ? k : n) x[i] -= at(a, i, k) * known;
+    synchronize();
+  }
+  FOR_OWN(i, 0, is_unit ? 0 : n) x[i] /= at(a, i, i);
+  synchronize();
+}
+
+// The least ratio of a pivot to the largest of its column, and its step. What is not finite counts as 0.
+CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T* largest, uint* step,
+                                 local uint* scratch) {
+  ulong key = ULONG_MAX;
+  FOR_OWN(j, 0, columns) {
+    const float ratio = !isfinite(largest[j]) ? 0
+                        : j < n               ? (float)fmin(fabs(at(u, j, j)) / largest[j], 1)
+                                              : 1;
+    // A ratio that is too small for a float is still not 0.
+    const uint rank = j < n && at(u, j, j) == 0 ? 0 : max(as_uint(ratio), (uint)isfinite(largest[j]));
+    key = min(key, upsample(rank, (uint)j));
+  }
+  key = clkit_group_min(key, scratch);
+  *step = min((uint)key, n - 1);
+  return key >> 32 == 0 ? 0 : fmax(as_float((uint)(key >> 32)), FLT_MIN);
+}
+
+// The ratio below which a pivot may be nothing but rounding errors.
+CLKIT_INLINE float suspect_ratio(uint n) { return fmin(2 * sqrt(n * EPSILON), 0x1p-6f); }
+
+// Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
+CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, global const T* x) {
+  T sum = 0, lost = 0;
+  for (uint j = 0; j < n; ++j) {
+    const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
+    // As an fma, which no compiler joins with the sum.
+    const T term = fma(element, x[j], (T)0), next = sum + term, taken = next - sum;
+    lost += (sum - (next - taken)) + (term - taken) + fma(element, x[j], -term) + jitter * noise(i, j) * term;
+    sum = next;
+  }
+  return sum + lost;
+}
+
+// A probe goes through rounds of probe -= (L * U)^-1 * P * a * probe. It fades if the factors give a right
+// digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved
+// by what rounding could do to them. Without pivots the factors are Cholesky's, and L is the transpose of U.
+kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps of_factors, uint n,
+                                                global const uint* pivots, global const T* largest,
+                                                global const T* input, Steps of_input, global T* probe,
+                                                global uint* status) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  const size_t matrix = get_group_id(0);
+  const Matrix lu = matrix_of(factors, of_factors), a = matrix_of(input, of_input);
+  const bool is_symmetric = pivots == 0;
+  largest += matrix * n, probe += matrix * 2 * n;
+  global T* change = probe + n;
+
+  uint step, faded = 0, round = 0;
+  const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
+  if ((is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n)) faded = 2;
+  while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
+    FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
+    synchronize();
+    FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, i, n, faded * 2 * EPSILON, probe);
+    synchronize();
+    for (uint k = 0; k < (clkit_local_id() == 0 && !is_symmetric ? n : 0); ++k)
+      SWAP(change[k], change[pivots[matrix * n + k]]);
+    substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
+    substitute(lu, n, true, false, change);
+    T left = 0;
+    FOR_OWN(j, 0, n) left += fabs(probe[j] -= change[j]) * sqrt(largest[j]);
+    left = clkit_group_sum(left, scratch);
+    faded += left < FADED;
+    round = left < FADED ? 0 : isfinite(left) ? round + 1 : MOST_ROUNDS;
+  }
+  if (clkit_local_id() == 0) status[matrix] = faded == 2 ? 0 : step + 1;
+}
+
+// Estimates the least singular value of the triangle r, with its columns scaled to length 1, by one round of
+// inverse iteration.
+kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_factors, uint n, uint columns,
+                                             global T* largest, global T* probe, global uint* status) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  const size_t matrix = get_group_id(0);
+  const Matrix r = matrix_of(factors, of_factors);
+  global T* lengths = largest + matrix * columns;
+  probe += matrix * n;
+
+  uint step;
+  const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
+  const uint tried = ratio > 0 && ratio <= suspect_ratio(n) ? n : 0;
+  FOR_OWN(j, 0, tried) {
+    T squares = 0;
+    for (uint i = 0; i <= j; ++i) squares += at(r, i, j) / lengths[j] * (at(r, i, j) / lengths[j]);
+    lengths[j] *= sqrt(squares);
+    probe[j] = noise(n, j) * EPSILON;
+  }
+  substitute(r, tried, true, false, probe);
+  T squares = 0;
+  FOR_OWN(j, 0, tried) probe[j] *= lengths[j], squares += probe[j] * probe[j];
+  const T scale = rsqrt(clkit_group_sum(squares, scratch));
+  FOR_OWN(j, 0, tried) probe[j] = probe[j] * scale * lengths[j];
+  substitute(transposed(r), tried, false, false, probe);
+  squares = 0;
+  FOR_OWN(j, 0, tried) squares += probe[j] * probe[j];
+  squares = clkit_group_sum(squares, scratch);
+
+  const bool is_regular = ratio > 0 && (tried == 0 || (scale > 0 && rsqrt(squares) > 4 * EPSILON));
+  if (clkit_local_id() == 0) status[matrix] = is_regular ? 0 : step + 1;
+}
+
+// Hager's method: climbs from column to column of the inverse, towards the largest. The last round tries
+// Higham's alternating vector. The swaps only reorder those columns, so they are left out.
+kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, Steps of_factors, uint n,
+                                                     global const T* column_sums, global const uint* status,
+                                                     global T* x, global T* estimates) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  const size_t matrix = get_group_id(0);
+  const Matrix lu = matrix_of(factors, of_factors);
+  const uint last = 4;
+  x += matrix * n;
+
+  T norm = 0, estimate = 0;
+  FOR_OWN(j, 0, n) norm = fmax(norm, column_sums[matrix * n + j]);
+  norm = clkit_group_max(norm, scratch);
+  // The vectors are scaled so that they neither overflow nor vanish.
+  const T scale = sqrt(norm);
+  uint column = 0;
+  for (uint round = 0; round <= last; ++round) {
+    FOR_OWN(i, 0, n) {
+      const T alternating = (i % 2 ? -1 : 1) * (1 + (T)i / n) / (1.5f * n);
+      x[i] = scale * (round == 0 ? (T)1 / n : round == last ? alternating : i == column);
+    }
+    substitute(lu, n, false, true, x);
+    substitute(lu, n, true, false, x);
+    T sum = 0;
+    FOR_OWN(i, 0, n) sum += fabs(x[i]), x[i] = copysign(scale, x[i]);
+    estimate = fmax(estimate, clkit_group_sum(sum, scratch) * scale);
+
+    const uint climbing = round + 1 < last ? n : 0;
+    substitute(transposed(lu), climbing, false, false, x);
+    substitute(transposed(lu), climbing, true, true, x);
+    ulong key = 0;
+    FOR_OWN(i, 0, climbing) key = max(key, upsample(magnitude_key(x[i]), (uint)i));
+    column = clkit_group_max(key, scratch);
+  }
+  if (clkit_local_id() == 0) estimates[matrix] = status[matrix] ? INFINITY : estimate;
+}
+
+// A work-item takes a matrix. The exponent is kept apart, so nothing overflows on the way.
+kernel CLKIT_GROUP(GROUP, 1) void determinant(global const T* factors, Steps of_factors, uint n, ulong count,
+                                              uint power, global const uint* pivots, global T* values,
+                                              global T* signs, global T* logarithms) {
+  const size_t matrix = get_global_id(0);
+  if (matrix >= count) return;
+  T fraction = 0.5f;
+  int exponent = 1;
+  for (uint k = 0; k < n; ++k) {
+    int of_pivot, of_product;
+    const T pivot = frexp(factors[place_of(of_factors, matrix, k, k)], &of_pivot);
+    const T factor = power == 2 ? pivot * pivot : pivots[matrix * n + k] == k ? pivot : -pivot;
+    fraction = frexp(fraction * factor, &of_product);
+    exponent += (int)power * of_pivot + of_product;
+  }
+  values[matrix] = ldexp(fraction, exponent);
+  signs[matrix] = isnan(fraction) ? fraction : sign(fraction);
+  logarithms[matrix] = log(2 * fabs(fraction)) + (exponent - 1) * log((T)2);
+}

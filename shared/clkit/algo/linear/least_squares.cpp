@@ -1,0 +1,90 @@
+// Least squares by QR. A tall problem is first made short: reflections change no residual, so a run of rows
+// of [a b] may be replaced by its R. All the runs are factored at once, as a batch.
+
+#include <clkit/algo/linear/common.hpp>
+
+namespace clkit {
+namespace {
+
+using namespace detail;
+
+/// The rows of a run: on a GPU, about what one group holds, and on a CPU what its cache does.
+size_t run_length(const Device& device, size_t columns, ElementType type) {
+  const size_t bytes = device.traits().cpu ? 256 << 10 : 72 << 10;
+  return std::max(4 * columns, std::min<size_t>(bytes / type.size / columns - 1, 1024) / 2 * 2);
+}
+
+/// Matrices of `rows` rows that are still to be written, and zeros up to a whole number of runs.
+RawView padded(const Queue& queue, Workspace& workspace, ElementType type, const Shape& shape, size_t run) {
+  const size_t count = shape[0], rows = shape[1] > run ? round_up(shape[1], run) : shape[1],
+               columns = shape[2];
+  // The matrices lie one below the other, so that all their runs are the same step apart.
+  RawView all = new_matrices(queue, &workspace, type, {1, count * rows, columns});
+  all.layout = Layout({count, rows, columns}, {rows, 1, all.layout.strides[2]});
+  if (rows > shape[1]) map(queue, {"0", {}}, all.sliced(1, shape[1], rows));
+  return all;
+}
+
+/// Returns the R of [a b].
+RawView shorten(const Queue& queue, Workspace& workspace, const RawView& a, const Shape& batch,
+                const Shape& shape, const RightSides& sides, size_t run) {
+  const size_t count = shape[0], n = shape[2], columns = n + sides.columns();
+  RawView rest = padded(queue, workspace, a.type(), {count, shape[1], columns}, run);
+  copy(queue, a, with_batch(block(rest, 0, shape[1], 0, n), batch));
+  sides.write_b(queue, rest.sliced(2, n, columns));
+  for (;;) {
+    const size_t runs = divide_up(rows_of(rest), run), length = rows_of(rest) / runs;
+    const RawView pieces =
+        rest.with(Layout({count * runs, length, columns}, {length, 1, rest.layout.strides[2]}));
+    const Reflections qr = Reflections::of(queue, &workspace, pieces);
+    qr.factor(queue, false);
+    if (runs == 1) return qr.r;
+    rest = padded(queue, workspace, a.type(), {count, runs * columns, columns}, run);
+    copy(queue, with_batch(qr.r, {count, runs}),
+         rest.sliced(1, 0, runs * columns).reshaped({count, runs, columns, columns}));
+  }
+}
+
+}  // namespace
+
+Event least_squares(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
+                    const MatrixStatus& status) {
+  constexpr size_t most_columns_for_runs = 256;
+  Checks checks(queue.device(), "least_squares");
+  const Shape batch = check_matrices(checks, a, false);
+  const size_t count = element_count(batch), m = a.shape()[batch.size()], n = a.shape().back();
+  const RightSides sides(checks, batch, {count, m, n}, a.type(), b, x);
+  check_status(checks, status, batch);
+
+  Workspace workspace(queue);
+  const Buffer<uint32_t> words = workspace.take<uint32_t>(count);
+  const size_t columns = n + sides.columns(), run = run_length(queue.device(), columns + !columns, a.type());
+  if (a.size() == 0) {
+    queue.fill(words, 0);
+    if (!sides.empty()) sides.store(queue, sides.load(queue, workspace));
+  } else if (m > 2 * run && columns <= most_columns_for_runs && !sides.empty()) {
+    const RawView both = shorten(queue, workspace, a, batch, {count, m, n}, sides, run);
+    const RawView r = block(both, 0, n, 0, n), work = block(both, 0, n, n, columns);
+    judge_rank(queue, r, words);
+    substitute(queue, r, Triangle::upper, work);
+    sides.store(queue, work, words);
+  } else {
+    const RawView tall = new_matrices(queue, &workspace, a.type(), {count, std::max(m, n), std::min(m, n)});
+    copy(queue, m < n ? a.transposed() : a, with_batch(tall, batch));
+    const Reflections qr = Reflections::of(queue, &workspace, tall);
+    qr.factor(queue);
+    judge_rank(queue, qr.r, words);
+    const RawView work = sides.load(queue, workspace);
+    if (m < n) {  // a = R' * Q'
+      substitute(queue, qr.r.transposed(), Triangle::lower, work.sliced(1, 0, m));
+      qr.apply(queue, work, false);
+    } else {
+      qr.solve(queue, work);
+    }
+    sides.store(queue, work, words);
+  }
+  report_status(queue, "least_squares", words, status, "lacks full rank");
+  return queue.marker();
+}
+
+}  // namespace clkit

@@ -1,0 +1,93 @@
+// Householder's QR, of the band of columns that ends at `right`. A column of a becomes the vector v of its
+// reflection 1 - v * v', with zeros above the diagonal, and R goes to a matrix of its own.
+//
+// Example defines: T=float GROUP=512 TEAM=64 HELD=32768
+// Example defines: T=double GROUP=1 TEAM=1 HELD=0
+
+#include <clkit/algo/linear/panel.h>
+
+#define OWN_TEAM (GROUP > TEAM ? TEAM : GROUP)
+
+// Reflects the panel's columns from `first` on, a team for each. Above `row`, v is 0.
+#define DEFINE_REFLECT(name, space)                                                                 \
+  CLKIT_INLINE void name(Panel panel, Index first, Index row, space const T* restrict v,            \
+                         local uint* scratch) {                                                     \
+    for (Index left = first; left < panel.columns; left += GROUP / OWN_TEAM) {                      \
+      IN_ANY_ORDER                                                                                  \
+      const Index j = left + clkit_local_id() / OWN_TEAM, end = j < panel.columns ? panel.rows : 0; \
+      IN_PANEL T* restrict column = column_of(panel, min(j, panel.columns - 1));                    \
+      T sum = 0;                                                                                    \
+      FOR_TEAM(i, row, end, OWN_TEAM) sum += v[i] * column[i];                                      \
+      sum = clkit_team_sum(sum, OWN_TEAM, scratch);                                                 \
+      FOR_TEAM(i, row, end, OWN_TEAM) column[i] -= sum * v[i];                                      \
+    }                                                                                               \
+  }
+DEFINE_REFLECT(reflect_by_finished, global)
+DEFINE_REFLECT(reflect_by_own, IN_PANEL)
+
+CLKIT_INLINE T sum_of_squares(IN_PANEL const T* x, Index from, Index end, T unit) {
+  T sum = 0;
+  FOR_OWN(i, from, end) {
+    const T scaled = x[i] * unit, square = scaled * scaled;
+    {
+      IN_ANY_ORDER
+      sum += square;
+    }
+  }
+  return sum;
+}
+
+// Turns a column into its vector, and returns R's diagonal element. As in LAPACK, a column that is 0 below
+// the diagonal is not reflected.
+CLKIT_INLINE T make_vector(IN_PANEL T* x, Index row, Index rows, local uint* scratch) {
+  const T diagonal = x[row];
+  uint key = 0;
+  FOR_OWN(i, row + 1, rows) key = magnitude_key(x[i]) > key ? magnitude_key(x[i]) : key;
+  key = clkit_group_max(key, scratch);
+
+  // A power of two keeps the squares in range.
+  const int limit = IS_DOUBLE ? 1020 : 124;
+  const T unit = ldexp((T)1, -clamp(ilogb(magnitude_of(max(key, magnitude_key(diagonal)))), -limit, limit));
+  const T below = clkit_group_sum(sum_of_squares(x, row + 1, rows, unit), scratch), first = diagonal * unit;
+  const T length = copysign(sqrt(below + first * first), first), head = first + length;
+  const T scale = key == 0 ? 0 : sqrt(2 / (below + head * head));
+  synchronize();
+  FOR_OWN(i, row, rows) x[i] = (i == row ? head : x[i] * unit) * scale;
+  return key == 0 ? diagonal : -length / unit;
+}
+
+// The panel at `top` is the next to be factored, and `steps` columns before it were finished last.
+kernel CLKIT_GROUP(GROUP, 1) void advance_band(global T* a, Steps of_a, uint m, uint top, uint steps,
+                                               uint right, uint width, uint panels, global T* r, Steps of_r,
+                                               uint r_rows) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  DECLARE_ROOM(room);
+  const uint first = top + get_group_id(0) % panels * width, previous = top - steps;
+  const size_t matrix = get_group_id(0) / panels;
+  a += place_of(of_a, matrix, 0, 0);
+  r += place_of(of_r, matrix, 0, first);
+  global T* own = a + first * of_a.column;
+
+  const Panel panel = hold(own + previous, of_a.column, m - previous, min(width, right - first), room);
+  synchronize();
+  for (uint k = previous; k < top; ++k)
+    reflect_by_finished(panel, 0, 0, a + k * of_a.column + previous, scratch);
+  synchronize();
+
+  const uint factored = first == top ? panel.columns : 0;
+  for (uint k = 0; k < factored; ++k) {
+    const T diagonal = make_vector(column_of(panel, k), steps + k, panel.rows, scratch);
+    if (clkit_local_id() == 0) r[(top + k) * of_r.row + k * of_r.column] = diagonal;
+    synchronize();
+    reflect_by_own(panel, k + 1, steps + k, column_of(panel, k), scratch);
+    synchronize();
+  }
+  put_back(panel, own + previous, of_a.column);
+  synchronize();
+
+  for (uint k = 0; k < factored; ++k) {
+    global T *from = own + k * of_a.column, *to = r + k * of_r.column;
+    FOR_OWN(i, 0, top + k) to[i * of_r.row] = from[i], from[i] = 0;
+    FOR_OWN(i, top + k + 1, r_rows) to[i * of_r.row] = 0;
+  }
+}
