@@ -74,9 +74,11 @@ void invert(clkit::Sample& sample, const Settings& settings) {
 
   const double operations = 2.0 * count * n * n * n;
   const bool large = operations > (sample.device().traits().large ? 2e11 : 1e9);
+  const bool unsuited = sample.chosen_step().empty() && check.defeats_plain_pivoting();
+  const char* const reason = "needs other pivots for this matrix";
   clkit::Ladder ladder(sample);
-  ladder.add("three-kernels", on_tableaus(step_by_step)).too_slow_if(large);
-  ladder.add("one-group", on_tableaus(in_one_group)).too_slow_if(large || n > 256);
+  ladder.add("three-kernels", on_tableaus(step_by_step)).too_slow_if(large).skip_if(unsuited, reason);
+  ladder.add("one-group", on_tableaus(in_one_group)).too_slow_if(large || n > 256).skip_if(unsuited, reason);
   ladder.add("library", [&] { clkit::invert(queue, n, a, inverse, status); });
   ladder.check({inverse}, [&] { return check(queue.download(inverse)); });
   if (!settings.output.empty()) {

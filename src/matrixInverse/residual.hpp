@@ -27,6 +27,8 @@ class InverseCheck {
         require_regular(index, a, error);
         return {false, clkit::format("the inverse of matrix %zu is off by %.3g%%", index, 100 * error)};
       }
+      if (const Residual off = forward_error(a, inverse); !(off.largest <= off.allowed))
+        return {false, clkit::format("the inverse of matrix %zu is off by %.3g%%", index, 100 * off.largest)};
       // Elimination keeps the residual small on one side only: inverse * a after row operations, and
       // a * inverse after column operations. The other may be larger by the condition number.
       Residual found = residual(a, inverse);
@@ -34,6 +36,19 @@ class InverseCheck {
       comparison.add(index, found.largest, 0, found.allowed);
     }
     return comparison;
+  }
+
+  /// Whether plain elimination with pivots along columns, as in gauss_jordan.cl, loses digits that these
+  /// matrices have. It does for a lower triangle with large elements.
+  bool defeats_plain_pivoting() const {
+    if (source_.empty() || matrices_.size() * n_ > 1e9) return false;
+    for (size_t start = 0; start < matrices_.size(); start += n_ * n_) {
+      const Matrix a{&matrices_[start], n_, 1};
+      const std::vector<Real> inverse = invert_on_host<Real>(a);
+      const Residual off = forward_error(a, {inverse.data(), n_, 1});
+      if (!(32 * off.largest <= off.allowed)) return true;
+    }
+    return false;
   }
 
  private:
@@ -65,16 +80,42 @@ class InverseCheck {
     double largest = 0, allowed = 0;
   };
 
-  /// How far inverse * a moves the probe, and how far rounding could. Each element is in the units of its
-  /// column of a, or the largest column would set a tolerance that hides the errors of all the others.
-  Residual residual(const Matrix& a, const Matrix& inverse) const {
-    Vector units(n_), probe(n_);
+  /// The reciprocal of the largest element of each column.
+  Vector units_of(const Matrix& a) const {
+    Vector units(n_);
     for (size_t column = 0; column < n_; ++column) {
       Wide largest = 0;
       for (size_t row = 0; row < n_; ++row) largest = std::max(largest, std::fabs(a.at(row, column)));
       units[column] = 1 / largest;
-      probe[column] = probe_[column] / largest;
     }
+    return units;
+  }
+
+  /// The relative error of inverse * probe, as one round of refinement finds it. Allowed is what rounding a's
+  /// elements could do, or the last half of the digits.
+  Residual forward_error(const Matrix& a, const Matrix& inverse) const {
+    const Vector units = units_of(a), sizes = a.times(units, true);
+    Vector rest(n_);
+    for (size_t i = 0; i < n_; ++i) rest[i] = probe_[i] * sizes[i];
+    const Vector back = a.times(inverse.times(rest)), terms = inverse.times(sizes, true);
+    for (size_t i = 0; i < n_; ++i) rest[i] -= back[i];
+    const auto length = [&](const Vector& x) {
+      Wide sum = 0;
+      for (size_t i = 0; i < n_; ++i) sum += std::fabs(x[i]) / units[i];
+      return sum;
+    };
+    const double epsilon = std::numeric_limits<Real>::epsilon();
+    const double sensitivity = length(inverse.times(a.times(terms, true), true)) / length(terms);
+    return {static_cast<double>(length(inverse.times(rest)) / length(terms)),
+            std::max(4 * epsilon * sensitivity, std::sqrt(epsilon))};
+  }
+
+  /// How far inverse * a moves the probe, and how far rounding could. Each element is in the units of its
+  /// column of a, or the largest column would set a tolerance that hides the errors of all the others.
+  Residual residual(const Matrix& a, const Matrix& inverse) const {
+    const Vector units = units_of(a);
+    Vector probe(n_);
+    for (size_t column = 0; column < n_; ++column) probe[column] = probe_[column] * units[column];
     const Vector back = inverse.times(a.times(probe)), magnitudes = inverse.times(a.times(units, true), true);
 
     // Each term has been through n roundings, of either sign. Rows of unlike size make for poor pivots.
@@ -116,34 +157,36 @@ class InverseCheck {
 
   /// The matrix is to blame if its true inverse, once rounded, does little better than the device's.
   void require_regular(size_t index, const Matrix& a, double device_error) const {
-    const std::vector<Real> best = invert_on_host(a);
+    const std::vector<Real> best = invert_on_host<Wide>(a);
     if (8 * std::sqrt(n_) * relative_error(a, {best.data(), n_, 1}) < std::fmin(device_error, 1)) return;
     throw clkit::InputError(clkit::concat(source_, ": matrix ", index, " is singular in the precision of a ",
                                           clkit::element_type<Real>.name()));
   }
 
-  /// As gauss_jordan.cl does it, with more digits.
+  /// As gauss_jordan.cl does it, in this type.
+  template <class Number>
   std::vector<Real> invert_on_host(const Matrix& a) const {
-    std::vector<Vector> rows(n_, Vector(2 * n_));
+    using Row = std::vector<Number>;
+    std::vector<Row> rows(n_, Row(2 * n_));
     for (size_t row = 0; row < n_; ++row) {
       for (size_t column = 0; column < n_; ++column) rows[row][column] = a.at(row, column);
       rows[row][n_ + row] = 1;
     }
     for (size_t step = 0; step < n_; ++step) {
-      const auto smaller = [&](const Vector& x, const Vector& y) {
+      const auto smaller = [&](const Row& x, const Row& y) {
         return std::fabs(x[step]) < std::fabs(y[step]);
       };
       rows[step].swap(*std::max_element(rows.begin() + step, rows.end(), smaller));
-      const Wide pivot = rows[step][step];
-      for (Wide& element : rows[step]) element /= pivot;
+      const Number pivot = rows[step][step];
+      for (Number& element : rows[step]) element /= pivot;
       for (size_t row = 0; row < n_; ++row) {
-        const Wide factor = row == step ? 0 : rows[row][step];
+        const Number factor = row == step ? 0 : rows[row][step];
         for (size_t column = step; column < 2 * n_; ++column)
           rows[row][column] -= factor * rows[step][column];
       }
     }
     std::vector<Real> inverse;
-    for (const Vector& row : rows) inverse.insert(inverse.end(), row.begin() + n_, row.end());
+    for (const Row& row : rows) inverse.insert(inverse.end(), row.begin() + n_, row.end());
     return inverse;
   }
 
