@@ -67,11 +67,12 @@ def test_product_of_mismatched_files_names_both(tmp_path):
 
 HILBERT = 1 / (1 + np.arange(9) + np.arange(9)[:, None])
 BADLY_SCALED = normal(40, 40, dtype="f8") * np.logspace(-20, 20, 40)[:, None]
+TRIANGLE = np.triu(100 * normal(6, 6), 1) + np.eye(6, dtype="f4")
 
 
 @pytest.mark.parametrize("a", [normal(50, 50), normal(5, 7, 7), HILBERT, BADLY_SCALED,
-                               np.eye(7, dtype="f4")[::-1]],
-                         ids=["random", "batch", "hilbert", "badly scaled", "zero diagonal"])
+                               np.eye(7, dtype="f4")[::-1], TRIANGLE, TRIANGLE.T],
+                         ids=["random", "batch", "hilbert", "badly scaled", "zero diagonal", "upper", "lower"])
 def test_inverse(tmp_path, a):
     result, expected = compute("matrixInverse", tmp_path, input=a), np.linalg.inv(a.astype("f8"))
     assert result.dtype == a.dtype
@@ -90,3 +91,34 @@ def test_a_singular_matrix_is_named_and_nothing_is_written(tmp_path):
 def test_proportional_rows_are_singular(tmp_path, dtype):
     a = np.array([[-5, -4, 9], [0, 0, -10], [0, 0, 15]], dtype)
     assert "singular" in compute("matrixInverse", tmp_path, input=a, status=2)
+
+
+@pytest.mark.parametrize("m, n, columns, dtype", [(50, 4, (), "f4"), (5000, 7, (3,), "f8"), (3, 8, (), "f4")])
+def test_least_squares(tmp_path, m, n, columns, dtype):
+    a, b = normal(m, n, dtype=dtype), normal(m, *columns, dtype=dtype)
+    x = compute("leastSquares", tmp_path, "--plot=fit.svg", a=a, b=b)
+    assert x.dtype == dtype and "<polyline" in (tmp_path / "fit.svg").read_text()
+    np.testing.assert_allclose(x, np.linalg.pinv(a.astype("f8")) @ b, atol=100 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("a, b, cause", [(np.ones((9, 2), "f4"), normal(9), "a.npy: least_squares: the matrix lacks"),
+                                         (normal(9, 2), normal(8), "a.npy is 9x2 and b.npy is 8"),
+                                         (normal(2, 2), np.float32([1, np.nan]), "b.npy: row 1")])
+def test_least_squares_names_the_cause(tmp_path, a, b, cause):
+    assert cause in compute("leastSquares", tmp_path, a=a, b=b, status=2)
+
+
+@pytest.mark.parametrize("m, n, dtype", [(300, 6, "f4"), (5, 20, "f8")])
+def test_principal_components(tmp_path, m, n, dtype):
+    table = (normal(m, n) * np.arange(1, n + 1) + 1000).astype(dtype)
+    axes = compute("principalComponents", tmp_path, "--components=3", input=table)
+    expected = np.linalg.svd(table - table.astype("f8").mean(0))[2][:3]
+    expected *= np.sign(expected[range(3), abs(expected).argmax(1)])[:, None]
+    assert axes.dtype == dtype
+    np.testing.assert_allclose(axes, expected, atol=1000 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("table, cause", [(np.ones((9, 3)), "no two rows differ"), (normal(9, 1), "at most 1"),
+                                          (np.array([[1, 2], [3, np.inf]]), "row 1, column 1")])
+def test_principal_components_names_the_cause(tmp_path, table, cause):
+    assert cause in compute("principalComponents", tmp_path, input=table, status=2)

@@ -62,3 +62,8 @@ TRIANGULAR = np.triu(RANDOM * 30, 1) + np.eye(6)
 def test_a_multiple_of_the_inverse_is_wrong(expect_caught, a, factor):
     expect_caught("matrixInverse --step=one-group", "n + column] = TABLEAU(matrix)[row * 2 * n + n",
                   f"n + column] = {factor} * TABLEAU(matrix)[row * 2 * n + n", input=a.astype("f4"))
+
+
+def test_an_inverse_that_is_one_percent_off_is_wrong(expect_caught):
+    expect_caught("matrixInverse --step=one-group", "n + column] = TABLEAU(matrix)[row * 2 * n + n",
+                  "n + column] = 1.01f * TABLEAU(matrix)[row * 2 * n + n", input=TRIANGULAR.astype("f4"))
