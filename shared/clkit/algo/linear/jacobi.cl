@@ -84,9 +84,10 @@ kernel CLKIT_GROUP(GROUP, 1) void find_rotations(global T* squares, uint side, u
   const bool is_idle = idle > 0 && get_group_id(0) % idle == 0;
   squares += get_group_id(0) * width * width;
 
-  FOR_LINES(i, width)
-  FOR_TEAM(j, 0, width, TEAM) products[i][j] = squares[i * width + j],
-                              turned[i][j] = i == j;
+  FOR_LINES(i, width) FOR_TEAM(j, 0, width, TEAM) {
+    products[i][j] = squares[i * width + j];
+    turned[i][j] = i == j;
+  }
   synchronize();
   T largest = 0;
   const uint steps = all_pairs ? width - 1 : side;
@@ -114,6 +115,7 @@ kernel CLKIT_GROUP(GROUP, 1) void put_in_order(global const T* from, Steps of_fr
   uint place = 0;
   FOR_OWN(j, 0, columns) place += keys[j] > keys[own] || (keys[j] == keys[own] && j < own);
   place = clkit_group_sum(place, scratch);
-  FOR_OWN(i, 0, place < kept ? rows : 0)
-  to[place_of(of_to, matrix, i, place)] = from[place_of(of_from, matrix, i, own)];
+  FOR_OWN(i, 0, place < kept ? rows : 0) {
+    to[place_of(of_to, matrix, i, place)] = from[place_of(of_from, matrix, i, own)];
+  }
 }

@@ -87,8 +87,9 @@ kernel CLKIT_GROUP(GROUP, 1) void advance_band(global T* a, Steps of_a, uint n, 
   const uint taking_in = steps > 0 && first >= top ? columns : 0, factored = first == top ? columns : 0;
   const Panel panel = hold(own, of_a.column, taking_in + factored > 0 ? n - previous : 0, columns, room);
   FOR_OWN(k, 0, steps) swaps[k] = pivots[k] - previous;
-  FOR_OWN(at, 0, taking_in > 0 ? WIDTH * WIDTH : 0)
-  lower[at] = max(at / WIDTH, at % WIDTH) < steps ? finished[at / WIDTH * of_a.column + at % WIDTH] : 0;
+  FOR_OWN(at, 0, taking_in > 0 ? WIDTH * WIDTH : 0) {
+    lower[at] = max(at / WIDTH, at % WIDTH) < steps ? finished[at / WIDTH * of_a.column + at % WIDTH] : 0;
+  }
   synchronize();
   FOR_OWN(j, 0, taking_in) start_column(column_of(panel, j), steps, swaps, lower, upper + j * WIDTH);
   synchronize();
