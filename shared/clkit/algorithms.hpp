@@ -20,3 +20,4 @@
 #include <clkit/algo/transpose/transpose.hpp>
 #include <clkit/array/map.hpp>
 #include <clkit/clkit.hpp>
+#include <clkit/tuning/tuning.hpp>

@@ -41,12 +41,16 @@ RawView Checks::fit(const std::string& name, const RawView& view, const Shape& s
 }
 
 RawView Checks::reads(const std::string& name, const RawView& view, const Shape& shape, size_t batch_axes) {
+  if (view.buffer.access() == CL_MEM_WRITE_ONLY)
+    refuse(name + " is CL_MEM_WRITE_ONLY, so no kernel may read it", CL_INVALID_MEM_OBJECT);
   arrays_.reserve(4);
   return arrays_.emplace_back(name, fit(name, view, shape, batch_axes)).second;
 }
 
 RawView Checks::writes(const std::string& name, const RawView& view, const Shape& shape, InPlace in_place) {
   RawView output = fit(name, view, shape);
+  if (output.buffer.access() == CL_MEM_READ_ONLY)
+    refuse(name + " is CL_MEM_READ_ONLY, so no kernel may write it", CL_INVALID_MEM_OBJECT);
   if (overlaps_itself(output.layout))
     refuse(concat("with the strides ", join(output.layout.strides, ","), ", elements of ", name,
                   " share a place"));

@@ -68,7 +68,7 @@ bool overlap(const RawView& a, const RawView& b) {
       if (view->shape()[axis] > 1) add(size * view->layout.strides[axis], view->shape()[axis]);
     }
   }
-  return bytes.can_be(static_cast<int64_t>(b.buffer.byte_offset()) - a.buffer.byte_offset());
+  return bytes.can_be(static_cast<int64_t>(b.buffer.position()) - a.buffer.position());
 }
 
 bool overlaps_itself(const Layout& layout) {
@@ -91,7 +91,7 @@ bool same_places(const RawView& a, const RawView& b) {
   for (size_t axis = 0; axis < a.rank(); ++axis) {
     if (a.shape()[axis] > 1 && a.layout.strides[axis] != b.layout.strides[axis]) return false;
   }
-  return a.buffer.byte_offset() == b.buffer.byte_offset();
+  return a.buffer.position() == b.buffer.position();
 }
 
 }  // namespace clkit::detail

@@ -20,6 +20,7 @@ struct Allocation;
 class RawBuffer {
  public:
   RawBuffer(const Device& device, ElementType type, size_t count, Memory memory = Memory::device);
+  static RawBuffer adopt(const Device& device, ElementType type, cl_mem memory);
   RawBuffer(const RawBuffer&) = default;
   RawBuffer& operator=(const RawBuffer&) = default;
   /// These two leave `other` empty. A kernel does not take it, not even as a null pointer.
@@ -36,6 +37,10 @@ class RawBuffer {
   size_t offset() const { return byte_offset_ / type_.size; }
   size_t byte_offset() const { return byte_offset_; }
   bool overlaps(const RawBuffer& other) const;
+  /// Where it starts in the driver's buffer, in bytes. Unlike byte_offset(), it compares adopted sub-buffers.
+  size_t position() const;
+  /// CL_MEM_READ_WRITE, unless an adopted buffer is CL_MEM_READ_ONLY or CL_MEM_WRITE_ONLY for kernels.
+  cl_mem_flags access() const;
 
   /// The raw handle, null for an empty buffer. For a slice it is a sub-buffer, which must start at
   /// a multiple of DeviceInfo::buffer_alignment.
@@ -73,6 +78,10 @@ class Buffer : public RawBuffer {
   Buffer() : RawBuffer(element_type<T>) {}
   Buffer(const Device& device, size_t count, Memory memory = Memory::device)
       : RawBuffer(device, element_type<T>, count, memory) {}
+  /// Someone else's buffer or sub-buffer in the device's context, which is retained. Null is an empty one.
+  static Buffer adopt(const Device& device, cl_mem memory) {
+    return Buffer(RawBuffer::adopt(device, element_type<T>, memory));
+  }
   /// The same bytes, seen as T.
   explicit Buffer(const RawBuffer& other) : RawBuffer(other.as(element_type<T>)) {}
 

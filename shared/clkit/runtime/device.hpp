@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -56,7 +57,8 @@ namespace detail {
 struct DeviceState;
 }
 
-/// A cheap handle. All handles to one device share one context, which lasts as long as the process.
+/// A cheap handle. All handles to one device share one context, which lasts as long as the process. The same
+/// device in an adopted context counts as another Device.
 class Device {
  public:
   /// The fastest device, or the one that CLKIT_DEVICE names.
@@ -66,7 +68,13 @@ class Device {
   /// By index in all(), "gpu", "cpu", or part of the name of the device or its platform.
   static Device find(const std::string& selector);
 
+  /// A device in someone else's context, which is retained. One with several devices needs `id`.
+  static Device adopt(cl_context context, cl_device_id id = nullptr);
+
   explicit Device(cl_device_id id);
+  // No moves, so that a Device is never empty.
+  Device(const Device&) = default;
+  Device& operator=(const Device&) = default;
 
   const std::string& name() const { return info().name; }
   const DeviceInfo& info() const;
@@ -90,7 +98,9 @@ class Device {
   bool operator!=(const Device& other) const { return state_ != other.state_; }
 
  private:
-  detail::DeviceState* state_;
+  Device(cl_device_id id, std::shared_ptr<detail::DeviceState> state);
+
+  std::shared_ptr<detail::DeviceState> state_;
 };
 
 /// One line: "NVIDIA H100 (GPU, 132 compute units, 79 GiB, NVIDIA CUDA)".

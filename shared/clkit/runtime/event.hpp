@@ -17,6 +17,8 @@ class Event {
   Event() = default;
   /// Takes over the caller's reference.
   Event(const Device& device, cl_event adopted);
+  /// Someone else's event in the device's context, which is retained.
+  static Event adopt(const Device& device, cl_event event);
   explicit Event(std::shared_ptr<detail::EventState> state) : state_(std::move(state)) {}
 
   void wait() const;

@@ -16,6 +16,7 @@ class RawImage {
  public:
   RawImage(const Device& device, ElementType pixel, size_t width, size_t height, size_t depth,
            Channels channels);
+  static RawImage adopt(const Device& device, ElementType pixel, cl_mem image);
 
   size_t width() const { return extent_[0]; }
   size_t height() const { return extent_[1]; }
@@ -32,9 +33,11 @@ class RawImage {
   }
 
  private:
+  explicit RawImage(const Device& device) : device_(device) {}
+
   Device device_;
-  std::array<size_t, 3> extent_;
-  int dimensions_;
+  std::array<size_t, 3> extent_{};
+  int dimensions_ = 2;
   detail::MemoryHandle memory_;
 };
 
@@ -50,6 +53,14 @@ class Image : public RawImage {
   Image(const Device& device, size_t width, size_t height, size_t depth,
         Channels channels = Channels::normalized)
       : RawImage(device, element_type<Pixel>, width, height, depth, channels) {}
+
+  /// Someone else's 2-D or 3-D image in the device's context, which is retained. Its format must suit Pixel.
+  static Image adopt(const Device& device, cl_mem image) {
+    return Image(RawImage::adopt(device, element_type<Pixel>, image));
+  }
+
+ private:
+  explicit Image(RawImage image) : RawImage(std::move(image)) {}
 };
 
 enum class Filter { nearest = CL_FILTER_NEAREST, linear = CL_FILTER_LINEAR };

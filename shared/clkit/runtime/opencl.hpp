@@ -8,6 +8,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 // The calls that are new in OpenCL 1.2. Weak, so that a program still links and starts where a 1.1
 // driver has taken the loader's place, and can say which driver it needs.
@@ -71,12 +72,20 @@ class Handle {
     if (object_ && !forked()) release(object_);
   }
 
+  /// Adds a reference, where the constructor takes over the caller's.
+  static Handle retained(T object) {
+    if (forked()) throw_unusable("handle");
+    check(retain(object), "adopt a handle");
+    return Handle(object);
+  }
+
   T get() const { return object_; }
 
  private:
   T object_ = nullptr;
 };
 
+using ContextHandle = Handle<cl_context, clRetainContext, clReleaseContext>;
 using EventHandle = Handle<cl_event, clRetainEvent, clReleaseEvent>;
 using KernelHandle = Handle<cl_kernel, clRetainKernel, clReleaseKernel>;
 using MemoryHandle = Handle<cl_mem, clRetainMemObject, clReleaseMemObject>;
@@ -93,13 +102,21 @@ T query_value(Function get_info, Keys... keys) {
   return value;
 }
 
+/// Calls one of the clGet...Info functions for an array.
+template <class T, class Function, class... Keys>
+std::vector<T> query_list(Function get_info, Keys... keys) {
+  size_t size = 0;
+  check(get_info(keys..., 0, nullptr, &size), "query the driver");
+  std::vector<T> list(size / sizeof(T));  // NOLINT(bugprone-sizeof-expression): as above
+  if (size > 0) check(get_info(keys..., size, list.data(), nullptr), "query the driver");
+  return list;
+}
+
 /// Calls one of the clGet...Info functions for a string.
 template <class Function, class... Keys>
 std::string query_text(Function get_info, Keys... keys) {
-  size_t size = 0;
-  check(get_info(keys..., 0, nullptr, &size), "query the driver");
-  std::string text(size, '\0');
-  if (size > 0) check(get_info(keys..., size, text.data(), nullptr), "query the driver");
+  const std::vector<char> letters = query_list<char>(get_info, keys...);
+  const std::string text(letters.begin(), letters.end());
   return text.substr(0, text.find('\0'));
 }
 

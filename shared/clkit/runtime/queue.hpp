@@ -32,6 +32,9 @@ class Mapping;
 class Queue {
  public:
   explicit Queue(const Device& device, Profiling profiling = Profiling::off);
+  /// Someone else's queue, which is retained; device() has its context. Commands keep their places among the
+  /// owner's, even if the queue runs out of order. The last copy does not wait.
+  static Queue adopt(cl_command_queue queue);
 
   /// Starts a kernel, and returns without waiting. Arguments are checked against its signature.
   template <class... Arguments>
@@ -127,6 +130,8 @@ class Queue {
  private:
   template <class T>
   friend class Mapping;
+
+  explicit Queue(std::shared_ptr<detail::QueueState> state) : state_(std::move(state)) {}
 
   template <class Array>
   static constexpr bool outlives_call =

@@ -1,9 +1,11 @@
 #include <clkit/tuning/tuning.hpp>
 
+#include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/program/replacements.hpp>
 #include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -16,13 +18,41 @@ using detail::CompiledRow;
 template <class Value>
 using ByDeviceAndName = std::map<std::pair<cl_device_id, std::string>, Value>;
 
+constexpr size_t most_idle_contexts = 4;
+
+/// What has been compiled for one device in one context.
+struct Compiled {
+  Device device;
+  std::map<std::string, Program> programs{};     // by file and macros
+  std::map<std::string, CompiledRow> choices{};  // by all that a choice depends on
+};
+
 struct Registry {
+  /// Lets go of the adopted contexts that have no Queue, but for the `kept` that were used last.
+  void release_idle(size_t kept) {
+    size_t idle = 0;
+    compiled.remove_if([&](const Compiled& each) {
+      return each.device.state().adopted && each.device.state().queues == 0 && ++idle > kept;
+    });
+  }
+
+  Compiled& compiled_for(const Device& device) {
+    const auto found = std::find_if(compiled.begin(), compiled.end(),
+                                    [&](const Compiled& each) { return each.device == device; });
+    if (found == compiled.end()) {
+      release_idle(most_idle_contexts);
+      compiled.push_front({device});
+    } else {
+      compiled.splice(compiled.begin(), compiled, found);
+    }
+    return compiled.front();
+  }
+
   std::mutex mutex;
   std::map<cl_device_id, std::vector<TuningRow>> saved;
   ByDeviceAndName<TuningRow> forced, last_chosen;
-  ByDeviceAndName<Program> programs;                // by file and macros
-  ByDeviceAndName<CompiledRow> choices;             // by all that a choice depends on
-  std::pair<cl_device_id, std::string> latest_key;  // kept for its memory, since every call makes one
+  std::list<Compiled> compiled;  // the last to be used comes first
+  std::string latest_key;  // kept for its memory, since every call makes one
 };
 
 // Never destroyed: a driver may be gone by the time that static destructors run.
@@ -100,9 +130,9 @@ class Chooser {
       Defines all = defines_;
       for (const auto& [name, value] : fields) all.emplace_back(name, value);
       const std::string path = table_.folder + settings.file;
-      std::pair key(device_.get(), path);
-      append(key.second, all);
-      const Program& program = registry().programs.try_emplace(key, device_, path, all).first->second;
+      std::string key = path;
+      append(key, all);
+      const Program& program = registry().compiled_for(device_).programs.try_emplace(key, device_, path, all).first->second;
       if (fits(program, group)) return CompiledRow{{settings.file, fields, program}, row};
     }
     return std::nullopt;
@@ -181,20 +211,25 @@ const CompiledRow* detail::choose_row(const Device& device, const TuningTable& t
                                       const Defines& defines) {
   Registry& all = registry();
   const std::lock_guard<std::mutex> lock(all.mutex);
-  auto& key = all.latest_key;
-  key.first = device.get();
-  key.second.assign(table.name).append(" ").append(std::to_string(passed_over));
+  std::string& key = all.latest_key;
+  key.assign(table.name).append(" ").append(std::to_string(passed_over));
   for (const auto& [owner, row] : all.forced) {
-    if (owner.first == device.get()) key.second += concat("\n", owner.second, " ", row.file, " ", row.fields);
+    if (owner.first == device.get()) key += concat("\n", owner.second, " ", row.file, " ", row.fields);
   }
-  append(key.second, defines);
-  if (const auto found = all.choices.find(key); found != all.choices.end()) return &found->second;
-  return &all.choices.emplace(key, Chooser(device, table, rules, passed_over, defines).choose())
+  append(key, defines);
+  std::map<std::string, CompiledRow>& choices = all.compiled_for(device).choices;
+  if (const auto found = choices.find(key); found != choices.end()) return &found->second;
+  return &choices.emplace(key, Chooser(device, table, rules, passed_over, defines).choose())
               .first->second;
 }
 
 const TunedProgram& tuned_program(const Device& device, const TuningTable& table, const Defines& defines) {
   return detail::choose_row(device, table, {}, 0, defines)->program;
+}
+
+void release_programs() {
+  const std::lock_guard<std::mutex> lock(registry().mutex);
+  registry().release_idle(0);
 }
 
 std::optional<TuningRow> row_in_use(const Device& device, const std::string& table) {

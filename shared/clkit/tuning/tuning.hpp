@@ -52,11 +52,15 @@ class TunedProgram {
 #if __GNUC__ >= 13
 #pragma GCC diagnostic ignored "-Wdangling-reference"
 #endif
-/// Compiles the device's row with these further macros. The result lasts as long as the process. A row
-/// that `clkit tune` has saved comes first.
+/// Compiles the device's row with these further macros. A row that `clkit tune` has saved comes first. The
+/// result lasts as long as the process, or in an adopted context as long as a Queue there.
 const TunedProgram& tuned_program(const Device& device, const TuningTable& table,
                                   const Defines& defines = {});
 #pragma GCC diagnostic pop
+
+/// The algorithms' compiled programs hold on to an adopted context, so that adopting it again compiles
+/// nothing. This lets go of those whose context has no Queue left.
+void release_programs();
 
 /// The row that tuned_program last chose for this table, if it has been asked.
 std::optional<TuningRow> row_in_use(const Device& device, const std::string& table);

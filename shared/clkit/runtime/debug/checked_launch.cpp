@@ -98,7 +98,7 @@ Event checked_launch(const Queue& queue, const Kernel& kernel, const Grid& grid,
   static std::mutex one_at_a_time;
   const std::lock_guard<std::mutex> lock(one_at_a_time);
   check_arguments(kernel.state(), arguments);
-  // A slice has live data where its guard zones should be. But the library's kernels may keep an address.
+  // A slice or an adopted buffer has no guard zones. But the library's kernels may keep an address.
   const StandIns stand_ins(queue, kernel, arguments, /*guard*/ !kernel.state().facts.in_library);
   queue.finish();  // so that this launch is not blamed for an earlier command
 

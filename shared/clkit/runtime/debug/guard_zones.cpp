@@ -3,12 +3,11 @@
 #include <clkit/base/shape.hpp>
 #include <clkit/base/text.hpp>
 #include <clkit/runtime/debug/mode.hpp>
+#include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/memory/allocation.hpp>
 
 #include <algorithm>
 #include <atomic>
-#include <map>
-#include <mutex>
 
 namespace clkit::detail {
 namespace {
@@ -18,14 +17,13 @@ constexpr uint8_t poison = 0xFF;  // a NaN in every floating-point type
 
 // A queue apart from the user's, which may be held back, timed or traced.
 cl_command_queue inspection_queue(const Device& device) {
-  static std::mutex mutex;
-  static auto& queues = *new std::map<cl_device_id, cl_command_queue>;
-  const std::lock_guard<std::mutex> lock(mutex);
-  cl_command_queue& queue = queues[device.get()];
+  cl_context context = device.context();
+  const std::lock_guard<std::mutex> lock(device.state().context_mutex);
+  QueueHandle& queue = device.state().inspection_queue;
   cl_int status = CL_SUCCESS;
-  if (!queue) queue = clCreateCommandQueue(device.context(), device.get(), 0, &status);
+  if (!queue.get()) queue = QueueHandle(clCreateCommandQueue(context, device.get(), 0, &status));
   check(status, "make a queue for the debug build's checks");
-  return queue;
+  return queue.get();
 }
 
 std::vector<uint8_t> fetch(const Device& device, cl_mem memory, size_t start, size_t count) {
@@ -111,6 +109,7 @@ std::optional<GuardZones::Damage> GuardZones::find_damage() const {
 }
 
 bool holds_only_poison(const RawBuffer& buffer) {
+  if (buffer.allocation().adopted) return false;  // it was never poisoned, and the host may be barred from it
   for (size_t start = 0; start < buffer.bytes(); start += smallest_zone) {
     const std::vector<uint8_t> part = fetch(buffer.device(), buffer.parent(), buffer.byte_offset() + start,
                                             std::min(smallest_zone, buffer.bytes() - start));

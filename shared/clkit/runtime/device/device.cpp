@@ -66,26 +66,80 @@ std::vector<cl_context_properties> context_properties(const Device& device) {
   return properties;
 }
 
-}  // namespace
+struct KnownDevices {
+  std::mutex mutex;
+  std::map<cl_device_id, Device> own;
+  // A context is retained until its entry expires, so no other can have its address meanwhile.
+  std::map<std::pair<cl_context, cl_device_id>, std::weak_ptr<detail::DeviceState>> adopted;
+};
 
-Device::Device(cl_device_id id) {
+KnownDevices& known_devices() {
   if (detail::forked()) detail::throw_unusable("Device");
   detail::watch_for_fork();
-  static std::mutex mutex;
-  static auto& states = *new std::map<cl_device_id, detail::DeviceState>;
-  const std::lock_guard<std::mutex> lock(mutex);
+  static KnownDevices& instance = *new KnownDevices;
+  return instance;
+}
 
-  const auto [entry, is_new] = states.try_emplace(id);
-  state_ = &entry->second;
-  if (!is_new) return;
-  try {
-    state_->id = id;
-    state_->info = read_info(*this);
-    state_->traits = detail::decide_traits(*this);
-  } catch (...) {
-    states.erase(entry);
-    throw;
+cl_device_id device_in(cl_context context, cl_device_id wanted) {
+  const auto ids = detail::query_list<cl_device_id>(clGetContextInfo, context, CL_CONTEXT_DEVICES);
+  if (!wanted && ids.size() == 1) return ids[0];
+  if (!wanted) {
+    throw Error(concat("cannot adopt a context of ", ids.size(),
+                       " devices without knowing which to use: name it, or adopt a queue"),
+                CL_INVALID_DEVICE);
   }
+  // PoCL lists a sub-device's parent in its place.
+  for (cl_device_id id = wanted; id;) {
+    if (std::count(ids.begin(), ids.end(), id) > 0) return wanted;
+    if (clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &id, nullptr) != CL_SUCCESS) break;
+  }
+  throw Error(concat("cannot adopt a context for ", detail::query_text(clGetDeviceInfo, wanted, CL_DEVICE_NAME),
+                     ", which is not one of its devices"),
+              CL_INVALID_DEVICE);
+}
+
+}  // namespace
+
+Device::Device(cl_device_id id, std::shared_ptr<detail::DeviceState> state) : state_(std::move(state)) {
+  if (state_->id) return;
+  state_->id = id;
+  state_->info = read_info(*this);
+  state_->traits = detail::decide_traits(*this);
+}
+
+Device::Device(cl_device_id id) {
+  KnownDevices& known = known_devices();
+  const std::lock_guard<std::mutex> lock(known.mutex);
+  auto found = known.own.find(id);
+  if (found == known.own.end())
+    found = known.own.emplace(id, Device(id, std::make_shared<detail::DeviceState>())).first;
+  // It owns nothing, so that its copies count no references.
+  state_ = std::shared_ptr<detail::DeviceState>(std::shared_ptr<void>(), &found->second.state());
+}
+
+Device Device::adopt(cl_context context, cl_device_id id) {
+  KnownDevices& known = known_devices();
+  detail::require_handle(context, "Device");
+  id = device_in(context, id);
+
+  const std::lock_guard<std::mutex> lock(known.mutex);
+  if (const auto own = known.own.find(id); own != known.own.end()) {
+    const std::lock_guard<std::mutex> context_lock(own->second.state().context_mutex);
+    if (own->second.state().context.get() == context) return own->second;
+  }
+  for (auto each = known.adopted.begin(); each != known.adopted.end();)
+    each = each->second.expired() ? known.adopted.erase(each) : std::next(each);
+  std::weak_ptr<detail::DeviceState>& entry = known.adopted[{context, id}];
+  if (auto state = entry.lock()) return {id, std::move(state)};
+
+  const Device device(id, std::make_shared<detail::DeviceState>());
+  if (device.info().opencl_version < 120) throw Error(detail::needs_newer_driver(device));
+  detail::DeviceState& state = device.state();
+  state.adopted = true;
+  state.context = detail::ContextHandle::retained(context);
+  state.adopted_id = decltype(state.adopted_id)::retained(id);
+  entry = device.state_;
+  return device;
 }
 
 const DeviceInfo& Device::info() const { return state_->info; }
@@ -106,12 +160,12 @@ cl_context Device::context() const {
   if (detail::forked()) detail::throw_unusable("Device");
   if (info().opencl_version < 120) throw Error(detail::needs_newer_driver(*this));
   const std::lock_guard<std::mutex> lock(state_->context_mutex);
-  if (state_->context) return state_->context;
+  if (state_->context.get()) return state_->context.get();
   cl_int status;
-  state_->context =
-      clCreateContext(context_properties(*this).data(), 1, &state_->id, nullptr, nullptr, &status);
+  state_->context = detail::ContextHandle(
+      clCreateContext(context_properties(*this).data(), 1, &state_->id, nullptr, nullptr, &status));
   if (status != CL_SUCCESS) throw_status(status, "open " + name());
-  return state_->context;
+  return state_->context.get();
 }
 
 std::string describe(const Device& device) {
@@ -129,8 +183,20 @@ std::string detail::needs_newer_driver(const Device& device) {
                 ", but clkit needs one for OpenCL 1.2 or later. Install a newer driver.");
 }
 
+void detail::require_handle(const void* handle, const char* what) {
+  if (!handle) throw Error(concat(what, "::adopt was given a null handle"), CL_INVALID_VALUE);
+}
+
+void detail::require_context(const Device& device, cl_context context, const char* what) {
+  if (context == device.context()) return;
+  throw Error(concat(what, " belongs to another context than the one in use on ", device.name(),
+                     ". Contexts share nothing: make and adopt everything with the device() of one queue."),
+              CL_INVALID_CONTEXT);
+}
+
 void detail::require_same_device(const Device& user, const Device& owner, const char* what) {
   if (user == owner) return;
+  if (user.get() == owner.get()) require_context(user, owner.context(), what);
   throw Error(concat(what, " belongs to another device (", owner.name(), ") than the one in use (",
                      user.name(), "). Devices share nothing: move data between them through the host."),
               CL_INVALID_CONTEXT);

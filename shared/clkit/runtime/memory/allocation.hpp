@@ -21,6 +21,10 @@ struct Allocation {
   size_t bytes;
   std::optional<GuardZones> guards;  // in the debug build; `memory` is then the part between them
   MemoryHandle memory;               // null when bytes is 0, which OpenCL does not allow
+  MemoryHandle block;                // the same, or else the buffer that it is a sub-buffer of
+  size_t origin = 0;                 // of `memory` in `block`
+  bool adopted = false;
+  cl_mem_flags access = CL_MEM_READ_WRITE;
 
   std::mutex mutex;
   std::map<std::pair<size_t, size_t>, MemoryHandle> sub_buffers;  // by byte offset and size

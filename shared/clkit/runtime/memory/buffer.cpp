@@ -1,6 +1,7 @@
 #include <clkit/runtime/buffer.hpp>
 
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/memory/allocation.hpp>
 
 namespace clkit {
@@ -16,11 +17,10 @@ detail::MemoryHandle create_sub_buffer(const detail::Allocation& allocation, siz
                " needs a multiple of ", alignment, ". Give the bare API slice.whole() and slice.offset()."),
         CL_MISALIGNED_SUB_BUFFER_OFFSET);
   }
-  // A sub-buffer cannot have sub-buffers, so all are cut from the block that holds the guard zones.
-  const auto& guards = allocation.guards;
-  const cl_buffer_region region{guards ? guards->size() + offset : offset, bytes};
+  // A sub-buffer cannot have sub-buffers, so all are cut from the block.
+  const cl_buffer_region region{allocation.origin + offset, bytes};
   cl_int status;
-  detail::MemoryHandle part(clCreateSubBuffer(guards ? guards->block() : allocation.memory.get(), 0,
+  detail::MemoryHandle part(clCreateSubBuffer(allocation.block.get(), 0,
                                               CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
   check(status, "make a sub-buffer");
   return part;
@@ -72,8 +72,39 @@ RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memor
                                             CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0),
                                             bytes + 2 * zone, nullptr, &status));
   if (status != CL_SUCCESS) throw_status(status, concat(action(), " (", describe_bytes(bytes), ")"));
+  allocation_->block = block;
+  allocation_->origin = zone;
   if (zone > 0) allocation_->guards.emplace(device, block, bytes, type);
   allocation_->memory = zone > 0 ? create_sub_buffer(*allocation_, 0, bytes) : block;
+}
+
+RawBuffer RawBuffer::adopt(const Device& device, ElementType type, cl_mem memory) {
+  RawBuffer buffer(device, type, 0);
+  if (!memory) return buffer;
+  const auto query = [&](auto zero, cl_mem_info key) {
+    return detail::query_value<decltype(zero)>(clGetMemObjectInfo, memory, key);
+  };
+  detail::Allocation& allocation = *buffer.allocation_;
+  allocation.memory = detail::MemoryHandle::retained(memory);
+  if (query(cl_mem_object_type{}, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+    throw Error("cannot adopt an image as a Buffer: use Image::adopt", CL_INVALID_MEM_OBJECT);
+  detail::require_context(device, query(cl_context{}, CL_MEM_CONTEXT), "the buffer to adopt");
+
+  allocation.bytes = query(size_t{}, CL_MEM_SIZE);
+  if (allocation.bytes % type.size != 0) {
+    throw Error(concat("cannot adopt ", allocation.bytes, " bytes as ", type.name(), ": that is no multiple of ",
+                       type.size, ". Adopt them as uint8_t, and use slice() and as<T>()."),
+                CL_INVALID_BUFFER_SIZE);
+  }
+  buffer.count_ = allocation.bytes / type.size;
+
+  cl_mem block = query(cl_mem{}, CL_MEM_ASSOCIATED_MEMOBJECT);
+  allocation.block = detail::MemoryHandle::retained(block ? block : memory);
+  allocation.origin = block ? query(size_t{}, CL_MEM_OFFSET) : 0;
+  allocation.adopted = true;
+  if (const auto limit = query(cl_mem_flags{}, CL_MEM_FLAGS) & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
+    allocation.access = limit;
+  return buffer;
 }
 
 RawBuffer& RawBuffer::operator=(RawBuffer&& other) noexcept {
@@ -92,9 +123,13 @@ const Device& RawBuffer::device() const {
 }
 
 bool RawBuffer::overlaps(const RawBuffer& other) const {
-  return allocation_ == other.allocation_ && !empty() && !other.empty() &&
-         byte_offset_ < other.byte_offset_ + other.bytes() && other.byte_offset_ < byte_offset_ + bytes();
+  return !empty() && !other.empty() && allocation_->block.get() == other.allocation_->block.get() &&
+         position() < other.position() + other.bytes() && other.position() < position() + bytes();
 }
+
+size_t RawBuffer::position() const { return allocation_ ? allocation_->origin + byte_offset_ : 0; }
+
+cl_mem_flags RawBuffer::access() const { return allocation_ ? allocation_->access : CL_MEM_READ_WRITE; }
 
 cl_mem RawBuffer::parent() const { return allocation_ ? allocation_->memory.get() : nullptr; }
 

@@ -1,6 +1,7 @@
 #include <clkit/runtime/image.hpp>
 
 #include <clkit/base/text.hpp>
+#include <clkit/runtime/device/device_state.hpp>
 
 namespace clkit {
 namespace {
@@ -76,6 +77,31 @@ RawImage::RawImage(const Device& device, ElementType pixel, size_t width, size_t
     throw Unsupported(concat(device.name(), " has no images of ", pixel.name(), " pixels"), status);
   }
   if (status != CL_SUCCESS) throw_status(status, action);
+}
+
+RawImage RawImage::adopt(const Device& device, ElementType pixel, cl_mem image) {
+  detail::require_handle(image, "Image");
+  RawImage adopted(device);
+  adopted.memory_ = detail::MemoryHandle::retained(image);
+  const auto kind = detail::query_value<cl_mem_object_type>(clGetMemObjectInfo, image, CL_MEM_TYPE);
+  if (kind != CL_MEM_OBJECT_IMAGE2D && kind != CL_MEM_OBJECT_IMAGE3D)
+    throw Error("cannot adopt this memory as an Image: it is no 2-D or 3-D image", CL_INVALID_MEM_OBJECT);
+  detail::require_context(device, detail::query_value<cl_context>(clGetMemObjectInfo, image, CL_MEM_CONTEXT),
+                          "the image to adopt");
+
+  const auto size = [&](cl_image_info key) { return detail::query_value<size_t>(clGetImageInfo, image, key); };
+  const cl_channel_type type =
+      detail::query_value<cl_image_format>(clGetImageInfo, image, CL_IMAGE_FORMAT).image_channel_data_type;
+  if (size(CL_IMAGE_ELEMENT_SIZE) != pixel.size ||
+      (type != channel_type(pixel, Channels::normalized) && type != channel_type(pixel, Channels::integer))) {
+    throw Error(concat("cannot adopt an image as pixels of ", pixel.name(), ": its own have ",
+                       size(CL_IMAGE_ELEMENT_SIZE), " bytes, and the channel type ", format("0x%X", type)),
+                CL_IMAGE_FORMAT_MISMATCH);
+  }
+  const bool is_flat = kind == CL_MEM_OBJECT_IMAGE2D;
+  adopted.dimensions_ = is_flat ? 2 : 3;
+  adopted.extent_ = {size(CL_IMAGE_WIDTH), size(CL_IMAGE_HEIGHT), is_flat ? 1 : size(CL_IMAGE_DEPTH)};
+  return adopted;
 }
 
 Sampler::Sampler(const Device& device, Filter filter, Edge edge, Coordinates coordinates) : device_(device) {

@@ -86,12 +86,19 @@ KernelHandle Build::kernel(const std::string& name, cl_int* status) const {
   return KernelHandle(clCreateKernel(handle.get(), name.c_str(), status));
 }
 
+// In an adopted context, a program may have a place for each of several devices. Only ours is built.
 std::string Build::binary() const {
-  std::string bytes(query_value<size_t>(clGetProgramInfo, handle.get(), CL_PROGRAM_BINARY_SIZES), '\0');
-  char* destination = bytes.data();
-  check(clGetProgramInfo(handle.get(), CL_PROGRAM_BINARIES, sizeof destination, &destination, nullptr),
+  const std::vector<size_t> sizes = query_list<size_t>(clGetProgramInfo, handle.get(), CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries(sizes.size());
+  std::vector<char*> destinations(sizes.size());
+  for (size_t i = 0; i < sizes.size(); ++i) destinations[i] = binaries[i].assign(sizes[i], '\0').data();
+  check(clGetProgramInfo(handle.get(), CL_PROGRAM_BINARIES, destinations.size() * sizeof(char*),
+                         destinations.data(), nullptr),
         "fetch a program's binary");
-  return bytes;
+  for (const std::string& bytes : binaries) {
+    if (!bytes.empty()) return bytes;
+  }
+  return "";
 }
 
 // The kernels are made first, since some drivers finish compiling only then.

@@ -3,6 +3,8 @@
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/queue/event_state.hpp>
 
+#include <thread>
+
 namespace clkit {
 namespace {
 
@@ -36,6 +38,14 @@ cl_event detail::EventState::handle() {
 Event::Event(const Device& device, cl_event adopted)
     : state_(std::make_shared<detail::EventState>(device, detail::Holds::unknown(),
                                                   detail::EventHandle(adopted))) {}
+
+Event Event::adopt(const Device& device, cl_event event) {
+  detail::require_handle(event, "Event");
+  detail::EventHandle handle = detail::EventHandle::retained(event);
+  detail::require_context(device, detail::query_value<cl_context>(clGetEventInfo, event, CL_EVENT_CONTEXT),
+                          "the event to adopt");
+  return Event(std::make_shared<detail::EventState>(device, detail::Holds::unknown(), std::move(handle)));
+}
 
 cl_event Event::get() const { return state_ ? detail::usable(state(), "Event").handle() : nullptr; }
 
@@ -77,6 +87,17 @@ double Event::seconds() const {
 
 void Event::set_callback(void* data, void(CL_CALLBACK* function)(cl_event, cl_int, void*)) const {
   check(clSetEventCallback(get(), CL_COMPLETE, function, data), "set a callback");
+}
+
+bool detail::ends_soon(const Event& event) noexcept try {
+  using namespace std::chrono_literals;
+  for (auto waited = 10us; !event.done(); waited += waited / 8) {
+    if (waited > 2s) return false;
+    std::this_thread::sleep_for(waited / 8);
+  }
+  return true;
+} catch (const Error&) {
+  return true;  // it has failed, which its queue reports
 }
 
 UserEvent::UserEvent(const Device& device) : UserEvent(device, create_user_event(device)) {}

@@ -10,7 +10,7 @@ namespace clkit::detail {
 /// What the copies of an Event share. Asking a driver for a cl_event can make a launch a third
 /// dearer, and most are thrown away unused. So a command may go without, and get a marker in its
 /// place when its Event is first used, or is still alive when the queue takes its next command.
-class EventState {
+class EventState : public std::enable_shared_from_this<EventState> {
  public:
   EventState(const Device& owner, Holds holds, EventHandle handle)
       : device_(owner), holds_(std::move(holds)), handle_(std::move(handle)) {}
@@ -31,5 +31,8 @@ class EventState {
   cl_int marker_status_ = CL_SUCCESS;
   EventHandle handle_;
 };
+
+/// Waits for a command that a user event of the bare API may hold back: for two seconds at most.
+bool ends_soon(const Event& event) noexcept;
 
 }  // namespace clkit::detail

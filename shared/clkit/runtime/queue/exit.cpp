@@ -5,7 +5,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <thread>
 
@@ -14,7 +13,7 @@ namespace {
 
 struct Queues {
   std::mutex mutex;
-  std::vector<std::weak_ptr<QueueState>> all;
+  std::map<cl_command_queue, std::weak_ptr<QueueState>> all;
 };
 
 Queues& queues() {
@@ -27,10 +26,10 @@ bool on_main_thread() { return syscall(SYS_gettid) == getpid(); }
 void drain_all() {
   if (forked()) return;
   std::unique_lock<std::mutex> lock(queues().mutex);
-  const std::vector<std::weak_ptr<QueueState>> all = queues().all;
+  const auto all = queues().all;
   lock.unlock();
-  for (const auto& each : all) {
-    const auto queue = each.lock();
+  for (const auto& [handle, state] : all) {
+    const auto queue = state.lock();
     if (!queue) continue;
     // Oclgrind runs kernels in the thread that waits, with thread-local objects that this one has lost.
     if (queue->device.traits().simulator) {
@@ -55,8 +54,15 @@ void drain_at_exit(const std::shared_ptr<QueueState>& queue) {
   [[maybe_unused]] static const int for_other_threads = std::atexit(drain_all);
   const std::lock_guard<std::mutex> lock(queues().mutex);
   auto& all = queues().all;
-  all.erase(std::remove_if(all.begin(), all.end(), [](auto& each) { return each.expired(); }), all.end());
-  all.push_back(queue);
+  for (auto each = all.begin(); each != all.end();)
+    each = each->second.expired() ? all.erase(each) : std::next(each);
+  all[queue->handle.get()] = queue;
+}
+
+std::shared_ptr<QueueState> find_queue(cl_command_queue handle) {
+  const std::lock_guard<std::mutex> lock(queues().mutex);
+  const auto found = queues().all.find(handle);
+  return found == queues().all.end() ? nullptr : found->second.lock();
 }
 
 void wait_at_thread_end(const Event& launch) {
@@ -71,7 +77,7 @@ void wait_at_thread_end(const Event& launch) {
     }
     Event event;
   };
-  if (on_main_thread()) return;
+  if (on_main_thread() || launch.state()->holds().is_unknown()) return;
   thread_local Latest latest;
   latest.event = launch;
 }

@@ -10,6 +10,9 @@ namespace clkit::detail {
 /// Has the end of the process drain this queue, be it global or never freed.
 void drain_at_exit(const std::shared_ptr<QueueState>& queue);
 
+/// The state of one of those queues, if it lives.
+std::shared_ptr<QueueState> find_queue(cl_command_queue handle);
+
 /// For a launch that compiles, in case it is this thread that calls exit().
 void wait_at_thread_end(const Event& launch);
 

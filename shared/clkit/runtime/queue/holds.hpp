@@ -18,6 +18,7 @@ class Holds {
 
   void add(const Holds& others);
   bool any_open(const Device& device) const;
+  bool is_unknown() const { return unknown_; }
   /// Not even a user event of the bare API can hold the command back.
   bool certainly_none(const Device& device) const { return !unknown_ && !any_open(device); }
 

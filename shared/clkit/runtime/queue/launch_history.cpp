@@ -49,18 +49,28 @@ void LaunchHistory::wait_for_turn(const Queue& queue, bool compiles) {
   if (std::none_of(queues.begin(), queues.end(), is_own)) queues.push_back(own);
   if (queues.size() == 1) return;
 
-  // Never behind a command that a user event may hold back: the program could then deadlock.
+  // Never behind a command that a user event may hold back: the program could then deadlock. Where there is
+  // no telling, or the other queue is in another context, the host waits a while.
   const auto wait_for = [&](const Event& event) {
-    if (event.state()->holds().certainly_none(queue.device())) queue.after({event});
+    const EventState& other = *event.state();
+    if (other.holds().any_open(other.device())) return true;
+    if (other.holds().is_unknown() || other.device() != queue.device()) return ends_soon(event);
+    queue.after({event});
+    return true;
   };
-  if (turns_.compiling.done()) {
-    turns_.compiling = {};
-  } else {
-    wait_for(turns_.compiling);
-  }
+  const Event compiling(turns_.compiling.lock());
+  if (compiling.done() || (!is_own(turns_.compiler) && !wait_for(compiling))) turns_.compiling = {};
   for (const auto& each : queues) {
     if (const auto other = compiles && !is_own(each) ? each.lock() : nullptr) wait_for(other->marker());
   }
+}
+
+void LaunchHistory::note_compile(const Queue& queue, const Event& launch) {
+  turns_.compiler = queue.state().weak_from_this();
+  turns_.compiling = launch.state()->weak_from_this();
+  wait_at_thread_end(launch);
+  const std::lock_guard<std::mutex> lock(queue.state().order_mutex);
+  queue.state().compiling[&turns_] = launch;
 }
 
 }  // namespace clkit::detail

@@ -32,7 +32,7 @@ class LaunchHistory {
     const bool compiles = is_new(grid);
     wait_for_turn(queue, compiles);
     Event event = launch();
-    if (compiles) wait_at_thread_end(turns_.compiling = event);
+    if (compiles) note_compile(queue, event);
     return event;
   }
 
@@ -41,12 +41,14 @@ class LaunchHistory {
   struct Turns {
     std::mutex mutex;
     std::vector<std::weak_ptr<QueueState>> queues;  // that have launched it
-    Event compiling;                                // the latest launch that compiles, until it is done
+    std::weak_ptr<EventState> compiling;            // the latest launch that compiles, until it is done
+    std::weak_ptr<QueueState> compiler;             // its queue
   };
 
   static Turns& turns_of(const Device& device, const std::string& kernel);
   bool is_new(const Grid& grid);
   void wait_for_turn(const Queue& queue, bool compiles);
+  void note_compile(const Queue& queue, const Event& launch);
 
   Turns& turns_;
   std::map<Range::Sizes, double> items_run_;

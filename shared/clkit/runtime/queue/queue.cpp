@@ -16,15 +16,30 @@
 namespace clkit {
 
 detail::QueueState::QueueState(const Device& owner, Profiling profiling)
-    : device(owner), timeline(open_timeline(owner)), timed(profiling == Profiling::on || timeline) {
+    : device(owner), timeline(open_timeline(owner)), makes_events(profiling == Profiling::on || timeline) {
   cl_int status;
   handle = QueueHandle(
-      clCreateCommandQueue(device.context(), device.get(), timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+      clCreateCommandQueue(device.context(), device.get(), makes_events ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
   if (status != CL_SUCCESS) throw_status(status, "make a queue on " + device.name());
+  ++device.state().queues;
+}
+
+detail::QueueState::QueueState(const Device& owner, QueueHandle theirs)
+    : device(owner), adopted(true), makes_events(true), handle(std::move(theirs)), holds(Holds::unknown()) {
+  const auto properties =
+      query_value<cl_command_queue_properties>(clGetCommandQueueInfo, handle.get(), CL_QUEUE_PROPERTIES);
+  out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  if (properties & CL_QUEUE_PROFILING_ENABLE) timeline = open_timeline(device);
+  ++device.state().queues;
 }
 
 detail::QueueState::~QueueState() {
-  if (!forked()) drain();
+  if (!forked() && !adopted) drain();
+  --device.state().queues;
+}
+
+void detail::QueueState::separate_commands() const {
+  check(clEnqueueBarrierWithWaitList(handle.get(), 0, nullptr, nullptr), "order the queue's commands");
 }
 
 std::unique_lock<std::mutex> detail::QueueState::settle() {
@@ -41,11 +56,25 @@ Event detail::QueueState::marker() {
 }
 
 bool detail::QueueState::is_held() {
-  const std::lock_guard<std::mutex> lock(order_mutex);
-  return holds.any_open(device);
+  std::unique_lock<std::mutex> lock(order_mutex);
+  if (holds.any_open(device) || !stuck.done()) return true;
+  if (holds.certainly_none(device)) return false;
+  lock.unlock();
+
+  // Only a trial shows the user events of the bare API.
+  const Event trial = marker();
+  if (ends_soon(trial)) return false;
+  lock.lock();
+  stuck = trial;
+  return true;
 }
 
 void detail::QueueState::drain() noexcept {
+  if (adopted) {
+    cl_event end = nullptr;
+    if (clEnqueueMarkerWithWaitList(handle.get(), 0, nullptr, &end) == CL_SUCCESS) ends_soon(Event(device, end));
+    return;
+  }
   std::unique_lock<std::mutex> lock = settle();
   const bool held = holds.any_open(device);
   const EventHandle unheld = before_holds;
@@ -85,6 +114,21 @@ Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid&
 Queue::Queue(const Device& device, Profiling profiling)
     : state_(std::make_shared<detail::QueueState>(device, profiling)) {
   detail::drain_at_exit(state_);
+}
+
+Queue Queue::adopt(cl_command_queue queue) {
+  detail::require_handle(queue, "Queue");
+  static std::mutex mutex;
+  const std::lock_guard<std::mutex> lock(mutex);
+  detail::QueueHandle handle = detail::QueueHandle::retained(queue);
+  if (auto known = detail::find_queue(queue)) return Queue(std::move(known));
+
+  const Device device =
+      Device::adopt(detail::query_value<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
+                    detail::query_value<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE));
+  Queue adopted(std::make_shared<detail::QueueState>(device, std::move(handle)));
+  detail::drain_at_exit(adopted.state_);
+  return adopted;
 }
 
 Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const {

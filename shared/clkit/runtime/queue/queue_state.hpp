@@ -13,26 +13,35 @@ namespace clkit::detail {
 
 struct QueueState : std::enable_shared_from_this<QueueState> {
   QueueState(const Device& owner, Profiling profiling);
+  QueueState(const Device& owner, QueueHandle theirs);
   ~QueueState();
 
   /// Gives the latest command's Event its marker, if it needs one. Add the next command under the lock.
   std::unique_lock<std::mutex> settle();
   /// An event that is done when all earlier commands are.
   Event marker();
-  /// Whether a UserEvent may hold back its next command, so that the library must not wait for that.
+  /// Keeps the commands of an out-of-order queue apart.
+  void separate_commands() const;
+  /// Whether a user event may hold back its next command, so that the library must not wait for that. It may
+  /// wait a while to find out.
   bool is_held();
   /// Waits for every command that no UserEvent holds back.
   void drain() noexcept;
 
   Device device;
   std::shared_ptr<Timeline> timeline;  // null unless a trace is being written
-  bool timed;
+  bool adopted = false, out_of_order = false;
+  // Whether each command gets its own event. In an adopted queue, a later marker could land behind its
+  // owner's commands.
+  bool makes_events;
   QueueHandle handle;
 
   std::mutex order_mutex;
   std::weak_ptr<EventState> latest;
   Holds holds;
   EventHandle before_holds;        // done when the commands before the held ones are
+  Event stuck;                     // a marker that is_held() has waited for in vain
+  std::map<const void*, Event> compiling;  // for LaunchHistory, which must keep no queue alive
   std::vector<Suspect> unchecked;  // the debug build's launches that it could not wait for
 
   std::mutex slices_mutex;  // keeps a launch and the copies of its slices together
@@ -62,7 +71,8 @@ Event enqueue(const Queue& queue, const Command& command, Call call, Action acti
 
   const double called = state.timeline ? now() : 0;
   cl_event handle = nullptr;
-  const cl_int status = call(state.handle.get(), state.timed || command.may_block ? &handle : nullptr);
+  if (state.out_of_order) state.separate_commands();
+  const cl_int status = call(state.handle.get(), state.makes_events || command.may_block ? &handle : nullptr);
   if (status != CL_SUCCESS) throw_status(status, action());
   if (!handle) {
     auto pending = std::make_shared<EventState>(state.device, std::move(holds), state.handle.get());
@@ -72,6 +82,7 @@ Event enqueue(const Queue& queue, const Command& command, Call call, Action acti
 
   if (lock) lock.unlock();
   Event event(std::make_shared<EventState>(state.device, std::move(holds), EventHandle(handle)));
+  if (state.out_of_order) state.separate_commands();
   if (state.timeline)
     state.timeline->add({command.category, command.name, action(), command.bytes}, event, called);
   return event;

@@ -32,8 +32,9 @@ StandIns::StandIns(const Queue& queue, const Kernel& kernel, Span<const Argument
       buffers_(arguments.size()) {
   for (size_t index = 0; guard && index < arguments.size(); ++index) {
     const RawBuffer* buffer = buffer_of(arguments[index]);
-    if (buffer && buffer->bytes() < buffer->allocation().bytes && overlapping(index).size() == 1)
-      replace_by_copy({index});
+    const bool lacks_zones =
+        buffer && (buffer->allocation().adopted || buffer->bytes() < buffer->allocation().bytes);
+    if (lacks_zones && overlapping(index).size() == 1) replace_by_copy({index});
   }
   if (!all_fit_sub_buffers(queue.device(), this->arguments())) align();
 }
@@ -58,24 +59,23 @@ void StandIns::replace_by_copy(const std::vector<size_t>& together) {
   size_t start = SIZE_MAX, end = 0;
   for (size_t index : together) {
     const RawBuffer& buffer = *buffer_of(arguments_[index]);
-    start = std::min(start, buffer.byte_offset());
-    end = std::max(end, buffer.byte_offset() + buffer.bytes());
+    start = std::min(start, buffer.position());
+    end = std::max(end, buffer.position() + buffer.bytes());
   }
   const size_t alignment = first.device().info().buffer_alignment, size = first.type().size;
-  const size_t padding = (alignment - (first.byte_offset() - start) % alignment) % alignment;
+  const size_t padding = (alignment - (first.position() - start) % alignment) % alignment;
   const Buffer<uint8_t> room(
       RawBuffer(first.device(), first.type(), (padding + end - start + size - 1) / size));
 
-  const Copy copy{Buffer<uint8_t>(first).whole().slice(start, end - start), room.slice(padding, end - start)};
-  queue_.copy(copy.original, copy.copy);
-  bool may_change = false;  // `const` can be cast away, but not `constant`
   for (size_t index : together) {
-    const RawBuffer& buffer = *buffer_of(arguments_[index]);
-    buffers_[index] = copy.copy.slice(buffer.byte_offset() - start, buffer.bytes());
+    const Buffer<uint8_t> original(*buffer_of(arguments_[index]));
+    buffers_[index] = room.slice(padding + original.position() - start, original.bytes());
+    queue_.copy(original, buffers_[index]);
     arguments_[index].object = static_cast<const RawBuffer*>(&buffers_[index]);
-    may_change |= kernel_->parameters()[index].kind != Parameter::Kind::constant;
+    // `const` can be cast away, but not `constant`.
+    if (kernel_->parameters()[index].kind != Parameter::Kind::constant && original.access() != CL_MEM_READ_ONLY)
+      copies_.push_back({original, buffers_[index]});
   }
-  if (may_change) copies_.push_back(copy);
 }
 
 void StandIns::align() {

@@ -14,7 +14,8 @@ const RawBuffer* buffer_of(const Argument& argument);
 /// The kernel and the arguments that run in place of the user's, which must have been checked.
 class StandIns {
  public:
-  /// With `guard`, each slice that overlaps no other argument becomes a copy, which has its own guard zones.
+  /// With `guard`, each slice or adopted buffer that overlaps no other argument becomes a copy, which has
+  /// its own guard zones.
   StandIns(const Queue& queue, const Kernel& kernel, Span<const Argument> arguments, bool guard);
   StandIns(const StandIns&) = delete;
   StandIns& operator=(const StandIns&) = delete;
