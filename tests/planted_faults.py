@@ -35,6 +35,7 @@ FAULTS = [
     ("kMeans", "square - 2 * product", "square - 1.9f * product"),
     ("leastSquares --step=library", "sum_of_squares(x, row + 1, rows,",
      "sum_of_squares(x, row + 1, rows - 1,"),
+    ("interop --step=adopted", "(count - 1) * percent / 100", "(count - 2) * percent / 100"),
     ("mandelbrot --step=simple", "ESCAPED 256.0f", "ESCAPED 255.0f"),
     ("marchingCubes", "(voxel[step] - voxel[0]);", "(voxel[step] - voxel[0] + 1e-4f);"),
     ("matVecMul --step=row-per-item --shape=3,1000000", "j < n; ++j", "j < n - 1; ++j"),

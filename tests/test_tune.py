@@ -52,3 +52,10 @@ def test_a_bad_file_is_ignored_with_one_warning(tmp_path, tuned, damage, cause):
 
 def test_an_unknown_algorithm_gets_the_list():
     assert "gemm" in run(BIN / "clkit", "tune", "nothing", status=2)
+
+
+def test_a_samples_own_kernel_is_tuned_once_for_later_runs(tmp_path):
+    settings = {"env": {"CLKIT_TUNING": str(tmp_path / "rows")}}
+    assert "--tune" in sample("matrixMul", "--quick", "--step=tuned", status=77, **settings)
+    assert "0 rejected" in sample("matrixMul", "--quick", "--step=tuned", "--tune", **settings)
+    assert "Check tuned" in sample("matrixMul", "--quick", "--step=tuned", **settings)

@@ -1,13 +1,14 @@
 #include "reference.hpp"
 
 #include <clkit/algorithms.hpp>
+#include <clkit/tuning/tuner.hpp>
 
 namespace {
 
 struct Settings {
   std::string a, b, output;
   std::vector<size_t> shape;
-  bool doubles = false;
+  bool doubles = false, tune = false;
 };
 
 template <class Real>
@@ -34,6 +35,12 @@ std::pair<clkit::HostArray<Real>, clkit::HostArray<Real>> matrices(clkit::Sample
   return {random_matrix({sides[0], sides[2]}), random_matrix({sides[2], sides[1]})};
 }
 
+std::vector<std::string> knobs_for(const clkit::Traits& traits) {
+  const char* const blocks = "BLOCK=4 | BLOCK=2 | BLOCK=6 | BLOCK=8";
+  if (traits.cpu) return {blocks, "CLKIT_ITEMS=2 | CLKIT_ITEMS=3 | CLKIT_ITEMS=4", "SIDE=4"};
+  return {blocks, "SIDE=16 | SIDE=8 | SIDE=4", "CLKIT_ITEMS=2"};
+}
+
 template <class Real>
 void multiply(clkit::Sample& sample, const Settings& settings) {
   const clkit::Queue& queue = sample.queue();
@@ -57,12 +64,26 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
       sample.device(), "multiply.cl",
       {{"REAL", real}, {"SIDE", side}, {"BLOCK", block}, {"CLKIT_LANES", lanes}, {"CLKIT_ITEMS", vectors}});
   // A work-item computes `rows` x `columns` results, in square groups.
-  const auto step = [&](const char* kernel, size_t rows, size_t columns, size_t group_side) {
+  const auto run = [&](const clkit::Kernel& kernel, size_t rows, size_t columns, size_t group_side) {
     const clkit::Range range = clkit::cover(clkit::divide_up(n, columns), clkit::divide_up(m, rows));
-    return [&, kernel = program.kernel(kernel), range = range.groups(group_side, group_side)] {
-      queue.run(kernel, range, m, n, k, a, b, c);
-    };
+    queue.run(kernel, range.groups(group_side, group_side), m, n, k, a, b, c);
   };
+  const auto step = [&](const char* kernel, size_t rows, size_t columns, size_t group_side) {
+    return [=, kernel = program.kernel(kernel)] { run(kernel, rows, columns, group_side); };
+  };
+  const Reference<Real> reference(sample, host_a, host_b);
+  const auto check = [&] { return reference.compare(queue.download(c)); };
+
+  // The same file, with its constants found by trial: those of `vectors` on a CPU, or else of `blocked`.
+  clkit::Tuner tuner(sample.device(), "matrixMul", "multiply.cl", knobs_for(traits),
+                     {{"REAL", real}, {"CLKIT_LANES", lanes}});
+  const auto launch = [&](const clkit::TunedProgram& variant) {
+    const size_t rows = variant["BLOCK"];
+    if (traits.cpu) return run(variant.kernel("multiply_vectors"), rows, variant["CLKIT_ITEMS"] * lanes, 1);
+    run(variant.kernel("multiply_blocked"), rows, rows, variant["SIDE"]);
+  };
+  if (settings.tune) sample.print("Tuned: ", describe(tuner.tune(queue, launch, {c}, check)));
+
   const double operations = 2.0 * m * n * k;
   const bool large = operations > (traits.large ? 2e12 : 1e9);
 
@@ -72,10 +93,12 @@ void multiply(clkit::Sample& sample, const Settings& settings) {
   ladder.add("blocked", step("multiply_blocked", block, block, side)).too_slow_if(large);
   ladder.add("vectors", step("multiply_vectors", block, vectors * lanes, traits.cpu ? 1 : side))
       .too_slow_if(large);
+  ladder.add("tuned", [&] { launch(tuner.best()); })
+      .too_slow_if(large && !settings.tune)
+      .skip_if(!tuner.is_tuned(), "needs one run with --tune on this device");
   ladder.add("library", [&] { clkit::gemm(queue, m, n, k, a, b, c); });
 
-  const Reference<Real> reference(sample, host_a, host_b);
-  ladder.check({c}, [&] { return reference.compare(queue.download(c)); });
+  ladder.check({c}, check);
   if (!settings.output.empty()) {
     clkit::save_npy(settings.output, {m, n}, queue.download(c));
     sample.print("Wrote ", settings.output, " from the step ", ladder.last_step(), ".");
@@ -96,7 +119,8 @@ int main(int argc, char** argv) try {
                         clkit::input_file("b", settings.b, "the right matrix"),
                         clkit::output_file("output", settings.output, "where to write the product, as .npy"),
                         clkit::option("shape", settings.shape, "m,n,k: random matrices of m x k and k x n"),
-                        clkit::option("double", settings.doubles, "compute in double precision")});
+                        clkit::option("double", settings.doubles, "compute in double precision"),
+                        clkit::option("tune", settings.tune, "search for this device's best constants, and save them")});
   if (settings.a.empty() != settings.b.empty()) throw clkit::InputError("--a and --b go together");
 
   if (settings.doubles || needs_double(settings.a) || needs_double(settings.b)) {

@@ -54,6 +54,10 @@ class Program {
   /// From a file that save() wrote. One that is damaged, or for another device or driver, is an InputError.
   static Program load(const Device& device, const std::string& path);
 
+  /// The code of an embedded file, with the defines and all that it includes, and without comments.
+  static std::string source_of(const Device& device, const std::string& file, const Defines& defines = {},
+                               const std::string& options = "", detail::Caller caller = CLKIT_CALLER);
+
   Kernel kernel(const std::string& name) const;
   std::vector<std::string> kernel_names() const;
 

@@ -2,18 +2,13 @@
 
 #include <clkit/base/element.hpp>
 #include <clkit/base/span.hpp>
+#include <clkit/base/verdict.hpp>
 
 namespace clkit {
 
 /// A value may be off by absolute + relative * |expected|.
 struct Tolerance {
   double absolute = 0, relative = 0;
-};
-
-/// The outcome of one check, and a few words on what was seen.
-struct Verdict {
-  bool passed;
-  std::string detail;
 };
 
 /// Compares values one at a time, each with a tolerance of its own. NaN never passes.

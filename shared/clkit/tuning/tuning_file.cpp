@@ -24,6 +24,14 @@ std::string checksum_of(const TuningFile& file) {
   return format("%016llx", static_cast<unsigned long long>(hash_text(body_of(file))));
 }
 
+std::string as_file_name(const std::string& text) {
+  std::string name = lowercase(text);
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, ' ');
+  return join(split(name, " "), "-");
+}
+
 }  // namespace
 
 TunedProgram::Fields parse_fields(const std::string& text) {
@@ -90,7 +98,7 @@ TuningFile parse_tuning_file(const std::string& text) {
 
 std::string as_text(const TuningFile& file) {
   return concat(body_of(file), "checksum ", checksum_of(file),
-                "\n# Written by clkit tune. Delete it to go back to the built-in rows.\n");
+                "\n# Written by clkit's tuning. Delete it to go back to the built-in values.\n");
 }
 
 TuningOwner tuning_owner(const Device& device) {
@@ -101,16 +109,22 @@ std::string tuning_path(const Device& device) {
   const std::string chosen = environment("CLKIT_TUNING"), xdg = environment("XDG_CONFIG_HOME");
   if (!chosen.empty()) return chosen == "off" ? "" : chosen;
 
-  std::string name = lowercase(device.name());
-  std::replace_if(
-      name.begin(), name.end(),
-      [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, ' ');
   return concat(starts_with(xdg, "/") ? xdg : environment("HOME") + "/.config", "/clkit/tuning-",
-                join(split(name, " "), "-"), ".txt");
+                as_file_name(device.name()), ".txt");
+}
+
+std::string detail::own_tuning_path(const Device& device, const std::string& name, uint64_t identity) {
+  const std::string path = tuning_path(device);
+  if (path.empty()) return "";
+  return concat(path, ".d/", as_file_name(name).substr(0, 64),
+                format("-%016llx.txt", static_cast<unsigned long long>(identity)));
 }
 
 std::vector<TuningRow> load_tuning(const Device& device) {
-  const std::string path = tuning_path(device);
+  return detail::load_tuning(device, tuning_path(device), "`clkit tune`");
+}
+
+std::vector<TuningRow> detail::load_tuning(const Device& device, const std::string& path, const char* remedy) {
   if (!is_file(path)) return {};
   try {
     if (InputFile(path).size() > largest_file)
@@ -122,7 +136,7 @@ std::vector<TuningRow> load_tuning(const Device& device) {
       throw InputError("it is from another driver, " + file.owner.driver);
     return file.rows;
   } catch (const InputError& failure) {
-    notice(concat("ignoring ", path, ": ", failure.what(), ". `clkit tune` writes it anew."));
+    notice(concat("ignoring ", path, ": ", failure.what(), ". ", remedy, " writes it anew."));
     return {};
   }
 }

@@ -33,4 +33,13 @@ std::string tuning_path(const Device& device);
 /// The rows in that file. If it is damaged, or from another device or driver: none, and one warning.
 std::vector<TuningRow> load_tuning(const Device& device);
 
+namespace detail {
+
+/// A Tuner's file, in a folder beside tuning_path(). Empty if that is.
+std::string own_tuning_path(const Device& device, const std::string& name, uint64_t identity);
+/// The rows in any such file. The warning ends with `remedy` and "writes it anew".
+std::vector<TuningRow> load_tuning(const Device& device, const std::string& path, const char* remedy);
+
+}  // namespace detail
+
 }  // namespace clkit

@@ -1,8 +1,9 @@
 #include "../command.hpp"
-#include "search.hpp"
+#include "trial.hpp"
 
 #include <clkit/base/files.hpp>
 #include <clkit/runtime/workspace.hpp>
+#include <clkit/tuning/search.hpp>
 #include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
@@ -31,12 +32,30 @@ std::vector<const Trial*> chosen_trials(const std::vector<std::string>& names) {
   return chosen;
 }
 
-void print(const Outcome& outcome) {
-  std::printf("%-20s %10s -> %-10s %2zu tried, %zu rejected: %s\n", outcome.row.key.c_str(),
-              clkit::describe_seconds(outcome.first_seconds).c_str(),
-              clkit::describe_seconds(outcome.seconds).c_str(), outcome.tried, outcome.rejected,
-              outcome.row.fields.c_str());
+/// The best row, from the one in use. Nothing, if this device does not use the table or has no knobs for its
+/// kernel.
+std::optional<clkit::TuningRow> best_row(const clkit::Queue& queue, const Trial& trial) {
+  const Workload workload = trial.make(queue);
+  workload.run();
+  std::optional<clkit::TuningRow> row = clkit::row_in_use(queue.device(), trial.table);
+  const auto knobs = std::find_if(trial.knobs.begin(), trial.knobs.end(), [&](const Knobs& candidate) {
+    return row && candidate.file == row->file &&
+           (!candidate.only_for_cpu || queue.device().traits().target == clkit::Target::cpu);
+  });
+  if (knobs == trial.knobs.end()) return std::nullopt;
+  if (const clkit::Verdict verdict = workload.check(); !verdict.passed)
+    throw clkit::Error(concat("the row in use for ", trial.table, " gives a wrong result: ", verdict.detail));
+
+  const auto use = [&](const std::string& fields) {
+    clkit::force_row(queue.device(), trial.table, row->file, fields);
+  };
+  const clkit::TuningResult result =
+      clkit::detail::search(queue, trial.table, row->fields, {knobs->knobs, use, workload.run, workload.check});
+  clkit::force_row(queue.device(), trial.table, "", "");
+  std::printf("%-20s %s\n", trial.table.c_str(), describe(result).c_str());
   std::fflush(stdout);
+  row->fields = result.fields;
+  return row;
 }
 
 int tune(int argc, char** argv) {
@@ -66,13 +85,12 @@ int tune(int argc, char** argv) {
   clkit::TuningFile file{clkit::tuning_owner(queue.device()), clkit::load_tuning(queue.device())};
   bool saved = false;
   for (const Trial* trial : trials) {
-    const std::optional<Outcome> outcome = search(queue, *trial);
+    const std::optional<clkit::TuningRow> best = best_row(queue, *trial);
     clkit::release_scratch(queue);
-    if (!outcome) continue;
-    print(*outcome);
+    if (!best) continue;
     const auto old =
         std::find_if(file.rows.begin(), file.rows.end(), [&](auto& row) { return row.key == trial->table; });
-    (old == file.rows.end() ? file.rows.emplace_back() : *old) = outcome->row;
+    (old == file.rows.end() ? file.rows.emplace_back() : *old) = *best;
     clkit::write_file(path, as_text(file));
     saved = true;
   }

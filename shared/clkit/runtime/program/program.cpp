@@ -44,14 +44,14 @@ std::string literal(double number, const char* suffix) {
 }
 
 // Macros go in the source, not the options, where drivers split them at spaces.
-std::string define_lines(const Device& device, const Defines& defines) {
+std::string define_lines(const Device& device, const Defines& defines, bool debugging) {
   const Traits& traits = device.traits();
   Defines all = {
       {"CLKIT_NVIDIA_SM", traits.nvidia_sm},         {"CLKIT_CPU", traits.target == Target::cpu},
       {"CLKIT_MALI", traits.target == Target::mali}, {"CLKIT_SIMULATOR", traits.simulator},
       {"CLKIT_VECTOR_BYTES", traits.vector_bytes},   {"CLKIT_LARGEST_GROUP", traits.largest_group}};
   if (!traits.sub_groups.empty()) all.emplace_back("CLKIT_SUB_GROUPS", traits.sub_groups);
-  if (detail::debugging()) all.emplace_back("CLKIT_DEBUG", 1);
+  if (debugging) all.emplace_back("CLKIT_DEBUG", 1);
   all.insert(all.end(), defines.begin(), defines.end());
 
   std::string lines;
@@ -84,6 +84,18 @@ std::string take_include_folders(const std::string& options, std::vector<std::st
     }
   }
   return others;
+}
+
+template <class Input>
+detail::Source::Settings settings_for(const Device& device, const Input& input, const std::string& options) {
+  detail::Source::Settings settings{input.on_disk, {}, input.library_folder};
+  settings.project = input.project;
+  settings.options = take_include_folders(options, settings.folders);
+  if (detail::debugging_in_gdb() && device.traits().cpu) settings.options += " -g -cl-opt-disable";
+  settings.answerer = [device, others = settings.options](const std::string& text) {
+    return detail::read_answer(device, others, text);
+  };
+  return settings;
 }
 
 // If the driver's compiler throws, as it does without memory, its locks stay held, and unwinding would hang.
@@ -136,6 +148,15 @@ Program Program::from_file(const Device& device, const std::string& path, const 
           options};
 }
 
+std::string Program::source_of(const Device& device, const std::string& file, const Defines& defines,
+                               const std::string& options, detail::Caller caller) {
+  const Input input = embedded(file, caller);
+  detail::Source source(settings_for(device, input, options));
+  source.append("<defines>", define_lines(device, defines, /*debugging*/ false));
+  source.append(input.name, input.text);
+  return source.code();
+}
+
 Program Program::load(const Device& device, const std::string& path) {
   const detail::HostActivity traced({detail::Category::build, path, "load a binary"});
   const detail::SavedProgram saved = detail::read_saved_program(path);
@@ -156,15 +177,9 @@ Program Program::load(const Device& device, const std::string& path) {
 Program::Program(const Device& device, const Input& input, const Defines& defines,
                  const std::string& options) {
   detail::HostActivity traced({detail::Category::build, input.name, "compile for " + device.name()});
-  detail::Source::Settings settings{input.on_disk, {}, input.library_folder};
-  settings.project = input.project;
-  settings.options = take_include_folders(options, settings.folders);
-  if (detail::debugging_in_gdb() && device.traits().cpu) settings.options += " -g -cl-opt-disable";
-  settings.answerer = [&](const std::string& text) {
-    return detail::read_answer(device, settings.options, text);
-  };
+  detail::Source::Settings settings = settings_for(device, input, options);
 
-  const std::string macros = define_lines(device, defines);
+  const std::string macros = define_lines(device, defines, detail::debugging());
   detail::Source source(settings);
   source.append("<defines>", concat(macros, detail::debugging() ? "#include <clkit/cl/assert.h>\n" : "",
                                     "#include <clkit/cl/prelude.h>\n"));

@@ -1,4 +1,4 @@
-#include <clkit/sample/timing.hpp>
+#include <clkit/tuning/measure.hpp>
 
 #include <clkit/base/files.hpp>
 #include <clkit/base/progress.hpp>

@@ -1,0 +1,2 @@
+LDLIBS += -lclblast
+include ../gtest.mk
