@@ -75,6 +75,7 @@ def main():
     binaries = pathlib.Path(sys.argv[1]).resolve()
     only = sys.argv[2] if len(sys.argv) > 2 else ""
     os.environ.setdefault("CLKIT_TUNING", "off")  # the built-in rows are under test
+    os.environ.setdefault("CLKIT_FALLBACK", "off")  # and none may hide behind the next
     # Peaks that are measured while other tests run are too low, and must not be remembered for the user.
     os.environ["XDG_CACHE_HOME"] = str(TESTS.parent / "obj/test-cache")
     programs = [binaries / "tests" / makefile.parent.name for makefile in sorted(TESTS.glob("*/Makefile"))

@@ -19,7 +19,8 @@ void set_arguments(cl_kernel kernel, const Arguments&... arguments) {
 
 }  // namespace
 
-Application::Application(cl_device_id device, const std::vector<cl_short2>& vectors) : count_(vectors.size()) {
+Application::Application(cl_device_id device, const std::vector<cl_short2>& vectors)
+    : count_(vectors.size()) {
   cl_int status;
   context_ = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
   check(status, "make a context");
@@ -51,8 +52,8 @@ void Application::measure() const { launch(measure_, count_); }
 std::vector<cl_uint> Application::percentiles() const {
   launch(pick_, percentile_count);
   std::vector<cl_uint> values(percentile_count);
-  check(clEnqueueReadBuffer(queue_, percentiles_, CL_TRUE, 0, values.size() * sizeof(cl_uint), values.data(), 0,
-                            nullptr, nullptr),
+  check(clEnqueueReadBuffer(queue_, percentiles_, CL_TRUE, 0, values.size() * sizeof(cl_uint), values.data(),
+                            0, nullptr, nullptr),
         "read the percentiles");
   return values;
 }

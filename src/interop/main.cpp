@@ -9,7 +9,8 @@ namespace {
 
 std::vector<cl_uint> percentiles_on_host(const std::vector<cl_short2>& vectors) {
   std::vector<cl_uint> readings, percentiles;
-  for (const cl_short2& vector : vectors) readings.push_back(vector.s[0] * vector.s[0] + vector.s[1] * vector.s[1]);
+  for (const cl_short2& vector : vectors)
+    readings.push_back(vector.s[0] * vector.s[0] + vector.s[1] * vector.s[1]);
   std::sort(readings.begin(), readings.end());
   for (uint64_t percent = 0; percent <= 100; ++percent)
     percentiles.push_back(readings[(readings.size() - 1) * percent / 100]);

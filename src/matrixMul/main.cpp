@@ -114,13 +114,14 @@ bool needs_double(const std::string& path) { return !path.empty() && clkit::NpyF
 
 int main(int argc, char** argv) try {
   Settings settings;
-  clkit::Sample sample(argc, argv, "Multiplies two matrices, in the precision of their files.",
-                       {clkit::input_file("a", settings.a, "the left matrix, a .npy, .npz or CSV file"),
-                        clkit::input_file("b", settings.b, "the right matrix"),
-                        clkit::output_file("output", settings.output, "where to write the product, as .npy"),
-                        clkit::option("shape", settings.shape, "m,n,k: random matrices of m x k and k x n"),
-                        clkit::option("double", settings.doubles, "compute in double precision"),
-                        clkit::option("tune", settings.tune, "search for this device's best constants, and save them")});
+  clkit::Sample sample(
+      argc, argv, "Multiplies two matrices, in the precision of their files.",
+      {clkit::input_file("a", settings.a, "the left matrix, a .npy, .npz or CSV file"),
+       clkit::input_file("b", settings.b, "the right matrix"),
+       clkit::output_file("output", settings.output, "where to write the product, as .npy"),
+       clkit::option("shape", settings.shape, "m,n,k: random matrices of m x k and k x n"),
+       clkit::option("double", settings.doubles, "compute in double precision"),
+       clkit::option("tune", settings.tune, "search for this device's best constants, and save them")});
   if (settings.a.empty() != settings.b.empty()) throw clkit::InputError("--a and --b go together");
 
   if (settings.doubles || needs_double(settings.a) || needs_double(settings.b)) {

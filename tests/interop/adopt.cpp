@@ -80,8 +80,9 @@ TEST(Adopt, GivesEveryReferenceBack) {
   const cl::UserEvent event(host.context);
   const auto counts = [&] {
     return std::vector{host.context.getInfo<CL_CONTEXT_REFERENCE_COUNT>(),
-                       host.queue.getInfo<CL_QUEUE_REFERENCE_COUNT>(), whole.getInfo<CL_MEM_REFERENCE_COUNT>(),
-                       part.getInfo<CL_MEM_REFERENCE_COUNT>(), event.getInfo<CL_EVENT_REFERENCE_COUNT>()};
+                       host.queue.getInfo<CL_QUEUE_REFERENCE_COUNT>(),
+                       whole.getInfo<CL_MEM_REFERENCE_COUNT>(), part.getInfo<CL_MEM_REFERENCE_COUNT>(),
+                       event.getInfo<CL_EVENT_REFERENCE_COUNT>()};
   };
   const std::vector<cl_uint> before = counts();
   {
@@ -101,7 +102,8 @@ TEST(Adopt, GivesEveryReferenceBack) {
   }
   clkit::release_programs();
   // PoCL's queue keeps the event of its last command, and a buffer that of its last use.
-  for (size_t i = 2; i < before.size(); ++i) EXPECT_TRUE(comes_true([&] { return counts()[i] == before[i]; })) << i;
+  for (size_t i = 2; i < before.size(); ++i)
+    EXPECT_TRUE(comes_true([&] { return counts()[i] == before[i]; })) << i;
 }
 
 TEST(Adopt, OutlivesTheOwnersHandles) {
@@ -190,7 +192,8 @@ TEST(Adopt, AnEventIsNotHeldUpByTheOwnersLaterCommands) {
 TEST(Adopt, SeesOverlapsBetweenSubBuffers) {
   const Queue queue = Queue::adopt(host().queue());
   const cl::Buffer whole = host().buffer(counting(4096));
-  const Buffer<float> low = adopt(queue, part_of(whole, 0, 2048)), middle = adopt(queue, part_of(whole, 1024, 2048)),
+  const Buffer<float> low = adopt(queue, part_of(whole, 0, 2048)),
+                      middle = adopt(queue, part_of(whole, 1024, 2048)),
                       high = adopt(queue, part_of(whole, 2048, 2048));
   EXPECT_TRUE(fails_with([&] { clkit::copy(queue, low, middle); }, {"overlap"}));
   EXPECT_TRUE(fails_with([&] { queue.copy(middle, high); }, {"overlap"}));
@@ -214,7 +217,9 @@ TEST(Adopt, EveryAlgorithmGivesWhatItDoesOnOwnMemory) {
       [](auto& queue, auto& in, auto& out) { clkit::gemv(queue, in, in.at(0, 0), out.at(0, 1)); },
       [](auto& queue, auto& in, auto& out) { clkit::inclusive_scan(queue, in.buffer, out.buffer); },
       [](auto& queue, auto& in, auto& out) { clkit::select(queue, in.buffer, out.buffer, "x > 0"); },
-      [](auto& queue, auto& in, auto& out) { clkit::sort(queue.after({queue.copy(in.buffer, out.buffer)}), out.buffer); },
+      [](auto& queue, auto& in, auto& out) {
+        clkit::sort(queue.after({queue.copy(in.buffer, out.buffer)}), out.buffer);
+      },
       [](auto& queue, auto& in, auto& out) { clkit::invert(queue, in, out); },
       [](auto& queue, auto& in, auto& out) {
         clkit::histogram(queue, in.buffer, Buffer<uint32_t>(out.buffer.slice(0, 16)), -1, 1);
@@ -259,7 +264,8 @@ TEST(Adopt, TakesImages) {
 
   EXPECT_TRUE(fails_with([&] { clkit::Image<clkit::uchar4>::adopt(queue.device(), theirs()); }, {"uchar4"}));
   EXPECT_TRUE(fails_with([&] { Buffer<float>::adopt(queue.device(), theirs()); }, {"Image::adopt"}));
-  EXPECT_TRUE(fails_with([&] { clkit::Image<float>::adopt(queue.device(), corner.get()); }, {"no 2-D or 3-D"}));
+  EXPECT_TRUE(
+      fails_with([&] { clkit::Image<float>::adopt(queue.device(), corner.get()); }, {"no 2-D or 3-D"}));
 }
 
 TEST(Adopt, RefusesWhatCannotWork) {
@@ -269,7 +275,8 @@ TEST(Adopt, RefusesWhatCannotWork) {
   EXPECT_TRUE(Buffer<float>::adopt(queue.device(), nullptr).empty());
   EXPECT_TRUE(fails_with([&] { adopt(test::queue(), three); }, {"another context"}));
   EXPECT_TRUE(fails_with([&] { test::queue().download(adopt(queue, three)); }, {"another context"}));
-  EXPECT_TRUE(fails_with([&] { clkit::Event::adopt(test::device(), queue.marker().get()); }, {"another context"}));
+  EXPECT_TRUE(
+      fails_with([&] { clkit::Event::adopt(test::device(), queue.marker().get()); }, {"another context"}));
   EXPECT_TRUE(fails_with([&] { Buffer<double>::adopt(queue.device(), three()); }, {"12 bytes as double"}));
   EXPECT_TRUE(fails_with([&] { clkit::sort(queue, adopt(queue, fixed)); }, {"CL_MEM_READ_ONLY"}));
   EXPECT_EQ(three.getInfo<CL_MEM_REFERENCE_COUNT>(), 1u);
@@ -289,7 +296,8 @@ TEST(AdoptWithSettings, DISABLED_AContextOfTwoDevices) {
   if (devices.size() != 2) GTEST_SKIP() << "needs PoCL";
   const cl::Context context(devices);
   EXPECT_TRUE(fails_with([&] { clkit::Device::adopt(context()); }, {"2 devices"}));
-  EXPECT_TRUE(fails_with([&] { clkit::Device::adopt(cl::Context(devices[0])(), devices[1]()); }, {"not one of"}));
+  EXPECT_TRUE(
+      fails_with([&] { clkit::Device::adopt(cl::Context(devices[0])(), devices[1]()); }, {"not one of"}));
   for (const cl::Device& device : devices) {
     const Queue queue(clkit::Device::adopt(context(), device()));
     EXPECT_NE(clkit::Program::from_source(queue.device(), source).binary(), "");
@@ -305,7 +313,8 @@ TEST(Adopt, TakesTurnsWithClblast) {
   const Buffer<float> y(queue.device(), 1000);
   queue.fill(y, 1);
   cl_command_queue raw = queue.get();
-  ASSERT_EQ(CLBlastSaxpy(999, 2, x(), 0, 1, y.parent(), y.slice(1, 999).offset(), 1, &raw, nullptr), CLBlastSuccess);
+  ASSERT_EQ(CLBlastSaxpy(999, 2, x(), 0, 1, y.parent(), y.slice(1, 999).offset(), 1, &raw, nullptr),
+            CLBlastSuccess);
   EXPECT_EQ(clkit::reduce(queue, y), 1000 + 998 * 999);
 }
 

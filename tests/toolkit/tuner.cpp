@@ -25,7 +25,8 @@ class Tuner : public testing::Test {
     const auto launch = [&](const clkit::TunedProgram& variant) {
       queue().run(variant.kernel("count"), clkit::Range{variant.group()}.groups(variant.group()), out_);
     };
-    return tuner.tune(queue(), launch, {out_}, [&] { return clkit::compare(queue().download(out_), std::vector{7}); });
+    return tuner.tune(queue(), launch, {out_},
+                      [&] { return clkit::compare(queue().download(out_), std::vector{7}); });
   }
 
   std::string folder_ = testing::TempDir() + "/tuner-XXXXXX", earlier_ = clkit::environment("CLKIT_TUNING");
@@ -36,7 +37,8 @@ class Tuner : public testing::Test {
 TEST_F(Tuner, PassesOverBadVariantsAndRemembersTheBest) {
   const int delay = device().traits().simulator ? 20'000 : 20'000'000;
   const std::vector<std::string> knobs = {
-      clkit::concat("EACH=2 DELAY=0 | EACH=1 DELAY=", delay, " | EACH=3 DELAY=0 | EACH=4 DELAY=0 | EACH=1 DELAY=0"),
+      clkit::concat("EACH=2 DELAY=0 | EACH=1 DELAY=", delay,
+                    " | EACH=3 DELAY=0 | EACH=4 DELAY=0 | EACH=1 DELAY=0"),
       "GROUP=1 | GROUP=1000000"};
   clkit::Tuner tuner(device(), "count", "tunable.cl", knobs);
   EXPECT_FALSE(tuner.is_tuned());

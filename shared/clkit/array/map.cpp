@@ -150,9 +150,11 @@ Event map_as(const char* algorithm, const Queue& queue, const Expression& expres
              const RawView& out) {
   const std::optional<Job> job = checked_job({queue.device(), algorithm}, expression, name, out);
   if (!job) return {};
-  const Table::Choice choice = compile(*job);
-  const Launch launch = choice.launcher(choice.program, *job);
-  return job->formula.run(queue, choice.program, launch.kernel, launch.grid, job->formula.stored_output());
+  return with_fallback(queue, [&] {
+    const Table::Choice choice = compile(*job);
+    const Launch launch = choice.launcher(choice.program, *job);
+    return job->formula.run(queue, choice.program, launch.kernel, launch.grid, job->formula.stored_output());
+  });
 }
 
 std::string explain_map(const char* algorithm, const Device& device, const Expression& expression,

@@ -1,13 +1,13 @@
 // A tuning table whose rows also say how to launch their kernels, and for which problems.
 #pragma once
 
-#include <clkit/runtime/queue.hpp>
+#include <clkit/tuning/fallback.hpp>
 #include <clkit/tuning/tuning.hpp>
 
 namespace clkit {
 
 /// The kernels of one algorithm. `Job` describes a call. The first row is used that has the device's
-/// best key, finds the traits that it needs, serves the job, and fits the device's limits.
+/// best key, finds the traits that it needs, serves the job, and that the driver accepts.
 ///
 ///     using Table = KernelTable<Job>;
 ///     const Table::File one_pass{"sum_nvidia.cl", launch_one_pass, groups_may_wait};
@@ -57,9 +57,13 @@ class KernelTable {
     return {compiled->program, rows_[compiled->row].file.launcher};
   }
 
+  /// Also takes the next row if the driver will not launch this one. Around choose(), with_fallback() does
+  /// so.
   Event run(const Queue& queue, const Job& job, const Defines& defines = {}) const {
-    const Choice choice = choose(queue.device(), job, defines);
-    return choice.launcher(queue, choice.program, job);
+    return detail::with_fallback(queue, [&] {
+      const Choice choice = choose(queue.device(), job, defines);
+      return choice.launcher(queue, choice.program, job);
+    });
   }
 
  private:

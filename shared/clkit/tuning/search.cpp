@@ -20,7 +20,8 @@ class Search {
     first_ = start;
     for (auto setting = settings.begin(); fault_of(first_); ++setting) {
       if (setting == settings.end())
-        throw Error(concat("cannot tune ", name, ": no variant is right. With ", start, ": ", *fault_of(start)));
+        throw Error(
+            concat("cannot tune ", name, ": no variant is right. With ", start, ": ", *fault_of(start)));
       first_ = change_fields(start, *setting);
     }
     result_.fields = first_;

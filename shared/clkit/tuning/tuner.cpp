@@ -20,7 +20,9 @@ std::string first_settings(const std::vector<std::string>& knobs) {
   std::string fields;
   for (const std::string& knob : knobs) {
     const std::vector<std::string> settings = split(knob, "|");
-    const auto differs = [&](const std::string& setting) { return macros_of(setting) != macros_of(settings[0]); };
+    const auto differs = [&](const std::string& setting) {
+      return macros_of(setting) != macros_of(settings[0]);
+    };
     if (settings.empty() || std::any_of(settings.begin(), settings.end(), differs)) {
       throw InputError(concat("each setting of the knob \"", knob,
                               "\" must give a value to the same macros, as in \"TILE=8 | TILE=16\""));

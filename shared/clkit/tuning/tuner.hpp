@@ -10,8 +10,8 @@ namespace clkit {
 /// A kernel file of yours, with macros whose best values are found by trying them. docs/tuning.md has more.
 ///
 ///     clkit::Tuner tuner(device, "blur", "blur.cl", {"GROUP=64 | GROUP=256", "ROWS=1 | ROWS=4"});
-///     const auto launch = [&](const clkit::TunedProgram& variant) { queue.run(variant.kernel("blur"), ...); };
-///     if (!tuner.is_tuned()) tuner.tune(queue, launch, {out}, [&] { return clkit::compare(...); });
+///     const auto launch = [&](const clkit::TunedProgram& variant) { queue.run(variant.kernel("blur"), ...);
+///     }; if (!tuner.is_tuned()) tuner.tune(queue, launch, {out}, [&] { return clkit::compare(...); });
 ///     launch(tuner.best());
 class Tuner {
  public:

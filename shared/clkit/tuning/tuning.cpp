@@ -1,6 +1,8 @@
 #include <clkit/tuning/tuning.hpp>
 
+#include <clkit/base/files.hpp>
 #include <clkit/runtime/device/device_state.hpp>
+#include <clkit/runtime/program/embedded.hpp>
 #include <clkit/runtime/program/replacements.hpp>
 #include <clkit/tuning/tuning_file.hpp>
 
@@ -9,6 +11,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 
 namespace clkit {
 namespace {
@@ -23,8 +26,10 @@ constexpr size_t most_idle_contexts = 4;
 /// What has been compiled for one device in one context.
 struct Compiled {
   Device device;
-  std::map<std::string, Program> programs{};     // by file and macros
-  std::map<std::string, CompiledRow> choices{};  // by all that a choice depends on
+  std::map<std::string, Program> programs{};                           // by file and macros
+  std::map<std::string, CompiledRow> choices{};                        // by all that a choice depends on
+  std::set<cl_program> refused{};                                      // at a launch
+  std::list<std::map<std::string, CompiledRow>::node_type> retired{};  // their choices, which may be in use
 };
 
 struct Registry {
@@ -51,8 +56,9 @@ struct Registry {
   std::mutex mutex;
   std::map<cl_device_id, std::vector<TuningRow>> saved;
   ByDeviceAndName<TuningRow> forced, last_chosen;
-  std::list<Compiled> compiled;  // the last to be used comes first
-  std::string latest_key;  // kept for its memory, since every call makes one
+  std::list<Compiled> compiled;                  // the last to be used comes first
+  std::map<std::string, std::string> fallbacks;  // by table and file
+  std::string latest_key;                        // kept for its memory, since every call makes one
 };
 
 // Never destroyed: a driver may be gone by the time that static destructors run.
@@ -75,6 +81,30 @@ bool fits(const Program& program, size_t group) {
   });
 }
 
+bool may_fall_back() { return lowercase(environment("CLKIT_FALLBACK")) != "off"; }
+
+/// The first error of a compiler's log, or else the first line.
+std::string gist_of(const std::string& message) {
+  const std::vector<std::string> lines = split(message, "\n");
+  const auto error =
+      std::find_if(lines.begin(), lines.end(), [](const auto& line) { return contains(line, "error"); });
+  return trim(error == lines.end() ? lines.at(0) : *error);
+}
+
+void note_fallback(const std::string& table, const std::string& file, const std::string& reason) {
+  const std::string line =
+      concat(table, " uses slower kernels, since the driver refuses ", file, ": ", gist_of(reason));
+  if (registry().fallbacks.try_emplace(concat(table, " ", file), line).second) notice(line);
+}
+
+/// Whether the error lies in a file of the user's, which no other row would mend.
+bool blames_the_project(const Error& failure) {
+  const std::vector<std::string> names = detail::project_file_names();
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    return starts_with(gist_of(failure.what()), name + ":");
+  });
+}
+
 /// Finds the row for one call: a forced one, else a saved one, else the best that is built in.
 class Chooser {
  public:
@@ -94,9 +124,11 @@ class Chooser {
     if (chosen) return *chosen;
 
     chosen = saved_row(name);
+    const bool is_saved = chosen.has_value();
     for (auto row = suited_.begin(); !chosen && row != suited_.end(); ++row)
-      chosen = compile(*row, table_.rows[*row]);
+      chosen = built_in_row(name, *row);
     if (!chosen) throw_nothing_fits();
+    if (is_saved || chosen->row != suited_.back()) chosen->table = name;
     registry().last_chosen[{device_.get(), name}] = {name, chosen->program.file(),
                                                      as_text(chosen->program.fields())};
     return *chosen;
@@ -107,6 +139,8 @@ class Chooser {
   bool runs(size_t row) const {
     return rules_.empty() || !rules_[row].needs || rules_[row].needs(device_.traits());
   }
+
+  bool is_last(const TuningRow& row) const { return suited_.empty() || &row == &table_.rows[suited_.back()]; }
 
   [[noreturn]] void throw_nothing_fits() const {
     throw Error(concat("no tuning row of ", table_.name, " fits the limits of ", device_.name()),
@@ -132,9 +166,23 @@ class Chooser {
       const std::string path = table_.folder + settings.file;
       std::string key = path;
       append(key, all);
-      const Program& program = registry().compiled_for(device_).programs.try_emplace(key, device_, path, all).first->second;
+      Compiled& compiled = registry().compiled_for(device_);
+      const Program& program = compiled.programs.try_emplace(key, device_, path, all).first->second;
+      // The last row is tried all the same, and so gives the driver's own error.
+      if (compiled.refused.count(program.get()) > 0 && !is_last(settings)) break;
       if (fits(program, group)) return CompiledRow{{settings.file, fields, program}, row};
     }
+    return std::nullopt;
+  }
+
+  /// Nothing if it does not fit, or if the driver will not build it and does build the last row.
+  std::optional<CompiledRow> built_in_row(const std::string& name, size_t row) const try {
+    return compile(row, table_.rows[row]);
+  } catch (const Error& failure) {
+    if (row == suited_.back() || !may_fall_back() || blames_the_project(failure)) throw;
+    compile(suited_.back(),
+            table_.rows[suited_.back()]);  // a mistake in an operator or a formula shows here too
+    note_fallback(name, table_.rows[row].file, failure.what());
     return std::nullopt;
   }
 
@@ -219,12 +267,42 @@ const CompiledRow* detail::choose_row(const Device& device, const TuningTable& t
   append(key, defines);
   std::map<std::string, CompiledRow>& choices = all.compiled_for(device).choices;
   if (const auto found = choices.find(key); found != choices.end()) return &found->second;
-  return &choices.emplace(key, Chooser(device, table, rules, passed_over, defines).choose())
-              .first->second;
+  return &choices.emplace(key, Chooser(device, table, rules, passed_over, defines).choose()).first->second;
 }
 
 const TunedProgram& tuned_program(const Device& device, const TuningTable& table, const Defines& defines) {
   return detail::choose_row(device, table, {}, 0, defines)->program;
+}
+
+bool detail::retire_rows(const Device& device, cl_program program, const std::string& reason) {
+  if (!may_fall_back()) return false;
+  const std::lock_guard<std::mutex> lock(registry().mutex);
+  Compiled& compiled = registry().compiled_for(device);
+  bool any = false;
+  for (auto next = compiled.choices.begin(); next != compiled.choices.end();) {
+    const auto choice = next++;
+    const CompiledRow& row = choice->second;
+    if (row.program.program().get() != program || row.table.empty()) continue;
+    note_fallback(row.table, row.program.file(), reason);
+    compiled.retired.push_back(compiled.choices.extract(choice));
+    any = true;
+  }
+  if (any) compiled.refused.insert(program);
+  return any;
+}
+
+std::vector<std::string> fallbacks() {
+  const std::lock_guard<std::mutex> lock(registry().mutex);
+  std::vector<std::string> lines;
+  for (const auto& [row, line] : registry().fallbacks) lines.push_back(line);
+  return lines;
+}
+
+Program cached_program(const Device& device, const std::string& file, const Defines& defines) {
+  std::string key = file;
+  append(key, defines);
+  const std::lock_guard<std::mutex> lock(registry().mutex);
+  return registry().compiled_for(device).programs.try_emplace(key, device, file, defines).first->second;
 }
 
 void release_programs() {

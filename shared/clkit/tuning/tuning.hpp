@@ -58,12 +58,18 @@ const TunedProgram& tuned_program(const Device& device, const TuningTable& table
                                   const Defines& defines = {});
 #pragma GCC diagnostic pop
 
+/// The same as Program(device, file, defines), but compiled only once for each device and context.
+Program cached_program(const Device& device, const std::string& file, const Defines& defines = {});
+
 /// The algorithms' compiled programs hold on to an adopted context, so that adopting it again compiles
 /// nothing. This lets go of those whose context has no Queue left.
 void release_programs();
 
 /// The row that tuned_program last chose for this table, if it has been asked.
 std::optional<TuningRow> row_in_use(const Device& device, const std::string& table);
+
+/// A line for each row that a driver has refused in this process: which, and why.
+std::vector<std::string> fallbacks();
 
 /// Makes a table use this file and these fields on this device, whatever its rows say. A field that is
 /// left out keeps its built-in value. An empty `file` goes back to the rows.
@@ -81,12 +87,16 @@ struct RowRules {
 struct CompiledRow {
   TunedProgram program;
   size_t row;
+  std::string table{};  // its name, if another row could take this one's place
 };
 
 /// Leaves out the rows whose bits are set in `passed_over`. `rules` is empty for a plain TuningTable.
 const CompiledRow* choose_row(const Device& device, const TuningTable& table,
                               const std::vector<RowRules>& rules, uint64_t passed_over,
                               const Defines& defines);
+
+/// Has later calls pass over the rows that were compiled to this program. False if none has a successor.
+bool retire_rows(const Device& device, cl_program program, const std::string& reason);
 
 }  // namespace detail
 }  // namespace clkit

@@ -124,7 +124,8 @@ std::vector<TuningRow> load_tuning(const Device& device) {
   return detail::load_tuning(device, tuning_path(device), "`clkit tune`");
 }
 
-std::vector<TuningRow> detail::load_tuning(const Device& device, const std::string& path, const char* remedy) {
+std::vector<TuningRow> detail::load_tuning(const Device& device, const std::string& path,
+                                           const char* remedy) {
   if (!is_file(path)) return {};
   try {
     if (InputFile(path).size() > largest_file)

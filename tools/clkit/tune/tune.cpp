@@ -49,8 +49,8 @@ std::optional<clkit::TuningRow> best_row(const clkit::Queue& queue, const Trial&
   const auto use = [&](const std::string& fields) {
     clkit::force_row(queue.device(), trial.table, row->file, fields);
   };
-  const clkit::TuningResult result =
-      clkit::detail::search(queue, trial.table, row->fields, {knobs->knobs, use, workload.run, workload.check});
+  const clkit::TuningResult result = clkit::detail::search(queue, trial.table, row->fields,
+                                                           {knobs->knobs, use, workload.run, workload.check});
   clkit::force_row(queue.device(), trial.table, "", "");
   std::printf("%-20s %s\n", trial.table.c_str(), describe(result).c_str());
   std::fflush(stdout);

@@ -181,9 +181,7 @@ const Table& table() {
   return rows;
 }
 
-}  // namespace
-
-Event transform_in_passes(const Queue& queue, const FftAxis& axis) {
+Event run_passes(const Queue& queue, const FftAxis& axis) {
   const auto [row, launcher] = compile(queue, axis);
   const std::vector<size_t> lengths = launcher.pass_lengths(row, axis);
 
@@ -205,10 +203,18 @@ Event transform_in_passes(const Queue& queue, const FftAxis& axis) {
   return done;
 }
 
+}  // namespace
+
+Event transform_in_passes(const Queue& queue, const FftAxis& axis) {
+  return with_fallback(queue, [&] { return run_passes(queue, axis); });
+}
+
 std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis) {
-  const auto [row, launcher] = compile(queue, axis);
-  if (!launcher.can_chirp || axis.filter.size() > longest_line(row, axis)) return std::nullopt;
-  return launcher.run(queue, row, axis, {axis, axis.length, 1});
+  return with_fallback(queue, [&]() -> std::optional<Event> {
+    const auto [row, launcher] = compile(queue, axis);
+    if (!launcher.can_chirp || axis.filter.size() > longest_line(row, axis)) return std::nullopt;
+    return launcher.run(queue, row, axis, {axis, axis.length, 1});
+  });
 }
 
 }  // namespace clkit::detail

@@ -154,8 +154,8 @@ Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, 
 
   Staging staging(queue);
   const RawBuffer in = staging.input(x), out = staging.input_and_output(y);
-  return staging.finish(
-      multiply(queue, {count, m, n, storage, a.buffer, in, out, n, options.alpha, options.beta}, true));
+  const Job job{count, m, n, storage, a.buffer, in, out, n, options.alpha, options.beta};
+  return staging.finish(with_fallback(queue, [&] { return multiply(queue, job, true); }));
 }
 
 }  // namespace

@@ -141,7 +141,9 @@ Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, 
   Event last;
   for (size_t first = 0; first < ys.shape()[0]; first += most_at_once) {
     const size_t end = std::min(first + most_at_once, ys.shape()[0]);
-    last = multiply(queue, a, xs.sliced(0, first, end), ys.sliced(0, first, end), options);
+    last = with_fallback(queue, [&] {
+      return multiply(queue, a, xs.sliced(0, first, end), ys.sliced(0, first, end), options);
+    });
   }
   return staging.finish(last);
 }

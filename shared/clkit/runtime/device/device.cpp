@@ -93,9 +93,10 @@ cl_device_id device_in(cl_context context, cl_device_id wanted) {
     if (std::count(ids.begin(), ids.end(), id) > 0) return wanted;
     if (clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &id, nullptr) != CL_SUCCESS) break;
   }
-  throw Error(concat("cannot adopt a context for ", detail::query_text(clGetDeviceInfo, wanted, CL_DEVICE_NAME),
-                     ", which is not one of its devices"),
-              CL_INVALID_DEVICE);
+  throw Error(
+      concat("cannot adopt a context for ", detail::query_text(clGetDeviceInfo, wanted, CL_DEVICE_NAME),
+             ", which is not one of its devices"),
+      CL_INVALID_DEVICE);
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ struct Allocation {
   size_t origin = 0;                 // of `memory` in `block`
   bool adopted = false;
   cl_mem_flags access = CL_MEM_READ_WRITE;
+  uint64_t taken = 0;  // for WriteWatch
 
   std::mutex mutex;
   std::map<std::pair<size_t, size_t>, MemoryHandle> sub_buffers;  // by byte offset and size

@@ -20,8 +20,8 @@ detail::MemoryHandle create_sub_buffer(const detail::Allocation& allocation, siz
   // A sub-buffer cannot have sub-buffers, so all are cut from the block.
   const cl_buffer_region region{allocation.origin + offset, bytes};
   cl_int status;
-  detail::MemoryHandle part(clCreateSubBuffer(allocation.block.get(), 0,
-                                              CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+  detail::MemoryHandle part(
+      clCreateSubBuffer(allocation.block.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
   check(status, "make a sub-buffer");
   return part;
 }
@@ -92,9 +92,10 @@ RawBuffer RawBuffer::adopt(const Device& device, ElementType type, cl_mem memory
 
   allocation.bytes = query(size_t{}, CL_MEM_SIZE);
   if (allocation.bytes % type.size != 0) {
-    throw Error(concat("cannot adopt ", allocation.bytes, " bytes as ", type.name(), ": that is no multiple of ",
-                       type.size, ". Adopt them as uint8_t, and use slice() and as<T>()."),
-                CL_INVALID_BUFFER_SIZE);
+    throw Error(
+        concat("cannot adopt ", allocation.bytes, " bytes as ", type.name(), ": that is no multiple of ",
+               type.size, ". Adopt them as uint8_t, and use slice() and as<T>()."),
+        CL_INVALID_BUFFER_SIZE);
   }
   buffer.count_ = allocation.bytes / type.size;
 

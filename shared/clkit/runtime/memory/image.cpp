@@ -89,7 +89,9 @@ RawImage RawImage::adopt(const Device& device, ElementType pixel, cl_mem image) 
   detail::require_context(device, detail::query_value<cl_context>(clGetMemObjectInfo, image, CL_MEM_CONTEXT),
                           "the image to adopt");
 
-  const auto size = [&](cl_image_info key) { return detail::query_value<size_t>(clGetImageInfo, image, key); };
+  const auto size = [&](cl_image_info key) {
+    return detail::query_value<size_t>(clGetImageInfo, image, key);
+  };
   const cl_channel_type type =
       detail::query_value<cl_image_format>(clGetImageInfo, image, CL_IMAGE_FORMAT).image_channel_data_type;
   if (size(CL_IMAGE_ELEMENT_SIZE) != pixel.size ||

@@ -1,6 +1,7 @@
 #include <clkit/runtime/workspace.hpp>
 
 #include <clkit/runtime/queue/queue_state.hpp>
+#include <clkit/runtime/queue/refusal.hpp>
 
 namespace clkit {
 
@@ -22,6 +23,7 @@ RawBuffer Workspace::take(ElementType type, size_t count) {
     slot = {};  // first, so that the old and the new need not both fit
     slot = Buffer<uint8_t>(RawBuffer(state.device, type, count));
   }
+  detail::WriteWatch::note_scratch(slot);
   return RawBuffer(slot.slice(0, count * type.size)).as(type);
 }
 

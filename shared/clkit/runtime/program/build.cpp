@@ -88,7 +88,8 @@ KernelHandle Build::kernel(const std::string& name, cl_int* status) const {
 
 // In an adopted context, a program may have a place for each of several devices. Only ours is built.
 std::string Build::binary() const {
-  const std::vector<size_t> sizes = query_list<size_t>(clGetProgramInfo, handle.get(), CL_PROGRAM_BINARY_SIZES);
+  const std::vector<size_t> sizes =
+      query_list<size_t>(clGetProgramInfo, handle.get(), CL_PROGRAM_BINARY_SIZES);
   std::vector<std::string> binaries(sizes.size());
   std::vector<char*> destinations(sizes.size());
   for (size_t i = 0; i < sizes.size(); ++i) destinations[i] = binaries[i].assign(sizes[i], '\0').data();

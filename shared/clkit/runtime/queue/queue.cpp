@@ -9,17 +9,27 @@
 #include <clkit/runtime/program/recipe.hpp>
 #include <clkit/runtime/queue/exit.hpp>
 #include <clkit/runtime/queue/queue_state.hpp>
+#include <clkit/runtime/queue/refusal.hpp>
 #include <clkit/runtime/queue/slices.hpp>
 
 #include <cstdio>
 
 namespace clkit {
+namespace {
+
+bool blames_the_kernel(cl_int status) {
+  return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE ||
+         status == CL_INVALID_WORK_ITEM_SIZE || status == CL_INVALID_PROGRAM_EXECUTABLE ||
+         status == CL_INVALID_KERNEL || status == CL_INVALID_OPERATION;
+}
+
+}  // namespace
 
 detail::QueueState::QueueState(const Device& owner, Profiling profiling)
     : device(owner), timeline(open_timeline(owner)), makes_events(profiling == Profiling::on || timeline) {
   cl_int status;
-  handle = QueueHandle(
-      clCreateCommandQueue(device.context(), device.get(), makes_events ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
+  handle = QueueHandle(clCreateCommandQueue(device.context(), device.get(),
+                                            makes_events ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
   if (status != CL_SUCCESS) throw_status(status, "make a queue on " + device.name());
   ++device.state().queues;
 }
@@ -72,7 +82,8 @@ bool detail::QueueState::is_held() {
 void detail::QueueState::drain() noexcept {
   if (adopted) {
     cl_event end = nullptr;
-    if (clEnqueueMarkerWithWaitList(handle.get(), 0, nullptr, &end) == CL_SUCCESS) ends_soon(Event(device, end));
+    if (clEnqueueMarkerWithWaitList(handle.get(), 0, nullptr, &end) == CL_SUCCESS)
+      ends_soon(Event(device, end));
     return;
   }
   std::unique_lock<std::mutex> lock = settle();
@@ -101,13 +112,20 @@ Event detail::start_kernel(const Queue& queue, const Kernel& kernel, const Grid&
                    [&] { return concat("run ", state.name, " on ", describe(grid)); });
   };
   try {
-    return state.history ? state.history->in_turn(queue, grid, launch) : launch();
+    Event event = state.history ? state.history->in_turn(queue, grid, launch) : launch();
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      const RawBuffer* buffer = buffer_of(arguments[index]);
+      if (buffer && !only_reads(state.parameters[index])) WriteWatch::note_write(*buffer);
+    }
+    return event;
   } catch (const Error& failure) {
+    if (!blames_the_kernel(failure.code())) throw;
     // Where the driver understates the kernel's limit, plan_grid() has let it try.
-    if (grid.group[0] * grid.group[1] * grid.group[2] <= state.max_group_size) throw;
-    throw Error(concat(failure.what(), " This kernel's limit is ", state.max_group_size,
-                       " (CL_KERNEL_WORK_GROUP_SIZE)."),
-                failure.code());
+    const bool too_large = grid.group[0] * grid.group[1] * grid.group[2] > state.max_group_size;
+    const std::string limit =
+        concat(" This kernel's limit is ", state.max_group_size, " (CL_KERNEL_WORK_GROUP_SIZE).");
+    throw LaunchRefused(failure.what() + (too_large ? limit : ""), failure.code(),
+                        query_value<cl_program>(clGetKernelInfo, state.handle.get(), CL_KERNEL_PROGRAM));
   }
 }
 

@@ -39,10 +39,10 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   std::mutex order_mutex;
   std::weak_ptr<EventState> latest;
   Holds holds;
-  EventHandle before_holds;        // done when the commands before the held ones are
-  Event stuck;                     // a marker that is_held() has waited for in vain
+  EventHandle before_holds;                // done when the commands before the held ones are
+  Event stuck;                             // a marker that is_held() has waited for in vain
   std::map<const void*, Event> compiling;  // for LaunchHistory, which must keep no queue alive
-  std::vector<Suspect> unchecked;  // the debug build's launches that it could not wait for
+  std::vector<Suspect> unchecked;          // the debug build's launches that it could not wait for
 
   std::mutex slices_mutex;  // keeps a launch and the copies of its slices together
 

@@ -73,7 +73,8 @@ void StandIns::replace_by_copy(const std::vector<size_t>& together) {
     queue_.copy(original, buffers_[index]);
     arguments_[index].object = static_cast<const RawBuffer*>(&buffers_[index]);
     // `const` can be cast away, but not `constant`.
-    if (kernel_->parameters()[index].kind != Parameter::Kind::constant && original.access() != CL_MEM_READ_ONLY)
+    if (kernel_->parameters()[index].kind != Parameter::Kind::constant &&
+        original.access() != CL_MEM_READ_ONLY)
       copies_.push_back({original, buffers_[index]});
   }
 }

@@ -4,6 +4,7 @@
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/memory/allocation.hpp>
 #include <clkit/runtime/queue/queue_state.hpp>
+#include <clkit/runtime/queue/refusal.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -67,6 +68,7 @@ Event copy_into(const Queue& queue, cl_mem from, size_t offset, const RawBuffer&
     return clEnqueueCopyBuffer(handle, from, to.parent(), offset, to.byte_offset(), to.bytes(), 0, nullptr,
                                event);
   };
+  detail::WriteWatch::note_write(to);
   return enqueue(queue, on_device("copy", to.bytes()), call, action("copy", to));
 }
 

@@ -1,0 +1,34 @@
+"""A row that the driver refuses gives way to the next. refusing_driver.c stands in for such a driver."""
+
+import os
+
+import pytest
+
+from sdk import ROOT, run, sample
+
+CPU_ROW = "#define GROUP 1\n"
+
+
+@pytest.fixture(scope="module")
+def refusing(tmp_path_factory):
+    library = tmp_path_factory.mktemp("preload") / "refusing_driver.so"
+    run("cc", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", ROOT / "tests/refusing_driver.c",
+        "-o", library, "-ldl")
+    return {"LD_PRELOAD": str(library), "CLKIT_TARGET": "cpu", "CLKIT_FALLBACK": "", "CLKIT_CACHE": "off",
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+
+
+@pytest.mark.parametrize("name, refused", [
+    ("matrixMul", {"REFUSED_TEXT": "#define BLOCK_BYTES"}),
+    ("radixSort", {"REFUSED_TEXT": CPU_ROW, "REFUSED_KERNEL": "move_keys"})],  # not its first kernel
+    ids=["build", "launch"])
+def test_the_next_row_does_the_work_and_says_so_once(refusing, name, refused):
+    report = sample(name, "--quick", "--step=library", env={**refusing, **refused})
+    assert report.count("_cpu.cl: ") == 1 and "uses slower kernels" in report and report.endswith("PASSED\n")
+    sample(name, "--quick", "--step=library", env={**refusing, **refused, "CLKIT_FALLBACK": "off"}, status=3)
+
+
+def test_if_every_row_is_refused_the_error_is_the_drivers(refusing):
+    report = sample("matrixMul", "--quick", "--step=library", status=3,
+                    env={**refusing, "REFUSED_TEXT": "#define TRANSPOSE_A"})
+    assert "CL_BUILD_PROGRAM_FAILURE" in report and "slower" not in report
