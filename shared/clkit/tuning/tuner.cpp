@@ -57,7 +57,8 @@ const TunedProgram& Tuner::variant(const std::string& fields) {
   const TunedProgram::Fields values = parse_fields(fields);
   Defines all = defines_;
   for (const auto& [macro, value] : values) all.emplace_back(macro, value);
-  return variants_.try_emplace(fields, file_, values, Program(device_, file_, all, options_, caller_)).first->second;
+  return variants_.try_emplace(fields, file_, values, Program(device_, file_, all, options_, caller_))
+      .first->second;
 }
 
 TuningResult Tuner::tune(const Queue& queue, const Callback<void, const TunedProgram&>& launch,

@@ -99,9 +99,10 @@ void note_fallback(const std::string& table, const std::string& file, const std:
 
 /// Whether the error lies in a file of the user's, which no other row would mend.
 bool blames_the_project(const Error& failure) {
+  const std::string gist = gist_of(failure.what()), place = gist.substr(0, gist.find(':'));
   const std::vector<std::string> names = detail::project_file_names();
   return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-    return starts_with(gist_of(failure.what()), name + ":");
+    return file_name_of(name) == file_name_of(place) && !starts_with(place, "clkit/");
   });
 }
 
@@ -298,11 +299,15 @@ std::vector<std::string> fallbacks() {
   return lines;
 }
 
-Program cached_program(const Device& device, const std::string& file, const Defines& defines) {
-  std::string key = file;
+Program cached_program(const Device& device, const std::string& file, const Defines& defines,
+                       detail::Caller caller) {
+  std::string key = concat(caller.library, ":", file);
   append(key, defines);
   const std::lock_guard<std::mutex> lock(registry().mutex);
-  return registry().compiled_for(device).programs.try_emplace(key, device, file, defines).first->second;
+  return registry()
+      .compiled_for(device)
+      .programs.try_emplace(key, device, file, defines, "", caller)
+      .first->second;
 }
 
 void release_programs() {

@@ -59,7 +59,8 @@ const TunedProgram& tuned_program(const Device& device, const TuningTable& table
 #pragma GCC diagnostic pop
 
 /// The same as Program(device, file, defines), but compiled only once for each device and context.
-Program cached_program(const Device& device, const std::string& file, const Defines& defines = {});
+Program cached_program(const Device& device, const std::string& file, const Defines& defines = {},
+                       detail::Caller caller = CLKIT_CALLER);
 
 /// The algorithms' compiled programs hold on to an adopted context, so that adopting it again compiles
 /// nothing. This lets go of those whose context has no Queue left.
