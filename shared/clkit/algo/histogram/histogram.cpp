@@ -89,10 +89,12 @@ Event count(const Queue& queue, const Expression& in, ElementType type, const Ra
       staging.output(checks.writes("counts", counts, counts.size() == bins.count ? counts.shape() : shape));
   if (n == 0) return staging.finish(queue.fill(Buffer<uint32_t>(totals), 0));
   const Job job{lines, n, {queue.device(), staging, inputs, in_shape, type}, totals, bins, edges};
-  const Table::Choice choice = job.in.compile(
-      table, job, {{"FLOATING", type.is_floating()}, {"IS_ARRAY", in.as_array() && job.in.is_dense()}});
-  queue.fill(Buffer<uint32_t>(totals), 0);
-  return staging.finish(choice.launcher(queue, choice.program, job));
+  return staging.finish(with_fallback(queue, [&] {
+    const Table::Choice choice = job.in.compile(
+        table, job, {{"FLOATING", type.is_floating()}, {"IS_ARRAY", in.as_array() && job.in.is_dense()}});
+    queue.fill(Buffer<uint32_t>(totals), 0);
+    return choice.launcher(queue, choice.program, job);
+  }));
 }
 
 }  // namespace

@@ -92,8 +92,10 @@ Event Reduction::run(const Queue& queue, const Operator& op, ElementType type,
   const Job job{{queue.device(), in, result, type, std::move(encoding)}, op, finds};
   Defines defines = op.defines(type);
   defines.emplace_back("FINDS", finds);
-  const Table::Choice choice = job.formula.compile(table, job, std::move(defines));
-  return choice.launcher(queue, choice.program, job);
+  return with_fallback(queue, [&] {
+    const Table::Choice choice = job.formula.compile(table, job, defines);
+    return choice.launcher(queue, choice.program, job);
+  });
 }
 
 std::optional<Reduction> checked_reduction(Checks checks, const Expression& in, const Shape& shape,

@@ -97,8 +97,10 @@ Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const 
   defines.emplace_back("CLKIT_REPRODUCIBLE",
                        options.reproducible && type.is_floating() && queue.device().traits().groups_may_wait);
   const Job job{{queue.device(), in, out, type}, axis, inclusive, options};
-  const Table::Choice choice = job.formula.compile(table, job, defines);
-  return choice.launcher(queue, choice.program, job);
+  return with_fallback(queue, [&] {
+    const Table::Choice choice = job.formula.compile(table, job, defines);
+    return choice.launcher(queue, choice.program, job);
+  });
 }
 
 Event scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out, bool inclusive,

@@ -103,8 +103,10 @@ Event select(const Queue& queue, const Expression& in, const RawView& out, const
                         {queue.device(), staging, all, shape, out.type()},
                         staging.input_and_output(kept),
                         totals};
-  const auto choice = detail::compile(queue.device(), job, predicate);
-  return staging.finish(choice.launcher(queue, choice.program, job));
+  return staging.finish(detail::with_fallback(queue, [&] {
+    const auto choice = detail::compile(queue.device(), job, predicate);
+    return choice.launcher(queue, choice.program, job);
+  }));
 }
 
 size_t select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,
