@@ -1,6 +1,7 @@
 """The flags, reports and exit statuses that clkit::Sample gives every sample."""
 
 import csv
+import re
 
 import pytest
 
@@ -34,7 +35,7 @@ def test_csv_has_a_row_for_each_step():
     assert all(float(row["ms"]) > 0 for row in rows)
 
 
-def test_peaks_are_remembered_and_a_damaged_record_is_replaced(tmp_path):
+def test_peaks_are_remembered_and_a_damaged_or_beaten_record_is_replaced(tmp_path):
     cache = {"XDG_CACHE_HOME": str(tmp_path), "POCL_CACHE_DIR": str(tmp_path / "pocl")}
     assert "% of " in sample("template", "--size=1000", env=cache)
     record, = tmp_path.glob("clkit/peaks-*")
@@ -43,6 +44,15 @@ def test_peaks_are_remembered_and_a_damaged_record_is_replaced(tmp_path):
     record.write_text("clkit-peaks 1\nbandwidth 12")
     assert "of 12 B/s" not in sample("template", "--size=1000", env=cache)
     assert "fp64" in record.read_text()
+
+    busy = "clkit-peaks 1\nbandwidth 1000\nfp32 1e15\nfp64 0\n#"
+    record.write_text(busy + " excused 1e12")
+    assert ">100% of 1 kB/s" in sample("template", "--size=1000", env=cache)
+    record.write_text(busy)
+    report = sample("template", "--size=1000", "--trace=/dev/null", env=cache)
+    assert re.search(r" \d\d?\.\d% of \S+ [GT]B/s", report) and record.read_text() != busy
+    assert "multiply_add" not in report, "the peaks' kernels are not the program's"
+    assert re.search(r"^build +scale.cl[^%\n]*$", report, re.MULTILINE), "a build has no share"
 
 
 def test_a_lack_of_memory_is_reported_with_the_size():

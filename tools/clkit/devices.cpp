@@ -6,9 +6,9 @@
 
 namespace {
 
-void print_peaks(const clkit::Device& device) {
+void print_peaks(const clkit::Device& device, bool afresh) {
   if (device.traits().simulator) return;
-  const clkit::Peaks peaks = clkit::peaks(device);
+  const clkit::Peaks peaks = afresh ? clkit::measure_peaks(device) : clkit::peaks(device);
   std::printf("%s\n  memory  %s\n  fp32    %s\n", describe(device).c_str(),
               clkit::describe_rate(peaks.bandwidth, "B/s").c_str(),
               clkit::describe_rate(peaks.fp32, "FLOP/s").c_str());
@@ -17,16 +17,17 @@ void print_peaks(const clkit::Device& device) {
 }
 
 int print_devices(int argc, char** argv) {
-  bool peaks = false, help = false;
+  bool peaks = false, measure = false, help = false;
   const std::vector<clkit::Option> options = {
       clkit::option("peaks", peaks, "with each one's measured bandwidth and FLOP/s"),
+      clkit::option("measure", measure, "as --peaks, but measure them again"),
       clkit::option("help", help, "print this text")};
   if (!clkit::parse_options(argc, argv, options).empty())
     throw clkit::InputError("clkit devices takes only options");
   if (help) {
     std::printf("Lists the devices, best first.\n\n%s", clkit::describe(options).c_str());
-  } else if (peaks) {
-    for (const clkit::Device& device : clkit::Device::all()) print_peaks(device);
+  } else if (peaks || measure) {
+    for (const clkit::Device& device : clkit::Device::all()) print_peaks(device, measure);
   } else {
     std::puts(clkit::list_devices().c_str());
   }

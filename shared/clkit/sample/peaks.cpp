@@ -3,6 +3,7 @@
 #include <clkit/base/files.hpp>
 #include <clkit/base/progress.hpp>
 #include <clkit/runtime/program.hpp>
+#include <clkit/runtime/trace/timeline.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +13,7 @@ namespace clkit {
 namespace {
 
 constexpr size_t chains = 12, steps = 32;
+constexpr double beyond_noise = 1.2;
 
 /// How the kernels are laid out on this device.
 struct Layout {
@@ -92,26 +94,30 @@ std::optional<Peaks> recall(const Device& device) {
   if (!is_file(cache_file(device))) return std::nullopt;
   Peaks stored;
   char end = 0;
-  const int found =
-      std::sscanf(read_file(cache_file(device)).c_str(), "clkit-peaks 1 bandwidth %lf fp32 %lf fp64 %lf %c",
-                  &stored.bandwidth, &stored.fp32, &stored.fp64, &end);
-  const bool sound = found == 4 && end == '#' && stored.bandwidth > 0 && stored.fp32 > 0 &&
-                     stored.fp64 >= 0 && std::isfinite(stored.bandwidth + stored.fp32 + stored.fp64);
+  const int found = std::sscanf(read_file(cache_file(device)).c_str(),
+                                "clkit-peaks 1 bandwidth %lf fp32 %lf fp64 %lf %c excused %lf",
+                                &stored.bandwidth, &stored.fp32, &stored.fp64, &end, &stored.excused);
+  const bool sound = found >= 4 && end == '#' && stored.bandwidth > 0 && stored.fp32 > 0 &&
+                     stored.fp64 >= 0 && stored.excused >= 1 &&
+                     std::isfinite(stored.bandwidth + stored.fp32 + stored.fp64);
   return sound ? std::optional(stored) : std::nullopt;
 }
 
-void remember(const Device& device, const Peaks& measured) {
-  make_folder(cache_folder());
-  write_file(
-      cache_file(device),
-      format(
-          "clkit-peaks 1\nbandwidth %.0f\nfp32 %.0f\nfp64 %.0f\n# %s. Delete this file to measure again.\n",
-          measured.bandwidth, measured.fp32, measured.fp64, device.name().c_str()));
+Peaks remember(const Device& device, const Peaks& measured) {
+  try {
+    make_folder(cache_folder());
+    write_file(
+        cache_file(device),
+        format("clkit-peaks 1\nbandwidth %.0f\nfp32 %.0f\nfp64 %.0f\n# excused %.2f\n# %s\n",
+               measured.bandwidth, measured.fp32, measured.fp64, measured.excused, device.name().c_str()));
+  } catch (const InputError& failure) {
+    notice(concat("the device's peaks will be measured again next time: ", failure.what()));
+  }
+  return measured;
 }
 
-}  // namespace
-
-Peaks measure_peaks(const Device& device) {
+Peaks measure_all(const Device& device) {
+  const detail::Untraced untraced;  // these kernels would outweigh the program's own
   const Queue queue(device);
   const Layout layout(device);
   const Program single = compile<float>(device, layout);
@@ -124,13 +130,24 @@ Peaks measure_peaks(const Device& device) {
   progress.update(2);
   if (device.info().has_fp64)
     measured.fp64 = measure_flops<double>(queue, compile<double>(device, layout), layout);
-
-  try {
-    remember(device, measured);
-  } catch (const InputError& failure) {
-    notice(concat("the device's peaks will be measured again next time: ", failure.what()));
-  }
   return measured;
+}
+
+}  // namespace
+
+double Peaks::share(const Work& work, double seconds) const {
+  return std::max(memory_seconds(work), arithmetic_seconds(work)) / std::max(seconds, 1e-12);
+}
+
+Peaks measure_peaks(const Device& device) { return remember(device, measure_all(device)); }
+
+Peaks review_peaks(const Device& device, const Peaks& known, const Work& work, double seconds) {
+  if (known.share(work, seconds) <= beyond_noise * known.excused) return known;
+  const Peaks fresh = measure_all(device);
+  Peaks best{std::max(known.bandwidth, fresh.bandwidth), std::max(known.fp32, fresh.fp32),
+             std::max(known.fp64, fresh.fp64)};
+  best.excused = std::max(1.0, best.share(work, seconds));
+  return remember(device, best);
 }
 
 Peaks peaks(const Device& device) {

@@ -205,8 +205,9 @@ Timing Sample::time(const std::string& name, const Work& work, const Action& run
 
 void Sample::report(const std::string& name, const Work& work, const Timing& timing) {
   const bool has_bound = work.memory_bytes + work.fp32_operations + work.fp64_operations > 0;
-  if (has_bound && !state_->peaks && !quick() && !device().traits().simulator)
-    state_->peaks = peaks(device());
+  if (has_bound && !quick() && !device().traits().simulator)
+    state_->peaks =
+        review_peaks(device(), state_->peaks ? *state_->peaks : peaks(device()), work, timing.seconds);
   const detail::TimeRow row{name, work, timing, state_->peaks ? &*state_->peaks : nullptr};
 
   if (state_->flags.csv) {

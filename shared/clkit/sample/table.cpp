@@ -7,6 +7,8 @@
 namespace clkit::detail {
 namespace {
 
+constexpr double above_peak = 1.05;
+
 /// A row's rate, and its share of whichever peak bounds it.
 struct Figures {
   double rate = 0;
@@ -25,11 +27,11 @@ Figures figures_of(const TimeRow& row) {
   if (row.peaks) {
     const double memory = row.peaks->memory_seconds(work), arithmetic = row.peaks->arithmetic_seconds(work);
     by_arithmetic = arithmetic > memory;
-    figures.share = std::max(memory, arithmetic) / seconds;
+    figures.share = row.peaks->share(work, seconds);
     figures.peak = by_arithmetic ? describe_rate(operations / arithmetic, "FLOP/s")
                                  : describe_rate(row.peaks->bandwidth, "B/s");
     // The peak is that of main memory, which a small problem seldom visits.
-    if (!by_arithmetic && figures.share > 1.05) figures.peak += ", helped by the caches";
+    if (!by_arithmetic && figures.share > above_peak) figures.peak += ", helped by the caches";
   }
   figures.rate = (work.unit ? work.item_count : by_arithmetic ? operations : work.memory_bytes) / seconds;
   figures.unit = concat(work.unit ? work.unit : by_arithmetic ? "FLOP" : "B", "/s");
@@ -49,10 +51,11 @@ std::string text_heading() { return columns("step", "time", "spread", "rate", "s
 
 std::string as_text(const TimeRow& row) {
   const Figures figures = figures_of(row);
+  const std::string share = figures.share > above_peak ? " >100" : format("%5.1f", 100 * figures.share);
   return columns(row.name, describe_seconds(row.timing.seconds),
                  row.timing.runs > 1 ? format("%.1f%%", 100 * row.timing.spread) : "",
                  figures.rate > 0 ? describe_rate(figures.rate, figures.unit) : "",
-                 figures.share > 0 ? format("%5.1f%% of %s", 100 * figures.share, figures.peak.c_str()) : "");
+                 figures.share > 0 ? concat(share, "% of ", figures.peak) : "");
 }
 
 std::string csv_heading() { return "step,device,ms,spread,rate,unit,share_of_peak"; }

@@ -45,6 +45,17 @@ class Timeline {
 /// A track for a new queue, or null if no trace is being written.
 std::shared_ptr<Timeline> open_timeline(const Device& device);
 
+/// While one lives, the queues that its thread makes and the programs that it builds are left out of the
+/// trace.
+struct Untraced {
+  Untraced() { ++count; }
+  Untraced(const Untraced&) = delete;
+  Untraced& operator=(const Untraced&) = delete;
+  ~Untraced() { --count; }
+
+  static inline thread_local int count = 0;
+};
+
 /// Work on the host, such as a build. It is on the calling thread's track from now until this ends.
 class HostActivity {
  public:

@@ -29,7 +29,7 @@ struct Tracing {
 
   std::shared_ptr<detail::TraceFile> current_file() {
     if (!ever_started && !asked.empty()) start(asked);
-    return file;
+    return detail::Untraced::count > 0 ? nullptr : file;
   }
 };
 

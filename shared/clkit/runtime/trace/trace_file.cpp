@@ -92,10 +92,11 @@ std::string TraceFile::close() {
 std::string TraceFile::summary() const {
   std::vector<std::pair<std::pair<Category, std::string>, Total>> rows(totals_.begin(), totals_.end());
   std::sort(rows.begin(), rows.end(), [](auto& a, auto& b) { return a.second.seconds > b.second.seconds; });
+  // Shares are of the commands' time. A build is the host's work, and on a first run would dwarf them.
   double all_seconds = 0;
   int width = 4;
   for (const auto& [key, total] : rows) {
-    all_seconds += total.seconds;
+    if (key.first != Category::build) all_seconds += total.seconds;
     width = std::max<int>(width, key.second.size());
   }
 
@@ -108,9 +109,10 @@ std::string TraceFile::summary() const {
   std::string table = line("kind", "name", {"calls", "total", "share", "mean", "longest", "rate"});
   for (const auto& [key, total] : rows) {
     const bool has_rate = total.bytes > 0 && total.seconds > 0;
+    const bool has_share = key.first != Category::build && all_seconds > 0;
     table += line(name_of(key.first), key.second,
                   {to_text(total.calls), describe_seconds(total.seconds),
-                   format("%.1f%%", all_seconds > 0 ? 100 * total.seconds / all_seconds : 0),
+                   has_share ? format("%.1f%%", 100 * total.seconds / all_seconds) : "",
                    describe_seconds(total.seconds / total.calls), describe_seconds(total.longest),
                    has_rate ? describe_rate(total.bytes / total.seconds, "B/s") : ""});
   }
