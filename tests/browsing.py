@@ -8,14 +8,31 @@ import urllib.parse
 
 import pytest
 
-from sdk import BIN
+from sdk import BIN, ROOT
 
 
-def add_script_project(sdk, name, script):
-    """A project whose program is a shell script, which builds in no time."""
+# Speaks a Viewer's protocol: sends a still picture when asked, and prints all other input.
+LIVE_SCRIPT = r"""
+say() { printf '%s %d\n%s' "$1" ${#2} "$2" >&3; }
+say help '<b>drag</b> to turn'; say slider 'radius 1 9 1 4 how wide'; say status '58 frames/s, kernels 3.2 ms'
+while read -r line <&3; do
+  case $line in
+  next) [ "$sent" ] || { sent=yes; echo "frame $(wc -c <'PICTURE')"; cat 'PICTURE'; } >&3 ;;
+  'key space') say paused 1 ;;
+  'key e') say error 'k.cl:2:1: error: <b>no</b>' ;;
+  'key r') say error ''; say slider 'radius 1 9 1 2 how wide' ;;
+  'key s') echo saved >live-0001.txt; say note 'Saved live-0001.txt.' ;;
+  *) echo "got $line" ;;
+  esac
+done
+""".replace("PICTURE", str(ROOT / "src/mandelbrot/picture.png"))
+
+
+def add_script_project(sdk, name, script, options=""):
+    """A project whose program is a shell script, which builds in no time. `options` is its help."""
     folder = sdk / "src" / name
-    folder.mkdir()
-    (folder / "program").write_text(f'#!/bin/sh\n[ "$1" = --help ] && exit\n{script}\n')
+    folder.mkdir(exist_ok=True)
+    (folder / "program").write_text(f'#!/bin/sh\n[ "$1" = --help ] && exec echo "{options}"\n{script}\n')
     (folder / "Makefile").write_text(f"all:\n\t@install -D program ../../bin/linux/release/{name}\n"
                                      f"print-executable:\n\t@echo {name}\n")
 
@@ -42,7 +59,8 @@ class Server:
         connection = http.client.HTTPConnection("127.0.0.1", int(self.port), timeout=60)
         connection.request(method, target, body, headers)
         response = connection.getresponse()
-        response.text = response.read().decode(errors="replace")
+        response.bytes = response.read()
+        response.text = response.bytes.decode(errors="replace")
         connection.close()
         return response
 

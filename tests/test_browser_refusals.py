@@ -1,14 +1,16 @@
 """What the browser's server refuses, and that no program outlives its run."""
 
+import io
 import json
 import pathlib
 import re
 import signal
+import tarfile
 import time
 
 import pytest
 
-from browsing import Server, add_script_project
+from browsing import LIVE_SCRIPT, Server, add_script_project
 from sdk import copy_sdk, run
 
 pytestmark = pytest.mark.xdist_group("browser refusals")
@@ -24,6 +26,7 @@ def sdk(tmp_path_factory):
     add_script_project(sdk, "crashes", "kill -SEGV $$")
     add_script_project(sdk, "floods", "exec yes")
     add_script_project(sdk, "echoes", f'printf "[%s]" "$@"; ln -s "{sdk.parent}/secret.md" link.md')
+    add_script_project(sdk, "live", LIVE_SCRIPT)
     return sdk
 
 
@@ -58,10 +61,11 @@ def test_a_port_in_use_is_named(server):
 def test_everything_but_the_page_needs_the_token(server):
     assert server.send("GET", "/").status == server.send("GET", "/app.js").status == 200
     assert server.ask("catalogue").status == 200
-    for name in ["catalogue", "text", "picture", "output", "results", "result"]:
+    for name in ["catalogue", "text", "documents", "picture", "jobs", "output", "results", "result", "archive",
+                 "live"]:
         assert server.send("GET", f"/api/{name}").status == 401
         assert server.ask(name, token=server.token[:-1]).status == 401
-    for method, name in [("POST", "start"), ("POST", "stop"), ("PUT", "upload")]:
+    for method, name in [("POST", "start"), ("POST", "stop"), ("POST", "input"), ("PUT", "upload")]:
         assert server.ask(name, method, "", token="").status == 401
 
 
@@ -105,6 +109,58 @@ def test_requests_have_limits(server):
     assert server.send("PUT", f"/api/upload?token={server.token}&name=..%2Fx", "x").status == 400
 
 
+@pytest.mark.parametrize("cookie", ["a=" + "x" * 9000, "; ".join(f"c{n}={'x' * 4000}" for n in range(50)),
+                                    'odd; ="; {"a": 1}'], ids=["long", "many", "malformed"])
+def test_other_programs_cookies_do_no_harm(server, cookie):
+    assert "<main" in server.send("GET", "/", headers={"Cookie": cookie}).text
+    assert server.ask("upload", "PUT", "x", headers={"Cookie": cookie}, name="a").status == 200
+
+
+def test_large_and_older_results_can_be_saved_alone_or_together(server, sdk):
+    add_script_project(sdk, "writes", "truncate -s 65M big; mkdir in; echo 1 >in/a; touch .b; ln -s ../.. up")
+    job = server.start(sample="writes").text
+    server.follow(job)
+    for _ in range(16):
+        server.follow(server.start(kind="devices").text)
+    assert len(server.ask("result", job=job, path="big").bytes) == 65 << 20
+    with tarfile.open(fileobj=io.BytesIO(server.ask("archive", job=job).bytes)) as archive:
+        assert {part.name: part.size for part in archive if part.isfile()} == {"./big": 65 << 20, "./in/a": 2}
+
+
+def test_live_input_is_only_what_a_viewer_takes(server):
+    job = server.start(kind="live", sample="live").text
+    while "status" not in json.loads(server.ask("live", job=job, seen=0).text.split("\n")[0])["texts"]:
+        pass
+    for line in ["next", "set output x", "set", "key \x1b", "key é", "drag " + "1" * 300]:
+        assert server.ask("input", "POST", line.encode(), job=job).status == 400
+    assert server.ask("input", "POST", "set radius 3\nkey q", job=job).status == 200
+    assert server.follow(job, until="key q")[0].endswith("\ngot set radius 3\ngot key q\n")
+    later = server.start(kind="live", sample="live").text
+    assert server.follow(job)[1] == "stopped", "one live program at a time"
+    server.ask("stop", "POST", "", job=later)
+    server.follow(later)
+
+
+def test_a_live_program_waits_for_no_page_and_holds_none_up(server, sdk):
+    add_script_project(sdk, "deaf", "yes 'frame 2\nx' | head -n 200000 >&3; printf 'frame 4\nlast' >&3\n"
+                                    "echo all sent; exec sleep 300")
+    job = server.start(kind="live", sample="deaf").text
+    server.follow(job, until="all sent")
+    for _ in range(20):
+        assert server.ask("input", "POST", "key a\n" * 10000, job=job).status == 200
+    server.ask("stop", "POST", "", job=job)
+    server.follow(job)
+    assert server.ask("live", job=job, seen=0).text.split("\n")[1:] == ["last"]
+
+
+@pytest.mark.parametrize("message, cause", [("frame 99999999999", "larger than 16 MiB"),
+                                            ("error 70000", "larger than 64 KiB"), ("x", "cannot be read")])
+def test_a_broken_live_stream_ends_its_run(server, sdk, message, cause):
+    add_script_project(sdk, "broken", f"echo {message} >&3; cat <&3")
+    output, outcome = server.follow(server.start(kind="live", sample="broken").text)
+    assert outcome == "failed" and cause in output
+
+
 def test_a_crash_or_a_flood_ends_only_its_own_run(server):
     assert server.follow(server.start(sample="crashes").text)[1].startswith("crashed")
     output, outcome = server.follow(server.start(sample="floods").text)
@@ -122,6 +178,7 @@ def test_only_four_run_at_once_and_stop_ends_their_children(server):
 def test_a_run_has_a_time_limit(sdk):
     with Server(sdk, "--seconds=1") as server:
         assert "time limit" in server.follow(server.start(sample="hangs").text)[1]
+        assert "time limit" in server.follow(server.start(kind="live", sample="live").text)[1]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

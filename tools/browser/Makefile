@@ -1,10 +1,10 @@
 EXECUTABLE := clkit-browser
 
-libraries := cpp-httplib md4c-html nlohmann_json
+libraries := libmicrohttpd md4c-html nlohmann_json
 ifeq ($(shell pkg-config --exists $(libraries) 2>/dev/null && echo found),found)
 CPPFLAGS += $(shell pkg-config --cflags $(libraries))
 LDLIBS += $(shell pkg-config --libs $(libraries))
-CXXFLAGS += -O0  # it only waits, and its libraries' templates are slow to optimise
+CXXFLAGS += -O0  # it only waits, and the JSON library's templates are slow to optimise
 include ../../common.mk
 else
 all lint:

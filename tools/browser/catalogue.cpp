@@ -23,6 +23,15 @@ std::string text_or_nothing(const Tree& sdk, const std::string& path) {
   }
 }
 
+std::string as_html(const std::string& markdown) {
+  std::string html;
+  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* to) {
+    static_cast<std::string*>(to)->append(part, size);
+  };
+  md_html(markdown.data(), markdown.size(), append, &html, MD_DIALECT_GITHUB | MD_FLAG_NOHTML, 0);
+  return html;
+}
+
 struct Heading {
   std::string title, summary;
   int level = 0;  // 0 for a project that names none
@@ -61,7 +70,7 @@ std::string kernel_excerpt(const Tree& sdk, const std::vector<std::string>& file
   return "";
 }
 
-json describe_sample(const Tree& sdk, const std::string& name) {
+json describe_sample(const Tree& sdk, const std::string& name, const std::string& index) {
   const std::string folder = "src/" + name + "/";
   std::vector<std::string> files = sdk.files(folder);
   files.erase(std::remove_if(files.begin(), files.end(), [](auto& file) { return !is_source(file); }),
@@ -74,54 +83,94 @@ json describe_sample(const Tree& sdk, const std::string& name) {
   };
   std::stable_sort(files.begin(), files.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
 
-  size_t bytes = 0;
-  for (const std::string& file : files) bytes += text_or_nothing(sdk, file).size();
+  std::string source;
+  for (const std::string& file : files) source += text_or_nothing(sdk, file);
   const Heading heading = read_heading(text_or_nothing(sdk, folder + "README.md"));
+  // A copy of a sample has its README, and so its level, too.
+  const bool is_listed = clkit::contains(index, "(../" + folder + "README.md)");
   return {{"name", name},
           {"summary", heading.summary},
-          {"level", heading.level},
+          {"level", is_listed ? heading.level : 0},
           {"paper", heading.paper},
           {"readme", sdk.has(folder + "README.md")},
           {"picture", sdk.has(folder + "picture.png")},
+          {"live", clkit::contains(source, "clkit::Viewer")},
           {"excerpt", kernel_excerpt(sdk, files)},
           {"files", files},
-          {"bytes", bytes}};
+          {"bytes", source.size()}};
+}
+
+std::vector<std::string> project_names(const Tree& sdk) {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(sdk.folder() + "/src")) {
+    const std::string name = entry.path().filename();
+    std::error_code failure;
+    if (name[0] != '.' && entry.is_directory(failure)) names.push_back(name);
+  }
+  return names;
+}
+
+bool is_markdown(const std::string& path) { return clkit::ends_with(path, ".md"); }
+
+bool is_text(const std::string& path) { return is_markdown(path) || is_source(path) || path == "LICENSE"; }
+
+// Each folder's pages follow its README, in the order of the table of contents that ends it.
+json reading_order(const Tree& sdk) {
+  std::vector<std::tuple<std::string, size_t, std::string>> pages = {{"", 0, "README.md"}};
+  for (const std::string& path : sdk.files("docs")) {
+    if (!is_markdown(path)) continue;
+    const std::string folder = clkit::folder_of(path) == "docs/" ? "" : clkit::folder_of(path);
+    const std::string index = folder + "README.md", link = "](" + path.substr(folder.size()) + ")";
+    pages.emplace_back(folder, path == index ? 0 : text_or_nothing(sdk, index).rfind(link), path);
+  }
+  std::sort(pages.begin(), pages.end());
+
+  json list = json::array();
+  for (const auto& [folder, position, path] : pages) {
+    list.push_back({{"path", path}, {"title", read_heading(text_or_nothing(sdk, path)).title}});
+  }
+  return list;
 }
 
 }  // namespace
 
-json catalogue(const Tree& sdk) {
-  json samples = json::array(), documents = json::array();
-  for (const auto& entry : std::filesystem::directory_iterator(sdk.folder() + "/src")) {
-    const std::string name = entry.path().filename();
-    std::error_code failure;
-    if (name[0] != '.' && entry.is_directory(failure)) samples.push_back(describe_sample(sdk, name));
+std::vector<std::string> shown_files(const Tree& sdk) {
+  std::vector<std::string> folders = {"docs", "shared", "bench", "tools", "tests"};
+  for (const std::string& name : project_names(sdk)) folders.push_back("src/" + name);
+
+  std::vector<std::string> paths = {"README.md", "LICENSE", "Makefile", "common.mk"};
+  for (const std::string& folder : folders) {
+    for (const std::string& path : sdk.files(folder)) {
+      if (is_text(path) || is_picture(path)) paths.push_back(path);
+    }
   }
+  return paths;
+}
+
+json catalogue(const Tree& sdk) {
+  const std::string index = text_or_nothing(sdk, "docs/samples.md");
+  json samples = json::array();
+  for (const std::string& name : project_names(sdk)) samples.push_back(describe_sample(sdk, name, index));
   // Simplest first: by level, and within a level by the length of the source.
   std::sort(samples.begin(), samples.end(), [](const json& a, const json& b) {
     return std::tie(a["level"], a["bytes"], a["name"]) < std::tie(b["level"], b["bytes"], b["name"]);
   });
+  return {{"samples", samples}, {"documents", reading_order(sdk)}, {"files", shown_files(sdk)}};
+}
 
-  for (const std::string& path : sdk.files("docs")) {
-    if (!clkit::ends_with(path, ".md")) continue;
-    documents.push_back({{"path", path}, {"title", read_heading(text_or_nothing(sdk, path)).title}});
+json documents(const Tree& sdk, const std::string& start) {
+  json pages = json::object();
+  for (const std::string& path : shown_files(sdk)) {
+    if (is_markdown(path) && clkit::starts_with(path, start))
+      pages[path] = as_html(text_or_nothing(sdk, path));
   }
-  return {{"samples", samples}, {"documents", documents}};
+  return pages;
 }
 
 std::string page_text(const Tree& sdk, const std::string& path) {
-  const bool is_markdown = clkit::ends_with(path, ".md");
-  if (!is_markdown && !is_source(path) && path != "LICENSE")
-    throw Refusal(404, "That is neither a document nor source code.");
-  std::string text = clkit::plain_text(sdk.read(path, limits::text_file_bytes));
-  if (!is_markdown) return text;
-
-  std::string html;
-  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* to) {
-    static_cast<std::string*>(to)->append(part, size);
-  };
-  md_html(text.data(), text.size(), append, &html, MD_DIALECT_GITHUB | MD_FLAG_NOHTML, 0);
-  return html;
+  if (!is_text(path)) throw Refusal(404, "That is neither a document nor source code.");
+  const std::string text = clkit::plain_text(sdk.read(path, limits::text_file_bytes));
+  return is_markdown(path) ? as_html(text) : text;
 }
 
 std::string as_text(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }

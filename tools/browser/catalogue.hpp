@@ -5,8 +5,16 @@
 
 #include <nlohmann/json.hpp>
 
-/// {samples: [{name, summary, level, paper, readme, picture, excerpt, files}], documents: [{path, title}]}
+/// The documents, sources and pictures that the pages lead to.
+std::vector<std::string> shown_files(const Tree& sdk);
+
+/// {samples: [{name, summary, level, paper, readme, picture, live, excerpt, files}],
+///  documents: [{path, title}], files}
+/// The documents are in reading order. A project that docs/samples.md does not list has level 0.
 nlohmann::json catalogue(const Tree& sdk);
+
+/// {path: page_text(path)} for the Markdown files whose paths start so.
+nlohmann::json documents(const Tree& sdk, const std::string& start);
 
 /// A Markdown file as HTML in which any HTML of its own is text; a source file as it is.
 std::string page_text(const Tree& sdk, const std::string& path);

@@ -31,8 +31,12 @@ std::string outcome_of(int status) {
 
 }  // namespace
 
-Job::Job(const std::string& folder, size_t seconds, Script script)
-    : scratch_(made(folder)), deadline_(clkit::now() + seconds), thread_([this, script = std::move(script)] {
+Job::Job(const std::string& folder, size_t seconds, Order order, Script script)
+    : scratch_(made(folder)),
+      order_(std::move(order)),
+      seconds_(seconds),
+      deadline_(clkit::now() + seconds),
+      thread_([this, script = std::move(script)] {
         std::string outcome;
         try {
           outcome = outcome_of(script(*this));
@@ -51,9 +55,9 @@ Job::~Job() {
   remove_quietly(scratch_.folder());
 }
 
-bool Job::running() const {
+std::string Job::outcome() const {
   const std::lock_guard<std::mutex> lock(mutex_);
-  return outcome_.empty();
+  return outcome_;
 }
 
 Job::News Job::news(size_t from) const {
@@ -61,6 +65,12 @@ Job::News Job::news(size_t from) const {
   changed_.wait_for(lock, std::chrono::milliseconds(500),
                     [&] { return output_.size() > from || !outcome_.empty(); });
   return {output_.substr(std::min(from, output_.size())), outcome_};
+}
+
+Live::News Job::watch(size_t seen) {
+  Live::News news = live_.watch(seen);
+  if (news.version > 0) deadline_ = clkit::now() + seconds_;
+  return news;
 }
 
 int Job::run(const Invocation& invocation, std::string* captured) {
@@ -103,7 +113,7 @@ Jobs::~Jobs() {
   remove_quietly(folder_);
 }
 
-size_t Jobs::start(const Job::Script& script) {
+size_t Jobs::start(const Job::Order& order, const Job::Script& script) {
   const std::lock_guard<std::mutex> lock(mutex_);
   const auto is_running = [](const auto& entry) { return entry.second->running(); };
   if (static_cast<size_t>(std::count_if(jobs_.begin(), jobs_.end(), is_running)) >= limits::running_jobs) {
@@ -111,9 +121,12 @@ size_t Jobs::start(const Job::Script& script) {
                   clkit::concat(limits::running_jobs, " programs are running already. Stop one, or wait."));
   }
   const size_t number = jobs_.empty() ? 1 : jobs_.rbegin()->first + 1;
-  if (jobs_.size() >= limits::kept_jobs)
-    jobs_.erase(std::find_if_not(jobs_.begin(), jobs_.end(), is_running));
-  jobs_[number] = std::make_shared<Job>(clkit::concat(folder_, "/", number), seconds_, script);
+  // By kind, so that reading a form's options never pushes out a run's results.
+  const auto is_alike = [&](const auto& entry) { return entry.second->order().kind == order.kind; };
+  const auto is_spare = [&](const auto& entry) { return is_alike(entry) && !is_running(entry); };
+  if (static_cast<size_t>(std::count_if(jobs_.begin(), jobs_.end(), is_alike)) >= limits::kept_jobs)
+    jobs_.erase(std::find_if(jobs_.begin(), jobs_.end(), is_spare));
+  jobs_[number] = std::make_shared<Job>(clkit::concat(folder_, "/", number), seconds_, order, script);
   return number;
 }
 
@@ -122,6 +135,11 @@ std::shared_ptr<Job> Jobs::find(size_t number) const {
   const auto found = jobs_.find(number);
   if (found == jobs_.end()) throw Refusal(404, "That run is no longer kept.");
   return found->second;
+}
+
+std::map<size_t, std::shared_ptr<Job>> Jobs::all() const {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  return jobs_;
 }
 
 void Jobs::upload(const std::string& name, const std::string& bytes) {

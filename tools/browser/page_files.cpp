@@ -6,6 +6,8 @@
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
 
+#include <filesystem>
+
 std::map<std::string, std::string> page_files(const Tree& sdk) {
   // site.js holds the static site's data, and is empty where a server answers instead.
   const std::string highlighter = "/usr/share/javascript/highlight.js/highlight.min.js";
@@ -23,15 +25,14 @@ void write_site(const Tree& sdk, const std::string& folder) {
     clkit::write_file(folder + "/" + path, bytes);
   };
 
-  std::vector<std::string> paths = {"README.md", "LICENSE"};
-  for (const char* part : {"src", "docs", "shared", "bench"}) {
-    for (const std::string& path : sdk.files(part)) paths.push_back(path);
-  }
+  // Only where an earlier site shows that the pictures are ours.
+  if (clkit::is_file(folder + "/site.js")) std::filesystem::remove_all(folder + "/files");
+
   nlohmann::json texts = nlohmann::json::object();
-  for (const std::string& path : paths) {
+  for (const std::string& path : shown_files(sdk)) {
     try {
       if (is_picture(path)) {
-        write("files/" + path, sdk.read(path, limits::served_file_bytes));
+        write("files/" + path, sdk.read(path, limits::site_picture_bytes));
       } else {
         texts[path] = page_text(sdk, path);
       }

@@ -81,7 +81,7 @@ void close_inherited_files() {
     files.push_back(std::atoi(entry.path().filename().c_str()));
   }
   for (int file : files) {
-    if (file > STDERR_FILENO) close(file);
+    if (file > channel_number) close(file);
   }
 }
 
@@ -101,6 +101,11 @@ int run_program(const Invocation& invocation, const std::function<bool(const std
   posix_spawn_file_actions_adddup2(&files, lifeline.reader(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, output.writer(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, output.writer(), STDERR_FILENO);
+  if (invocation.channel >= 0) {
+    posix_spawn_file_actions_adddup2(&files, invocation.channel, channel_number);
+  } else {
+    posix_spawn_file_actions_addclose(&files, channel_number);
+  }
   pid_t supervisor;
   const int failure = posix_spawn(&supervisor, "/proc/self/exe", &files, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&files);

@@ -10,7 +10,10 @@ struct Invocation {
   std::vector<std::string> arguments;
   std::string folder;
   std::vector<std::string> variables = {};  // NAME=value, added to the environment
+  int channel = -1;  // an open file, which the program gets as its file number channel_number
 };
+
+constexpr int channel_number = 3;
 
 /// Runs the program to its end, passing its stdout and stderr to `take` as they come. `take` is also
 /// called with nothing ten times a second, and stops the program by returning false.

@@ -67,13 +67,18 @@ Job::Script run_sample(const json& request, const Workshop& workshop) {
   if (request.contains("device"))
     variables.push_back(concat("CLKIT_DEVICE=", request["device"].get<unsigned>()));
   if (request.value("trace", false)) variables.emplace_back("CLKIT_TRACE=trace.json");
+  const bool is_live = request.at("kind") == "live";
+  if (is_live) variables.push_back(concat("CLKIT_LIVE=", channel_number, ",", channel_number));
 
   return [=, &jobs = workshop.jobs](Job& job) {
     for (const std::string& upload : uploads) jobs.copy_upload(upload, job);
     std::vector<std::string> arguments = options;
     arguments.insert(arguments.begin(), project.build(job));
     job.print(concat("$ ", project.name, " ", clkit::join(options, " "), "\n"));
-    return job.run({arguments, job.scratch().folder(), variables});
+    const auto run = [&](int channel) {
+      return job.run({arguments, job.scratch().folder(), variables, channel});
+    };
+    return is_live ? job.live().host(run) : run(-1);
   };
 }
 
@@ -94,7 +99,7 @@ void require_plain_name(const std::string& text) {
 
 Job::Script script_for(const json& request, const Workshop& workshop) {
   const std::string kind = request.at("kind"), &root = workshop.sdk.folder();
-  if (kind == "run") return run_sample(request, workshop);
+  if (kind == "run" || kind == "live") return run_sample(request, workshop);
   if (kind == "options") {
     return [project = Project(request, workshop.sdk)](Job& job) {
       return job.run({{project.build(job), "--help"}, job.scratch().folder()});
@@ -106,6 +111,7 @@ Job::Script script_for(const json& request, const Workshop& workshop) {
   }
   if (kind == "devices") return one_program({{workshop.clkit, "devices"}, root});
   if (kind == "peaks") return one_program({{workshop.clkit, "devices", "--peaks"}, root});
+  if (kind == "measure") return one_program({{workshop.clkit, "devices", "--measure"}, root});
   if (kind == "doctor") return one_program({{workshop.clkit, "doctor"}, root});
   throw Refusal(400, "There is no such kind of job.");
 }

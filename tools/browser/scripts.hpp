@@ -11,7 +11,7 @@ struct Workshop {
   Jobs& jobs;
 };
 
-/// For a request whose "kind" is run, options, new, devices, peaks or doctor. Throws Refusal.
+/// For a request whose "kind" is run, live, options, new, devices, peaks, measure or doctor. Throws Refusal.
 Job::Script script_for(const nlohmann::json& request, const Workshop& workshop);
 
 /// Throws Refusal unless the text, taken as a path, stays inside the folder that it is used in.

@@ -5,6 +5,8 @@
 #include <clkit/base/files.hpp>
 #include <clkit/base/text.hpp>
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -28,6 +30,12 @@ std::string Tree::read(const std::string& path, size_t most_bytes) const {
     throw Refusal(413, clkit::concat(path, " is larger than ", clkit::describe_bytes(most_bytes), "."));
   }
   return clkit::read_file(folder_ + "/" + path);
+}
+
+int Tree::open(const std::string& path) const {
+  const int file = has(path) ? ::open((folder_ + "/" + path).c_str(), O_RDONLY | O_CLOEXEC) : -1;
+  if (file < 0) throw Refusal(404, "There is no such file.");
+  return file;
 }
 
 std::vector<std::string> Tree::files(const std::string& subfolder) const {
@@ -58,7 +66,7 @@ std::string media_type(const std::string& path) {
 bool is_picture(const std::string& path) { return clkit::starts_with(media_type(path), "image/"); }
 
 bool is_source(const std::string& path) {
-  static const std::set<std::string> endings = {".cpp", ".hpp", ".c",  ".h",  ".cl",
-                                                ".clh", ".cu",  ".mk", ".py", ".sh"};
+  static const std::set<std::string> endings = {".cpp", ".hpp", ".c",  ".h",  ".cl", ".clh",
+                                                ".cu",  ".mk",  ".py", ".sh", ".awk"};
   return endings.count(fs::path(path).extension()) > 0 || clkit::file_name_of(path) == "Makefile";
 }

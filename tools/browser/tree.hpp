@@ -12,6 +12,8 @@ class Tree {
   bool has(const std::string& path) const;
   /// Throws Refusal if there is no such file here, or it is larger than `most_bytes`.
   std::string read(const std::string& path, size_t most_bytes) const;
+  /// For reading; the caller closes it. Throws Refusal if there is no such file here.
+  int open(const std::string& path) const;
   /// The files at and below `subfolder`, as paths from the top, in order.
   std::vector<std::string> files(const std::string& subfolder = "") const;
 

@@ -1,50 +1,69 @@
-// Chooses the view for the address, which is #/VIEW/PATH?PLACE.
-/* global api, element, showDevices, showDocument, showList, showRun, showSource */
+// Chooses the view for the address, which is #/VIEW/PATH?PLACE, and keeps the reader's place in each.
+/* global api, element, remembered, remember, watchRuns */
+/* global showDevices, showDocument, showList, showRun, showSource */
 
 const VIEWS = new Map([["", showList], ["read", showDocument], ["source", showSource],
-  ...(api.canRun ? [["run", showRun], ["devices", showDevices]] : [])]);
+  ...(api.canRun ? [["run", showRun], ["live", showRun], ["devices", showDevices]] : [])]);
+const SECTIONS = { guide: /^#\/read\/docs\/guide\//, manual: /^#\/read\/(?!src\/)/, library: /^#\/source\/(?!src\/)/,
+  devices: /^#\/devices/, samples: /^/ };
 const main = document.querySelector("main");
 let shown = { page: null, leave: new AbortController() };
+let entry = null;  // names the entry of the history that is on the screen
 
 async function build(page, leaving) {
   const [, view = "", ...parts] = page.split("/").map(decodeURIComponent);
   if (!VIEWS.has(view)) throw new Error("There is no such page.");
   const catalogue = await api.catalogue();
   const sample = parts[0] === "src" && catalogue.samples.find((candidate) => candidate.name === parts[1]);
-  return VIEWS.get(view)({ catalogue, path: parts.join("/"), sample, leaving });
+  return VIEWS.get(view)({ catalogue, view, path: parts.join("/"), sample, leaving });
 }
 
 function markSection(page) {
-  const [samples, guide, manual, devices] = document.querySelectorAll(".top nav a");
-  const current = page.startsWith("#/read/docs/guide/") ? guide : page === "#/devices" ? devices
-    : /^#\/read\/(?!src\/)/.test(page) ? manual : samples;
-  for (const link of [samples, guide, manual, devices]) link.removeAttribute("aria-current");
-  current.setAttribute("aria-current", "true");
+  const current = Object.keys(SECTIONS).find((name) => SECTIONS[name].test(page));
+  for (const link of document.querySelectorAll(".top nav a")) {
+    link.setAttribute("aria-current", link.id === `${current}-link`);
+  }
+}
+
+async function replacePage(page) {
+  shown.leave.abort();
+  shown = { page, leave: new AbortController() };
+  const leaving = shown.leave.signal;
+  const content = await build(page, leaving)
+    .catch((failure) => [element("p", { className: "problem" }, failure.message)]);
+  // A picture that came later would move the text below it.
+  const pictures = content.flatMap((part) => [...part.querySelectorAll("img:not([loading])")]);
+  await Promise.allSettled(pictures.map((picture) => picture.decode()));
+  if (leaving.aborted) return;
+
+  main.replaceChildren(...content);
+  document.title = [main.querySelector("h1")?.textContent, "clkit"].filter((part) => part).join(" · ");
+  markSection(page);
+  main.querySelector(".side [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  (main.querySelector("[autofocus]") || main).focus();
+  scrollTo(0, 0);
+}
+
+function keepPlace() {
+  if (entry) remember(`scroll ${entry}`, scrollY);
+  entry = null;
 }
 
 async function navigate() {
-  const [page, place] = location.hash.split("?");
-  const isNew = page !== shown.page;
-  if (isNew) {
-    shown.leave.abort();
-    shown = { page, leave: new AbortController() };
-    const leaving = shown.leave.signal;
-    const content = await build(page, leaving)
-      .catch((failure) => [element("p", { className: "problem" }, failure.message)]);
-    if (leaving.aborted) return;
-    main.replaceChildren(...content);
-    document.title = [(main.querySelector("h1") || {}).textContent, "clkit"].filter((part) => part).join(" · ");
-    markSection(page);
-    main.focus();
-    scrollTo(0, 0);
-  }
+  keepPlace();
+  if (!history.state) history.replaceState(String(Math.random()), "");
+  const arriving = history.state, [page, place] = location.hash.split("?");
+  const isNew = page !== shown.page || !page.slice("#/".length);  // the list's PLACE is its search
+  if (isNew) await replacePage(page);
+  if (history.state !== arriving) return;
+  entry = arriving;
 
   for (const old of main.querySelectorAll(".marked")) old.classList.remove("marked");
-  const target = place && document.getElementById(decodeURIComponent(place));
-  if (!target) return;
-  target.classList.add("marked");
-  const isLine = target.tagName === "A";
-  target.scrollIntoView({ block: !isLine ? "start" : isNew ? "center" : "nearest" });
+  const target = place && [...main.querySelectorAll("[id]")].find((part) => encodeURIComponent(part.id) === place);
+  const earlier = remembered(`scroll ${entry}`);
+  if (target) target.classList.add("marked");
+  if (earlier !== null) scrollTo(0, earlier);
+  else if (target) target.scrollIntoView({ block: target.tagName !== "A" ? "start" : isNew ? "center" : "nearest" });
 }
 
 function applyTheme() {
@@ -65,6 +84,14 @@ addEventListener("keydown", (event) => {
   search.focus();
 });
 addEventListener("hashchange", navigate);
-addEventListener("pagehide", () => shown.leave.abort());
+addEventListener("pagehide", () => {
+  keepPlace();
+  shown.leave.abort();
+});
+addEventListener("pageshow", () => {
+  shown.page = null;
+  navigate();
+});
+history.scrollRestoration = "manual";
 applyTheme();
-navigate();
+if (api.canRun) watchRuns(document.getElementById("running"));

@@ -1,5 +1,5 @@
-// Building elements. Strings always become text, never HTML.
-/* exported element, route, link, highlighted */
+// What every view builds with. Strings always become text, never HTML.
+/* exported element, field, groupBy, highlighted, link, remember, remembered, route, shareBars, withSide */
 
 /** element("a", {href}, "text", child, [more]); a false or null child is left out. */
 function element(tag, properties = {}, ...children) {
@@ -20,6 +20,40 @@ function route(view, path, place = "") {
 function link(href, text, isCurrent = false) {
   return element("a", isCurrent ? { href, "aria-current": "page" } : { href }, text);
 }
+
+function field(name, control, help) {
+  const parts = control.type === "checkbox" ? [element("span", {}, control, " ", name)] : [name, control];
+  return element("label", { className: "field" }, parts, help && element("small", {}, help));
+}
+
+function withSide(label, links, content) {
+  return element("div", { className: "split" },
+    element("nav", { className: "side", "aria-label": label }, links), content);
+}
+
+/** A bar for each {name, share, figures, title, colour}. A share of 1 fills it. */
+function shareBars(rows) {
+  return element("div", { className: "bars" }, rows.map(({ name, share, figures, title = "", colour = "" }) => {
+    const bar = element("div", { hidden: !share });
+    Object.assign(bar.style, { width: `${100 * Math.min(1, share)}%`, background: colour });
+    return [element("span", {}, name), element("div", { className: "track", title }, bar),
+      element("span", { className: "muted" }, figures)];
+  }));
+}
+
+/** Map(key -> items), in the order that the keys first come. */
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    (groups.get(key) || groups.set(key, []).get(key)).push(item);
+  }
+  return groups;
+}
+
+/** Values that last as long as the tab. One that was never set is null. */
+const remember = (key, value) => sessionStorage.setItem(key, JSON.stringify(value));
+const remembered = (key) => JSON.parse(sessionStorage.getItem(key));
 
 const LANGUAGES = { c: "cpp", h: "cpp", hpp: "cpp", cl: "cpp", clh: "cpp", cu: "cpp", opencl: "cpp", cuda: "cpp" };
 const OPENCL_WORDS = /\b(?:__)?(?:kernel|global|local|constant|barrier|uint|ulong|uchar|ushort|half|(?:u?int|float|double|uchar)(?:2|3|4|8|16))\b/g; // eslint-disable-line max-len

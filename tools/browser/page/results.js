@@ -1,10 +1,11 @@
 // What a run leaves: its steps as a chart, its pictures and frames, its trace and its files.
-/* global api, element, timeline */
+/* global api, element, groupBy, isPicture, shareBars, timeline */
 /* exported showResults */
 
-const STEP_LINE = /^(\S.*?) +([\d.e+-]+ (?:us|ms|s))(?: +[\d.]+%)?(?: +([\d.e+]+ [^%]*?\/s))?(?: +([\d.]+)% of (.*))?$/;
+const STEP_LINE =
+  /^(\S.*?) +([\d.e+-]+ (?:us|ms|s))(?: +[\d.]+%)?(?: +([\d.e+]+ [^%]*?\/s))?(?: +(>?[\d.]+)% of (.*))?$/;
 const SECONDS = { us: 1e-6, ms: 1e-3, s: 1 };
-const FRAMES_A_SECOND = 20;
+const FRAMES_A_SECOND = 20, MOST_TRACE_BYTES = 64 << 20;
 
 function section(title, ...content) {
   return element("section", { className: "panel" }, element("h2", {}, title), ...content);
@@ -28,15 +29,13 @@ function stepChart(steps) {
   const hasPeak = steps.some((step) => step.share);
   const longest = Math.max(...steps.map((step) => step.seconds));
   const rows = steps.map((step) => {
-    const bar = element("div", { hidden: hasPeak && !step.share });
-    bar.style.width = `${Math.min(100, hasPeak ? Number(step.share || 0) : 100 * step.seconds / longest)}%`;
+    const share = hasPeak ? Number(step.share?.replace(">", "") || 0) / 100 : step.seconds / longest;
     const figures = [step.time, step.rate, step.share && `${step.share}%`].filter((figure) => figure).join(" · ");
-    return [element("span", {}, step.name), element("div", { className: "track", title: step.peak || "" }, bar),
-      element("span", { className: "muted" }, figures)];
+    return { name: step.name, share, figures, title: step.peak };
   });
   const peaks = new Set(steps.filter((step) => step.peak).map((step) => step.peak.split(",")[0]));
   const title = hasPeak ? `Steps, against the device's peak of ${[...peaks].join(" or ")}` : "Steps, by time";
-  return section(title, element("div", { className: "bars" }, rows));
+  return section(title, shareBars(rows));
 }
 
 /** One picture, or numbered frames that play. */
@@ -48,9 +47,10 @@ function figure(job, paths) {
   let playing = !matchMedia("(prefers-reduced-motion)").matches;
   const slider = element("input", { type: "range", max: paths.length - 1, value: 0, "aria-label": "Frame" });
   const button = element("button", { onclick: () => play(!playing) });
+  const save = element("a", {}, "Save this frame");
   function show() {
-    image.alt = paths[slider.value];
-    image.src = api.result(job, image.alt);
+    save.download = image.alt = paths[slider.value];
+    save.href = image.src = api.result(job, image.alt);
   }
   function play(state) {
     playing = state;
@@ -60,41 +60,46 @@ function figure(job, paths) {
     play(false);
     show();
   };
+  let wasShown = false;
   const timer = setInterval(() => {
-    if (!image.isConnected) clearInterval(timer);
+    if (wasShown && !image.isConnected) clearInterval(timer);
+    wasShown = image.isConnected;
     if (!playing || !image.complete) return;
     slider.value = (Number(slider.value) + 1) % paths.length;
     show();
   }, 1000 / FRAMES_A_SECOND);
   play(playing);
-  caption.append(button, slider, `${paths.length} frames`);
+  show();
+  caption.append(button, slider, `${paths.length} frames`, save);
   return element("figure", {}, image, caption);
 }
 
 /** Pictures whose names differ only in a number are the frames of one scene. */
 function scenes(paths) {
-  const byName = new Map();
-  for (const path of paths.sort(new Intl.Collator("en", { numeric: true }).compare)) {
-    const name = path.replace(/\d+(?=\.\w+$)/, "#");
-    byName.set(name, [...(byName.get(name) || []), path]);
-  }
-  return [...byName.values()];
+  const inOrder = paths.sort(new Intl.Collator("en", { numeric: true }).compare);
+  return [...groupBy(inOrder, (path) => path.replace(/\d+(?=\.\w+$)/, "#")).values()];
 }
 
-async function showResults(run, uploads) {
-  const paths = (await api.results(run.job)).filter((path) => !uploads.includes(path));
-  const pictures = scenes(paths.filter((path) => /\.(png|svg|jpe?g|gif)$/i.test(path)));
-  const frames = pictures.filter((scene) => scene.length > 1).flat();
-  const downloads = paths.filter((path) => !frames.includes(path))
-    .map((path) => element("a", { href: api.result(run.job, path), download: path }, path));
-  const steps = readSteps(run.output);
-  const trace = paths.includes("trace.json") && await api.resultJson(run.job, "trace.json").then(timeline)
-    .catch((failure) => element("p", { className: "muted" }, `The trace cannot be shown. ${failure.message}`));
+async function traceView(job) {
+  const text = await api.resultText(job, "trace.json", MOST_TRACE_BYTES);
+  return text === null ? "It is too long to draw here. Save trace.json, and open it in Perfetto." : timeline(text);
+}
+
+async function showResults({ job, output }, { sample, uploads = [] }) {
+  const paths = (await api.results(job)).filter((path) => !uploads.includes(path));
+  const pictures = scenes(paths.filter(isPicture));
+  const frames = new Set(pictures.filter((scene) => scene.length > 1).flat());
+  const downloads = paths.filter((path) => !frames.has(path))
+    .map((path) => element("a", { href: api.result(job, path), download: path }, path));
+  const everything = element("a", { href: api.archive(job), download: `${sample}-${job}.tar` }, "all, as one archive");
+  const steps = readSteps(output);
+  const trace = paths.includes("trace.json") && await traceView(job);
 
   return [
     steps.length > 0 && stepChart(steps),
-    pictures.length > 0 && section("Pictures", pictures.map((scene) => figure(run.job, scene))),
+    pictures.length > 0 && section("Pictures", pictures.map((scene) => figure(job, scene))),
     trace && section("Timeline", trace),
-    downloads.length > 0 && section("Files", element("div", { className: "buttons" }, downloads)),
+    paths.length > 0 && section("Save",
+      element("div", { className: "files" }, downloads, paths.length > 1 && everything)),
   ].filter((part) => part);
 }

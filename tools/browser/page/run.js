@@ -1,134 +1,184 @@
-// The pages that start programs: Run, Devices, and a new project.
-/* global api, element, field, link, optionFields, readOptions, route, sampleHeading, showResults */
-/* exported showRun, showDevices, newProjectDialog */
+// The pages Run and Live: a form, and one of the project's runs, which the server keeps.
+/* global LiveScreen, RunForm, api, element, fetchRuns, linkFiles, remember, remembered, runsNews */
+/* global sampleHeading, showResults */
+/* exported showRun */
 
-const FILE_AND_LINE = /([\w./+-]{1,200}\.(?:cpp|hpp|c|h|cl|clh):\d+)/;
+const WRONG_LINE = /^Check .*: WRONG/;
+const CAUSE_LINE = /^Check .*: WRONG|^SKIPPED: |\berror\b:|undefined reference|\*\*\* (?!\[)/;
+const MOST_CAUSES = 5;
 
-/** Shows a program's output as text, in which each mention of a line of the sample is a link. */
-function showOutput(view, output, sample) {
-  const wasAtEnd = view.scrollTop + view.clientHeight >= view.scrollHeight - 20;
-  const parts = output.split(FILE_AND_LINE).map((part, i) => {
-    const [name, line] = part.split(":");
-    const file = i % 2 === 1 && sample.files.find((path) => ("/" + path).endsWith("/" + name.replace(/^\.\//, "")));
-    return file ? link(route("source", file, "L" + line), part) : part;
-  });
-  view.replaceChildren();
-  for (const part of parts) view.append(part);
-  if (wasAtEnd) view.scrollTop = view.scrollHeight;
+let deviceList;
+
+/** The verdict's class, its words, and the lines of the output that explain it. */
+function judge({ outcome, output }, isLive) {
+  const kind = outcome.split(":")[0], lines = output.trimEnd().split("\n");
+  if (isLive && ["passed", "stopped"].includes(outcome)) return ["", "Ended"];
+  if (kind === "passed") return lines.includes("Nothing was checked.") ? ["", "Nothing was checked"] : [kind, outcome];
+  if (kind === "stopped") return [kind, outcome];
+
+  const named = lines.filter((line) => CAUSE_LINE.test(line)), more = named.length - MOST_CAUSES;
+  const causes = named.length > 0 ? named.slice(0, MOST_CAUSES) : lines.slice(-MOST_CAUSES);
+  const isWrong = kind === "failed" && named.length > 0 && named.every((line) => WRONG_LINE.test(line));
+  return [kind, isWrong ? "Wrong result" : outcome, more > 0 ? [...causes, `and ${more} more`] : causes];
 }
 
-async function listDevices(select, leaving) {
-  const { output } = await api.runJob({ kind: "devices" }, leaving);
-  for (const match of output.split("\n").map((line) => /^ *(\d+): (.*)$/.exec(line))) {
-    if (match) select.append(element("option", { value: match[1] }, match[2]));
-  }
+function describeRun({ request, started, outcome }) {
+  const options = Object.entries(request.options || {}).map(([name, value]) =>
+    (value === true ? `--${name}` : `--${name}=${value}`));
+  return [new Date(1000 * started).toLocaleTimeString(), outcome.split(":")[0] || "running", ...options].join("  ");
 }
 
 class RunPage {
-  constructor(sample, leaving) {
-    this.sample = sample;
-    this.device = element("select", {}, element("option", { value: "" }, "the best"));
-    this.build = element("select", {}, element("option", {}, "release"), element("option", {}, "debug"));
-    this.trace = element("input", { type: "checkbox", checked: true });
-    this.options = element("div");
-    this.start = element("button", { className: "primary" }, "Run");
-    this.stop = element("button", { type: "button", onclick: () => this.stopper.abort() }, "Stop");
-    this.verdict = element("p", { role: "status" });
+  constructor({ catalogue, sample, view, leaving }) {
+    Object.assign(this, { sample, kind: view, leaving, isLive: view === "live", runs: [], run: null });
+    this.withLinks = (part) => linkFiles(part, catalogue, `src/${sample.name}/`);
+    this.choiceKey = `choice ${view} ${sample.name}`;
+    this.following = this.building = new AbortController();
+
+    this.form = new RunForm(sample, view);
+    this.start = element("button", { className: "primary" }, this.isLive ? "Start" : "Run");
+    this.stop = element("button", { type: "button", onclick: () => this.halt() }, "Stop");
+    this.history = element("select", { "aria-label": "Runs", onchange: () => this.choose(Number(this.history.value)) });
+    this.verdict = element("div", { role: "status" });
+    this.screen = element("div", { className: "stage" });
     this.output = element("pre", { className: "console panel", tabIndex: 0, "aria-label": "Output" });
     this.results = element("div", { className: "results" });
 
-    leaving.addEventListener("abort", () => this.stopper.abort());
-    listDevices(this.device, leaving).catch((failure) => this.say("failed", failure.message));
-    this.busy("Building…", () => this.loadOptions());
+    runsNews.addEventListener("runs", ({ detail }) => this.listRuns(detail), { signal: leaving });
+    addEventListener("focus", () => this.start.disabled || this.refreshForm(), { signal: leaving });
+    leaving.addEventListener("abort", () => [this.following, this.building].forEach((work) => work.abort()));
+    deviceList = deviceList || api.runJob({ kind: "devices" });
+    deviceList.then(({ output }) => this.form.setDevices(output), () => (deviceList = null));
+  }
+
+  /** Resolves once there is something to show. */
+  async open() {
+    await fetchRuns();
+    if (this.run) return;
+    const earlier = this.runs.find((run) => run.job === remembered(this.choiceKey)) || this.runs[0];
+    if (earlier) await this.choose(earlier.job);
+    else this.prepare();
   }
 
   view() {
     const onsubmit = (event) => {
       event.preventDefault();
-      this.busy("Running…", () => this.run());
+      this.launch();
     };
     return element("div", { className: "split run" },
       element("form", { className: "options panel", onsubmit },
-        element("div", { className: "buttons" }, element("span", {}, this.start, " ", this.stop)),
-        field("device", this.device), field("build", this.build), field("record a trace", this.trace), this.options),
-      element("div", { className: "results" }, this.verdict, this.output, this.results));
+        element("div", { className: "buttons" }, this.start, this.stop), this.form.view),
+      element("div", { className: "results" }, this.screen, this.verdict, this.history, this.output, this.results));
   }
 
-  say(kind, text) {
+  /** The class "busy" is for work that Stop can end. */
+  say(kind, text, causes = []) {
     this.verdict.className = "verdict panel " + kind;
-    this.verdict.textContent = text;
+    this.verdict.replaceChildren(element("b", {}, text),
+      ...causes.map((cause) => this.withLinks(element("pre", {}, cause.slice(0, 1000)))));
+    [this.start.disabled, this.stop.disabled] = [kind === "busy", kind !== "busy"];
   }
 
-  async busy(text, work) {
-    this.stopper = new AbortController();
-    this.say("", text);
-    [this.start.disabled, this.stop.disabled] = [true, false];
-    await work().catch((failure) => this.say("failed", failure.message));
-    [this.start.disabled, this.stop.disabled] = [false, true];
+  print(output) {
+    const wasAtEnd = this.output.scrollTop + this.output.clientHeight >= this.output.scrollHeight - 20;
+    this.output.textContent = output;
+    this.withLinks(this.output);
+    if (wasAtEnd) this.output.scrollTop = this.output.scrollHeight;
   }
 
-  runJob(request) {
-    return api.runJob({ sample: this.sample.name, ...request }, this.stopper.signal,
-      (output) => showOutput(this.output, output, this.sample));
+  listRuns(all) {
+    const runs = all.filter(({ request }) => request.sample === this.sample.name && request.kind === this.kind);
+    this.history.hidden = runs.length < 2;
+    if (JSON.stringify(runs) === JSON.stringify(this.runs)) return;
+    this.runs = runs;
+    this.history.replaceChildren(...runs.map((run) => element("option", { value: run.job }, describeRun(run))));
+    this.history.value = this.run?.job;
+    // One that another tab started, or whose start this page never heard of.
+    const going = runs.find((run) => !run.outcome);
+    if (going && going.job !== this.run?.job && !this.start.disabled) this.choose(going.job);
   }
 
-  async loadOptions() {
-    const { output, outcome } = await this.runJob({ kind: "options" });
-    if (outcome !== "passed") return this.say(outcome.split(":")[0], outcome);
-    this.options.replaceChildren(...optionFields(output));
-    this.say("", "Ready");
+  halt() {
+    this.building.abort();
+    if (this.run) api.stop(this.run.job);
   }
 
-  async run() {
-    this.output.replaceChildren();
-    this.results.replaceChildren();
-    const chosen = await readOptions(this.options);
-    const run = await this.runJob({ kind: "run", ...chosen, debug: this.build.value === "debug",
-      trace: this.trace.checked, device: this.device.value ? Number(this.device.value) : undefined });
-    this.results.replaceChildren(...await showResults(run, chosen.uploads));
-    this.say(run.outcome.split(":")[0], run.outcome);
+  /** Builds the project, and brings the form up to date with its options. */
+  async build(onOutput) {
+    this.building.abort();
+    const { signal } = (this.building = new AbortController());
+    const request = { kind: "options", sample: this.sample.name, debug: this.form.isDebug() };
+    const job = await api.runJob(request, signal, onOutput);
+    if (job.outcome === "passed") this.form.setHelp(job.output);
+    return job;
+  }
+
+  // What is wrong with the project is for the next run to tell.
+  refreshForm() {
+    if (!this.leaving.aborted) this.build().catch(() => {});
+  }
+
+  async prepare() {
+    this.say("busy", "Building…");
+    try {
+      const job = await this.build((output) => this.run || this.print(output));
+      if (this.run || this.leaving.aborted) return;
+      if (job.outcome !== "passed") this.say(...judge(job));
+      else if (this.isLive) this.launch();
+      else this.say("", "Ready");
+    } catch (failure) {
+      this.say("failed", failure.message);
+    }
+  }
+
+  async launch() {
+    this.building.abort();
+    this.say("busy", "Starting…");
+    try {
+      const job = await api.start({ kind: this.kind, sample: this.sample.name, ...await this.form.read() });
+      await fetchRuns();
+      this.choose(job);
+    } catch (failure) {
+      this.say("failed", failure.message);
+    }
+  }
+
+  async listResults(run, signal) {
+    const results = await showResults(run, this.run.request);
+    signal.throwIfAborted();
+    this.results.replaceChildren(...results);
+  }
+
+  /** Shows a run, from its start to its end. */
+  async choose(job) {
+    if (this.leaving.aborted) return;
+    this.following.abort();
+    const { signal } = (this.following = new AbortController());
+    this.run = this.runs.find((run) => run.job === job);
+    this.history.value = job;
+    remember(this.choiceKey, job);
+    for (const part of [this.output, this.results]) part.replaceChildren();
+    this.say("busy", "Running…");
+    const onNote = () => this.listResults({ job, output: "" }, signal).catch(() => {});  // a picture may be saved
+    const screen = this.isLive ? new LiveScreen(job, signal, this.withLinks, onNote) : null;
+    if (screen) this.screen.replaceChildren(screen.view);
+
+    try {
+      const ended = await api.follow(job, signal, (output) => this.print(output));
+      this.say(...judge(ended, this.isLive));
+      screen?.end();
+      await this.listResults(ended, signal);
+      fetchRuns().catch(() => {});
+      this.refreshForm();
+    } catch (failure) {
+      if (!signal.aborted) this.say("failed", failure.message);
+    }
   }
 }
 
-function showRun({ sample, path, leaving }) {
-  if (!sample) throw new Error(`There is no project ${path}.`);
-  return [sampleHeading(sample, "run"), new RunPage(sample, leaving).view()];
-}
-
-function showDevices({ leaving }) {
-  const report = (kind, waiting) => {
-    const view = element("pre", { className: "console panel", tabIndex: 0 }, waiting);
-    const show = (text) => (view.textContent = text);
-    api.runJob({ kind }, leaving, show).then((job) => show(job.output || "None."), (failure) => show(failure.message));
-    return view;
-  };
-  return [element("h1", {}, "Devices"),
-    element("h2", {}, "Measured peaks"), report("peaks", "Measuring…"),
-    element("h2", {}, "The doctor's report"), report("doctor", "Examining…")];
-}
-
-function newProjectDialog(sample) {
-  const name = element("input", { required: true, placeholder: "myproject", spellcheck: false });
-  const problem = element("p", { className: "problem", role: "alert" });
-
-  async function create() {
-    const request = { kind: "new", sample: sample.name, name: name.value.trim() };
-    const job = await api.runJob(request, new AbortController().signal);
-    if (job.outcome !== "passed") throw new Error(/^error: (.*)/m.exec(job.output)?.[1] ?? job.output);
-    dialog.close();
-    location.hash = route("run", "src/" + name.value.trim());
-  }
-
-  const onsubmit = (event) => {
-    event.preventDefault();
-    create().catch((failure) => (problem.textContent = failure.message));
-  };
-  const dialog = element("dialog", { className: "panel", onclose: () => dialog.remove() },
-    element("form", { onsubmit },
-      element("h2", {}, "New project"),
-      field("name", name, `Copies src/${sample.name} to a folder of this name.`), problem,
-      element("div", { className: "buttons" }, element("button", { className: "primary" }, "Create"),
-        element("button", { type: "button", onclick: () => dialog.close() }, "Cancel"))));
-  document.body.append(dialog);
-  dialog.showModal();
+async function showRun(context) {
+  if (!context.sample) throw new Error(`There is no project ${context.path}.`);
+  const page = new RunPage(context);
+  await page.open();
+  return [sampleHeading(context.sample, context.view), page.view()];
 }
