@@ -2,6 +2,9 @@
 # make builds the library, in this build's folder and with this build's compiler.
 
 cmake_minimum_required(VERSION 3.20)
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
+  message(FATAL_ERROR "CMake would overwrite the SDK's Makefile. To build the SDK, type make.")
+endif()
 project(clkit CXX)
 if(TARGET clkit::clkit)
   return()

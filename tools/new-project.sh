@@ -6,6 +6,7 @@
 from=${1#src/}
 from=${from%/}
 home=$3
+start=''
 if [ -n "$home" ]; then
   folder=${2%/}
   name=${folder##*/}
@@ -43,4 +44,5 @@ fi
 case $home in *[!A-Za-z0-9_./+-]*) ln -s "$home" .clkit && home=.clkit ;; esac
 sed -i -e "1i CLKIT_HOME ?= $home" -e "s|^include \.\./\.\./|include \$(CLKIT_HOME)/|" Makefile
 printf '/bin/\n/obj/\n' >>.gitignore
-printf 'Made %s from the sample %s. In that folder: make && bin/linux/release/%s\n' "$folder" "$from" "$name"
+grep -q '^KIND' Makefile || start=" && bin/linux/release/$name"
+printf 'Made %s from the sample %s. In that folder: make%s\n' "$folder" "$from" "$start"

@@ -7,7 +7,7 @@
 . tools/install/stage.sh
 
 home=$stage/clkit-$version
-copy_parts "$home" Makefile CMakeLists.txt common.mk common shared src docs tools bench tests README.md LICENSE \
+copy_parts "$home" Makefile CMakeLists.txt common.mk common shared src/*/. docs tools bench tests README.md LICENSE \
   .clang-format .clang-tidy .flake8 .gitignore
 copy_library 0 "$home/lib/linux/release/libclkit.a"
 copy_library 1 "$home/lib/linux/debug/libclkit.a"

@@ -24,6 +24,7 @@ choose_target() {
 }
 
 # copy_parts FOLDER PART...: those of the parts that exist, without what tools leave lying in them.
+# For LINK/. it copies the folder that the link leads to.
 copy_parts() {
   folder=$1
   shift
@@ -32,7 +33,7 @@ copy_parts() {
     if [ -e "$part" ]; then set -- "$@" "$part"; fi
   done
   mkdir -p "$folder"
-  tar -cf "$stage/parts.tar" --mode=u+w,go=rX --exclude=.git --exclude=__pycache__ --exclude=.cache \
+  tar -cf "$stage/parts.tar" --mode=u+w,go=rX --exclude=.git --exclude=.clkit --exclude=__pycache__ --exclude=.cache \
     --exclude=.pytest_cache --exclude=compile_commands.json --exclude=common/lib "$@"
   tar -xf "$stage/parts.tar" --no-same-owner -C "$folder"
 }
@@ -56,7 +57,7 @@ fill_in() {
 # Lays out an installation under a folder. Nothing in it knows where that is, so it can be moved.
 stage_installation() {
   home=$1/share/clkit
-  copy_parts "$home" common.mk common shared src docs tools/browser tools/new-project.sh README.md LICENSE
+  copy_parts "$home" common.mk common shared src/*/. docs tools/browser tools/new-project.sh README.md LICENSE
   install -D -m 755 "bin/$platform/release/clkit" "$1/bin/clkit"
   (cd shared && find clkit -name '*.hpp' -o -name '*.h') | while IFS= read -r header; do
     install -D -m 644 "shared/$header" "$1/include/$header"

@@ -11,6 +11,8 @@
     throw clkit::OutOfMemory(bytes);                   \
   }
 
+// The linker refuses a hidden wrapper if a shared library of the program calls new too.
+#pragma GCC visibility push(default)
 #if __SIZEOF_SIZE_T__ == 8
 CLKIT_WRAP_NEW(_Znwm)
 CLKIT_WRAP_NEW(_Znam)
@@ -18,6 +20,7 @@ CLKIT_WRAP_NEW(_Znam)
 CLKIT_WRAP_NEW(_Znwj)
 CLKIT_WRAP_NEW(_Znaj)
 #endif
+#pragma GCC visibility pop
 
 // The linker is asked for this, since a library after clkit's may be the first to need the wrappers.
 extern "C" const char clkit_wrapped_new = 0;

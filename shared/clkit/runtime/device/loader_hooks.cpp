@@ -13,6 +13,9 @@ __attribute__((constructor)) static void before_main(int /*argc*/, char** argv) 
   if (clkit::detail::may_restart(argv)) clkit::detail::restart_on_direct_driver(argv);
 }
 
+// The linker refuses a hidden hook if a shared library of the program makes the same call.
+#pragma GCC visibility push(default)
+
 #define CLKIT_HOOK(result, call, parameters, arguments)              \
   extern "C" result __real_##call parameters;                        \
   extern "C" __attribute__((weak)) result __wrap_##call parameters { \
@@ -40,3 +43,5 @@ CLKIT_HOOK(cl_context, clCreateContextFromType,
            (properties, type, callback, data, status))
 
 CLKIT_HOOK(void*, clGetExtensionFunctionAddress, (const char* name), (name))
+
+#pragma GCC visibility pop
