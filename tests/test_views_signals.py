@@ -35,6 +35,22 @@ def test_fft_along_any_axes(random, target, dtype, lengths):
         check_spectrum(out, numpy.fft.ifftn(x, axes=axes))
 
 
+@pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
+def test_real_ffts_along_any_axes(random, real, complex_):
+    for _ in range(40):
+        shape = tuple(random.choice([1, 2, 3, 12, 30], random.integers(1, 4)))
+        axes = tuple(map(int, random.permutation(len(shape))[:random.integers(1, 4)]))
+        x = scattered(random, random.normal(size=shape).astype(real), broadcast=True)
+        expected = numpy.fft.rfftn(x, axes=axes)
+        out = output(random, expected.shape, complex_)
+        driver()("rfft", x, axes, out)
+        check_spectrum(out, expected)
+
+        spectrum, out = signals(random, expected.shape, complex_), output(random, shape, real)
+        driver()("irfft", spectrum, axes, out)
+        check_spectrum(out, numpy.fft.irfftn(spectrum, [shape[axis] for axis in axes], axes))
+
+
 def test_fft_takes_leading_axes_as_the_batch(random):
     for shape, batch in ((3, 5, 12), (3, 5)), ((5, 12), (3, 5)), ((12,), (4,)), ((0, 12), (0,)):
         x, out = signals(random, shape), output(random, (*batch, 12), "c8")

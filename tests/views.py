@@ -39,11 +39,9 @@ class Driver:
     def __init__(self, target):
         if not (BIN / "tests/views").exists():
             run("make", "tests/views", cwd=ROOT)
-        # With so little memory, the Mali shape keeps its places in 32 bits.
-        settings = {"CLKIT_TARGET": target, **({"POCL_MEMORY_LIMIT": "1"} if target == "mali" else {})}
         self.folder = tempfile.TemporaryDirectory()
         self.process = subprocess.Popen([BIN / "tests/views", "--serve"], stdin=subprocess.PIPE, text=True,
-                                        stdout=subprocess.PIPE, env={**os.environ, **settings})
+                                        stdout=subprocess.PIPE, env={**os.environ, "CLKIT_TARGET": target})
         atexit.register(self.process.communicate)
         self.device = self.process.stdout.readline()
 

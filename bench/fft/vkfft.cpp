@@ -56,6 +56,7 @@ class Plan {
 };
 
 bench::Contender transform(const Transform& problem, const clkit::Queue& queue) {
+  if (problem.is_real) return {};
   const auto plan = std::make_shared<Plan>(problem, queue);
   return bench::on_queue(queue, problem, [plan] { plan->run(); });
 }

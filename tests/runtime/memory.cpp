@@ -3,6 +3,8 @@
 
 #include "fixtures.hpp"
 
+#include <clkit/runtime/queue/pinned_ring.hpp>
+
 namespace {
 
 using clkit::Buffer;
@@ -14,6 +16,24 @@ TEST(TransferKernels, EveryLengthComesBack) {
     const Buffer<int> copy(device(), count);
     queue().copy(queue().upload(values), copy);
     ASSERT_EQ(queue().download(copy), values);
+  }
+}
+
+// Only a card uses the ring by itself.
+TEST(Transfer, ThePinnedRingCarriesEveryPartAndNoMore) {
+  using clkit::detail::PinnedRing;
+  PinnedRing ring(device(), queue().get());
+  const size_t block = PinnedRing::block_bytes / sizeof(int);
+  for (const size_t count : {size_t{1}, block, 17 * block + 3}) {
+    const Buffer<int> buffer(device(), count + 2);
+    queue().fill(buffer, -7);
+    Ints values = counting(count), back(count + 2);
+    ring.write(values.data(), buffer.slice(1, count));
+    ring.read(buffer, back.data());
+    values.insert(values.begin(), -7);
+    values.push_back(-7);
+    EXPECT_TRUE(back == values) << count;
+    EXPECT_TRUE(queue().download(buffer) == values) << count;
   }
 }
 

@@ -103,14 +103,19 @@ Formula::Formula(const Device& device, Expression expression, RawView output, El
   lanes_ = lanes_for(device.traits(), largest);
 
   // A Mali has too few registers for 64-bit places, and seldom the memory to need them.
-  narrow_places_ = device.traits().target == Target::mali &&
-                   device.info().max_allocation <= UINT32_MAX + uint64_t{1} && output_.size() <= INT32_MAX;
+  narrow_places_ = device.traits().target == Target::mali && output_.size() <= INT32_MAX;
+  reaches(output_.buffer);
+  for (const RawView& array : arrays_) reaches(array.buffer);
 
   // As in NumPy, a number such as 0.5 does not make floats into doubles.
   for (Operand& operand : expression_.operands) {
     if (!has_doubles && operand.number_type == element_type<double>)
       operand = Operand(operand.name, static_cast<float>(load<double>(operand.number)));
   }
+}
+
+void Formula::reaches(const RawBuffer& buffer) {
+  narrow_places_ = narrow_places_ && buffer.offset() + buffer.size() <= INT32_MAX;
 }
 
 size_t Formula::lead_slot() const {

@@ -38,6 +38,9 @@ class Formula {
   Formula(const Device& device, Expression expression, RawView output, ElementType stored,
           std::optional<Encoding> encoding = {});
 
+  /// Says that a slot of its places will point into this buffer too.
+  void reaches(const RawBuffer& buffer);
+
   ElementType stored() const { return stored_; }
   const Expression& expression() const { return expression_; }
   const RawView& output() const { return output_; }

@@ -15,6 +15,13 @@ std::vector<size_t> memory_order(const Layout& layout) {
   return axes;
 }
 
+RawView with_axis_last(const RawView& view, size_t axis) {
+  std::vector<size_t> order(view.rank());
+  std::iota(order.begin(), order.end(), 0);
+  std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
+  return view.permuted(order);
+}
+
 RawBuffer Staging::input(const RawView& view) { return stand_in(view, true, false); }
 RawBuffer Staging::output(const RawView& view) { return stand_in(view, false, true); }
 RawBuffer Staging::input_and_output(const RawView& view) { return stand_in(view, true, true); }

@@ -8,6 +8,9 @@ namespace clkit::detail {
 /// The axes, from the longest stride to the shortest. Permuted so, a view without gaps is dense.
 std::vector<size_t> memory_order(const Layout& layout);
 
+/// The other axes keep their order.
+RawView with_axis_last(const RawView& view, size_t axis);
+
 /// For kernels that take only dense arrays. A view that is dense stands for itself, at no cost; any other
 /// gets a stand-in in scratch memory. It is also the call's Workspace.
 class Staging : public Workspace {

@@ -23,6 +23,19 @@ inline Event fft(const Queue& queue, const RawView& in, const RawView& out,
   return fft(queue, in, Axes{-1}, out, direction);
 }
 
+/// The transform of floats or doubles, as NumPy's rfftn. Along the last of the axes, `out` has only the first
+/// n / 2 + 1 results, since the others are their conjugates.
+Event rfft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out);
+/// Undoes that, as NumPy's irfftn. The shape of `out` says whether n is odd.
+Event irfft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out);
+
+inline Event rfft(const Queue& queue, const RawView& in, const RawView& out) {
+  return rfft(queue, in, Axes{-1}, out);
+}
+inline Event irfft(const Queue& queue, const RawView& in, const RawView& out) {
+  return irfft(queue, in, Axes{-1}, out);
+}
+
 namespace detail {
 Event fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const RawBuffer& out,
           FftDirection direction);

@@ -25,6 +25,7 @@ struct Job {
         stride(array.layout.strides[axis]),
         start(formula.start()),
         element(move == adds ? Operator::sum().working_type(array.type()) : bits_of(array.type().size)) {
+    formula.reaches(indexed);
     start[row_slot] = indexed.offset();
     std::vector<Axis> all = formula.axes();
     // `i` counts the indices alone.

@@ -185,13 +185,6 @@ Job job_for(const Lines& keys, const RawBuffer& values, const SortOptions& optio
 
 }  // namespace
 
-RawView with_axis_last(const RawView& view, size_t axis) {
-  std::vector<size_t> order;
-  for (size_t other = 0; other < view.rank(); ++other)
-    order.push_back(other + 1 == view.rank() ? axis : other + (other >= axis));
-  return view.permuted(order);
-}
-
 Event sort_lines(const Queue& queue, const Lines& keys, const RawBuffer& values, const SortOptions& options) {
   return run(queue, job_for(keys, values, options));
 }

@@ -15,8 +15,6 @@ struct Lines {
   size_t length;
 };
 
-RawView with_axis_last(const RawView& view, size_t axis);
-
 /// In place. `values` may be empty.
 Event sort_lines(const Queue& queue, const Lines& keys, const RawBuffer& values, const SortOptions& options);
 

@@ -4,6 +4,7 @@
 #include <clkit/runtime/debug/checked_launch.hpp>
 #include <clkit/runtime/queue.hpp>
 #include <clkit/runtime/queue/event_state.hpp>
+#include <clkit/runtime/queue/pinned_ring.hpp>
 #include <clkit/runtime/trace/timeline.hpp>
 
 #include <map>
@@ -45,6 +46,9 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   std::vector<Suspect> unchecked;          // the debug build's launches that it could not wait for
 
   std::mutex slices_mutex;  // keeps a launch and the copies of its slices together
+
+  std::once_flag ring_made;
+  std::unique_ptr<PinnedRing> ring;  // null until a large array is transferred
 
   // The algorithms' memory, which Workspace hands out.
   std::recursive_mutex scratch_mutex;

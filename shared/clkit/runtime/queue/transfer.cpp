@@ -47,11 +47,25 @@ uint64_t bytes_of(const RawImage& image) {
          detail::query_value<size_t>(clGetImageInfo, image.get(), CL_IMAGE_ELEMENT_SIZE);
 }
 
-/// The host's side of a transfer through a mapping.
-void copy_on_host(const char* verb, const RawBuffer& buffer, const void* from, void* to) {
+/// A transfer that the host does, and that a trace shows on its side.
+template <class Transfer>
+void by_host(const char* verb, const RawBuffer& buffer, Transfer transfer) {
   const detail::HostActivity traced(
       {detail::Category::transfer, verb, action(verb, buffer)(), buffer.bytes()});
-  std::memmove(to, from, buffer.bytes());
+  transfer();
+}
+
+void copy_on_host(const char* verb, const RawBuffer& buffer, const void* from, void* to) {
+  by_host(verb, buffer, [&] { std::memmove(to, from, buffer.bytes()); });
+}
+
+/// The queue's ring, once the commands before have ended.
+detail::PinnedRing& idle_ring(const Queue& queue) {
+  detail::QueueState& state = queue.state();
+  queue.marker().wait();
+  std::call_once(state.ring_made,
+                 [&] { state.ring = std::make_unique<detail::PinnedRing>(state.device, queue.get()); });
+  return *state.ring;
 }
 
 /// A buffer that holds these bytes from the start, with no command that a queue could hold back.
@@ -82,6 +96,10 @@ Event Queue::write_elements(const void* array, size_t count, const RawBuffer& bu
     marker().wait();  // until it is unmapped, other queues must not use it
     return {};
   }
+  if (wait && detail::PinnedRing::pays_for(buffer, array)) {
+    by_host("write", buffer, [&, &ring = idle_ring(*this)] { ring.write(array, buffer); });
+    return {};
+  }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
     return clEnqueueWriteBuffer(queue, buffer.parent(), wait, buffer.byte_offset(), buffer.bytes(), array, 0,
                                 nullptr, event);
@@ -98,6 +116,10 @@ Event Queue::read_elements(const RawBuffer& buffer, void* array, size_t count, b
   if (wait && detail::prefers_mapping(device())) {
     copy_on_host("read", buffer, map(Buffer<uint8_t>(buffer), Access::read).data(), array);
     marker().wait();
+    return {};
+  }
+  if (wait && detail::PinnedRing::pays_for(buffer, array)) {
+    by_host("read", buffer, [&, &ring = idle_ring(*this)] { ring.read(buffer, array); });
     return {};
   }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
@@ -149,12 +171,14 @@ void* Queue::map_elements(const RawBuffer& buffer, Access access) const {
     return status;
   };
   enqueue(*this, with_host("map", 0), call, action("map", buffer));
+  detail::PinnedRing::note_mapped(address, buffer.bytes());
   return address;
 }
 
 // A destructor calls this. If the device has failed, the next command reports it.
 void Queue::unmap_elements(const RawBuffer& buffer, void* address) const noexcept {
   if (!address) return;
+  detail::PinnedRing::note_unmapped(address);
   const auto call = [&](cl_command_queue queue, cl_event* event) {
     return clEnqueueUnmapMemObject(queue, buffer.parent(), address, 0, nullptr, event);
   };
