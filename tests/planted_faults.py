@@ -78,4 +78,5 @@ FAULTS = [
     ("vectorAdd --step=float4", "j < n;", "j < n - 1;"),
     ("vectorTypes --step=half-storage", "vstore_half8(", "vstore_half8_rtz("),
     ("volumeRender --step=buffer", "distance < end; distance += 1", "distance < end; distance += 1.02f"),
+    ("vulkanSharing --step=shared", "i < n", "i < n - 1"),
 ]

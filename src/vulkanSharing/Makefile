@@ -1,0 +1,2 @@
+USES := vulkan
+include ../../common.mk
