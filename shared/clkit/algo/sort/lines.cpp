@@ -117,10 +117,10 @@ Event sort_in_groups(const Queue& queue, const TunedProgram& program, const Job&
 }
 
 bool is_short(const Device& device, const Job& job) {
-  const size_t longest = device.traits().target == Target::cpu ? 128 : job.lines == 1 ? 4096 : 8192;
+  const size_t longest = device.traits().target == Target::cpu ? 128 : 4096;
   const size_t tile_bytes =
       job.least_short_tile() / held_entries * (held_entries + 1) * 2 * job.keys.type().size;
-  return job.n <= longest && tile_bytes <= device.traits().static_local_memory;
+  return job.n <= longest && tile_bytes <= device.info().local_memory;
 }
 
 using Table = KernelTable<Job>;
@@ -131,6 +131,9 @@ Table table_for(const char* name, const char* on_hopper, const char* portable) {
   const Table::Sizes one_line{
       [](const Device& device, const Job& job) { return job.lines == 1 && !is_short(device, job); }};
   const Table::Sizes short_lines{is_short, "sort-short"};
+  const Table::Sizes short_and_narrow{
+      [](const Device& device, const Job& job) { return is_short(device, job) && job.keys.type().size == 4; },
+      "sort-short"};
   const Table::Sizes not_short{[](const Device& device, const Job& job) { return !is_short(device, job); }};
   return {
       name,
@@ -141,7 +144,8 @@ Table table_for(const char* name, const char* on_hopper, const char* portable) {
        {"cpu", {"sort_cpu.cl", count_and_move_each_digit}, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
        {"portable", {"sort_portable.cl", count_and_move_each_digit}, portable, not_short},
        {"cpu", network, "GROUP=1", short_lines},
-       {"portable", network, "GROUP=256", short_lines}}};
+       {"portable", network, "GROUP=128", short_and_narrow},
+       {"portable", network, "GROUP=64", short_lines}}};
 }
 
 const Table keys_table = table_for(
