@@ -132,3 +132,23 @@ def test_a_node_without_its_library_and_a_library_without_its_node(drivers):
     assert "/dev/nvidiactl shows a GPU" in report and "libnvidia-opencl.so.1" in report
     drivers.register("mali", drivers.fake("libmali.so"))
     assert "there is no /dev/mali0" in doctor(drivers, status=3)
+
+
+def render_node(driver):
+    folder = "/sys/class/drm/renderD128/device"
+    return (f"mkdir /dev/dri && touch /dev/dri/renderD128 && mount -t tmpfs none /sys/class && "
+            f"mkdir -p {folder} && ln -s ../drivers/{driver} {folder}/driver")
+
+
+@pytest.mark.parametrize("machine, advice", [
+    (render_node("amdgpu"), "rocm-opencl-icd; .* mesa-opencl-icd && export RUSTICL_ENABLE=radeonsi"),
+    (render_node("i915"), "intel-opencl-icd"), ("touch /dev/nvmap", "Jetson"), ("touch /dev/dxg", "WSL")],
+    ids=["amd", "intel", "jetson", "wsl"])
+def test_each_kind_of_gpu_gets_its_own_advice(drivers, machine, advice):
+    assert re.search(advice, faults(doctor(drivers, launcher=in_private_dev(machine), status=3))[0][1])
+
+
+def test_mesa_without_its_variable(drivers):
+    drivers.register("rusticl", drivers.fake("libRusticlOpenCL.so"))
+    report = doctor(drivers, launcher=in_private_dev(render_node("panfrost")), status=3)
+    assert "Mesa hides a GPU" in report and faults(report)[0][1] == "export RUSTICL_ENABLE=panfrost"

@@ -49,7 +49,13 @@ void test_devices(const std::string& library, const std::string& fix, const Open
     return true;
   };
   if (!in_child(library, fix, count_devices)) return;
-  if (count == 0) print_note(library + " finds no device of its kind");
+  const bool is_rusticl = contains(lowercase(file_name_of(library)), "rusticl");
+  findings().has_rusticl |= is_rusticl;
+  if (count == 0) {
+    print_note(library + (is_rusticl
+                              ? " finds no device: Mesa hides a GPU until RUSTICL_ENABLE names its driver"
+                              : " finds no device of its kind"));
+  }
 
   for (size_t index = 0; index < count; ++index) {
     in_child(library, fix, [&] {
@@ -71,7 +77,7 @@ void check_loader() {
   if (!findings().has_loader)
     print_note("this is a driver in the loader's place, so .icd files play no part");
   for (const char* variable :
-       {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH", "CLKIT_DEVICE"}) {
+       {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH", "RUSTICL_ENABLE", "CLKIT_DEVICE"}) {
     if (!environment(variable).empty()) print_note(concat(variable, " is set to ", environment(variable)));
   }
 }

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <cstdio>
+#include <filesystem>
 
 namespace doctor {
 namespace {
@@ -30,8 +31,43 @@ constexpr NodeKind node_kinds[] = {
      " libnvidia-compute-VERSION on Ubuntu, NVIDIA_DRIVER_CAPABILITIES=compute,utility for a container"},
     {"/dev/nvidia[0-9]*", nullptr},
     {"/dev/nvidia-uvm", nullptr},
+    {"/dev/nvmap",
+     "NVIDIA has no OpenCL driver for a Jetson: build PoCL with -DENABLE_CUDA=ON, against JetPack's CUDA"},
+    {"/dev/dxg",
+     "under WSL, NVIDIA has no OpenCL driver: build PoCL with -DENABLE_CUDA=ON, or run Linux itself."
+     " For Intel's GPUs: sudo apt install intel-opencl-icd"},
     {"/dev/kfd", "install AMD's OpenCL driver: rocm-opencl-icd or mesa-opencl-icd"},
     {"/dev/dri/renderD*", nullptr}};
+
+/// What serves a render node, by the kernel's driver.
+struct KernelDriver {
+  const char* name;
+  const char* makers_package;  // or null
+  const char* in_mesa;
+};
+
+constexpr KernelDriver kernel_drivers[] = {
+    {"amdgpu", "rocm-opencl-icd", "radeonsi"}, {"i915", "intel-opencl-icd", "iris"},
+    {"xe", "intel-opencl-icd", "iris"},        {"nouveau", nullptr, "nouveau"},
+    {"panfrost", nullptr, "panfrost"},         {"panthor", nullptr, "panfrost"}};
+
+/// "" if the node is no sign that OpenCL could work.
+std::string how_to_get_driver(const NodeKind& kind, const std::string& node) {
+  if (kind.how_to_get_driver) return kind.how_to_get_driver;
+  std::error_code no_link;
+  const std::string name =
+      std::filesystem::read_symlink("/sys/class/drm/" + clkit::file_name_of(node) + "/device/driver", no_link)
+          .filename();
+  for (const KernelDriver& driver : kernel_drivers) {
+    if (name != driver.name) continue;
+    const std::string mesa = concat(findings().has_rusticl ? "" : "sudo apt install mesa-opencl-icd && ",
+                                    "export RUSTICL_ENABLE=", driver.in_mesa);
+    return driver.makers_package
+               ? concat("sudo apt install ", driver.makers_package, "; or for Mesa's driver: ", mesa)
+               : mesa;
+  }
+  return "";
+}
 
 std::vector<std::string> matching(const char* pattern) {
   glob_t found{};
@@ -61,10 +97,11 @@ void check_device_nodes() {
   for (const NodeKind& kind : node_kinds) {
     for (const std::string& node : matching(kind.pattern)) {
       any = true;
+      const std::string remedy = how_to_get_driver(kind, node);
       if (access(node.c_str(), R_OK | W_OK) != 0) {
         print_fault("you may not read and write " + node, how_to_get_access(node));
-      } else if (kind.how_to_get_driver && findings().working_gpus == 0) {
-        print_fault(node + " shows a GPU, but no GPU ran the test kernel", kind.how_to_get_driver);
+      } else if (!remedy.empty() && findings().working_gpus == 0) {
+        print_fault(node + " shows a GPU, but no GPU ran the test kernel", remedy);
       } else {
         print_ok("you may read and write " + node);
       }

@@ -12,7 +12,7 @@ void print_fault(const std::string& finding, const std::string& fix);
 /// What the checks have found so far. It lies in memory that child processes share.
 struct Findings {
   int faults = 0, working_devices = 0, working_gpus = 0;
-  bool has_loader = true, has_mali_library = false, has_direct_driver = false;
+  bool has_loader = true, has_mali_library = false, has_rusticl = false, has_direct_driver = false;
 };
 
 Findings& findings();
