@@ -1,10 +1,11 @@
 """A row that the driver refuses gives way to the next. refusing_driver.c stands in for such a driver."""
 
 import os
+import re
 
 import pytest
 
-from sdk import ROOT, run, sample
+from sdk import BIN, ROOT, run, sample
 
 CPU_ROW = "#define GROUP 1\n"
 
@@ -32,3 +33,12 @@ def test_if_every_row_is_refused_the_error_is_the_drivers(refusing):
     report = sample("matrixMul", "--quick", "--step=library", status=3,
                     env={**refusing, "REFUSED_TEXT": "#define TRANSPOSE_A"})
     assert "CL_BUILD_PROGRAM_FAILURE" in report and "slower" not in report
+
+
+def test_the_selftest_reports_rows_rates_and_fallbacks(refusing):
+    report = run(BIN / "clkit", "selftest", "histogram", env={**refusing, "REFUSED_TEXT": CPU_ROW})
+    assert re.search(r"^histogram +ok +[\d.]+ . words/s +histogram_gpu.cl GROUP=", report, re.MULTILINE)
+    assert re.search(r"Fallbacks: *\n +histogram .* histogram_cpu.cl", report) and "1 right, 0 failed" in report
+
+    report = run(BIN / "clkit", "selftest", "histogram", env={**refusing, "REFUSED_TEXT": "kernel"}, status=1)
+    assert re.search(r"^histogram +ERROR", report, re.MULTILINE) and "0 right, 1 failed" in report

@@ -25,7 +25,7 @@ Workload sums(const clkit::Queue& queue) {
     }
     return comparison;
   };
-  return {[=] { run(side); }, check};
+  return {[=] { run(side); }, check, clkit::Work().bytes(6.0 * a.bytes())};
 }
 
 const Trial trial("add", "add",

@@ -36,7 +36,7 @@ Workload transforms(const clkit::Queue& queue) {
     check_spikes(queue, 1 << 20, 1, comparison);
     return comparison;
   };
-  return {run, check};
+  return {run, check, clkit::Work().items(2.0 * in.size(), "points")};
 }
 
 const Trial trial("fft", "fft",

@@ -41,7 +41,8 @@ Workload product(const clkit::Queue& queue, size_t side) {
     }
     return verdict;
   };
-  return {[=] { clkit::gemm(queue, side, side, side, a, b, c); }, check};
+  return {[=] { clkit::gemm(queue, side, side, side, a, b, c); }, check,
+          clkit::Work().flops(2.0 * side * side * side)};
 }
 
 const Knobs cpu{

@@ -22,7 +22,7 @@ Workload inversion(const clkit::Queue& queue, size_t n, size_t count) {
     for (size_t i = 0; i < got.size(); ++i) ones[i / n] += matrices[i] * sums[i / (n * n) * n + i % n];
     return clkit::compare(ones, std::vector<double>(ones.size(), 1), {1e-4});
   };
-  return {run, check};
+  return {run, check, clkit::Work().flops(2.0 * count * n * n * n)};
 }
 
 Workload one_large(const clkit::Queue& queue) { return inversion(queue, suited(queue, 1001, 3001), 1); }

@@ -49,7 +49,7 @@ Workload matrix_workload(const Queue& queue, Run run, Expected expected) {
     }
     return comparison;
   };
-  return {[=] { run(*data, data->side); }, check};
+  return {[=] { run(*data, data->side); }, check, clkit::Work().bytes(2.0 * data->in.bytes())};
 }
 
 Workload transposes(const Queue& queue) {
@@ -99,7 +99,7 @@ Workload dense_products(const Queue& queue) {
     }
     return comparison;
   };
-  return {[=] { run(d->side); }, check};
+  return {[=] { run(d->side); }, check, clkit::Work().bytes(2.0 * d->in.bytes())};
 }
 
 // Mostly short rows near the diagonal, with a long one now and then.
@@ -125,7 +125,7 @@ Workload sparse_products(const Queue& queue) {
     });
     return comparison;
   };
-  return {run, check};
+  return {run, check, clkit::Work().flops(2.0 * columns.size())};
 }
 
 // clang-format off

@@ -33,7 +33,7 @@ Trial::Make workload(Run run, Expect expect) {
       }
       return verdict;
     };
-    return Workload{[=] { run(queue, in, out); }, check};
+    return Workload{[=] { run(queue, in, out); }, check, clkit::Work().items(in.size(), "words")};
   };
 }
 

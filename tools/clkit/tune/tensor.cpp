@@ -34,7 +34,7 @@ Workload product(const clkit::Queue& queue) {
     for (size_t i = 0; i < n * n; ++i) comparison.add(i, got[i], sums[i / n % 5][i % n % 7]);
     return comparison;
   };
-  return {[=] { run(side); }, check};
+  return {[=] { run(side); }, check, clkit::Work().flops(2.0 * side * side * side)};
 }
 
 const char* const bands = "BAND=4 | BAND=8 | BAND=16 | BAND=32";

@@ -11,6 +11,7 @@ struct Workload {
   /// Poisons the output, runs, and compares with the host. A row is kept only if this passes, so
   /// it should cover awkward sizes too.
   std::function<clkit::Verdict()> check;
+  clkit::Work work{};  // of one run, for the rates of `clkit selftest`
 };
 
 /// What may be changed in the rows of one kernel file. A knob lists its settings, "STAGES=3 | STAGES=4",
@@ -21,7 +22,8 @@ struct Knobs {
   bool only_for_cpu = false;  // where one file serves GPUs too; the first Knobs that apply are used
 };
 
-/// How `clkit tune` searches one table. A source file defines one of these, and so puts it on the list.
+/// How `clkit tune` searches one table, and `clkit selftest` checks it. A source file defines one of these,
+/// and so puts it on the list. One with no table is only checked.
 struct Trial {
   using Make = std::function<Workload(const clkit::Queue& queue)>;
 
@@ -34,6 +36,10 @@ struct Trial {
     static std::vector<const Trial*> trials;
     return trials;
   }
+
+  /// Those of the algorithms named, or else all. `tunable` leaves out those with no table.
+  static std::vector<const Trial*> chosen(const std::vector<std::string>& names, bool tunable);
+  static std::string algorithm_names(bool tunable);
 
   std::string algorithm, table;
   std::vector<Knobs> knobs;

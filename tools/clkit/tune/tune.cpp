@@ -8,29 +8,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <set>
 
 namespace {
 
 using clkit::concat;
-
-std::string algorithm_names() {
-  std::set<std::string> names;
-  for (const Trial* trial : Trial::all()) names.insert(trial->algorithm);
-  return clkit::join(names);
-}
-
-std::vector<const Trial*> chosen_trials(const std::vector<std::string>& names) {
-  std::vector<const Trial*> chosen = names.empty() ? Trial::all() : std::vector<const Trial*>();
-  for (const std::string& name : names) {
-    const size_t before = chosen.size();
-    std::copy_if(Trial::all().begin(), Trial::all().end(), std::back_inserter(chosen),
-                 [&](const Trial* trial) { return trial->algorithm == name; });
-    if (chosen.size() == before)
-      throw clkit::InputError(concat("\"", name, "\" is not one of ", algorithm_names()));
-  }
-  return chosen;
-}
 
 /// The best row, from the one in use. Nothing, if this device does not use the table or has no knobs for its
 /// kernel.
@@ -69,10 +50,10 @@ int tune(int argc, char** argv) {
     std::printf(
         "Searches for this device's fastest kernels, and saves them for the library.\n\n"
         "Usage: clkit tune [options] [ALGORITHM...]\n%s\nAlgorithms: %s\n",
-        clkit::describe(options).c_str(), algorithm_names().c_str());
+        clkit::describe(options).c_str(), Trial::algorithm_names(/*tunable*/ true).c_str());
     return 0;
   }
-  const std::vector<const Trial*> trials = chosen_trials(names);
+  const std::vector<const Trial*> trials = Trial::chosen(names, /*tunable*/ true);
 
   const clkit::Queue queue(selector.empty() ? clkit::Device::best() : clkit::Device::find(selector));
   const std::string path = clkit::tuning_path(queue.device());
