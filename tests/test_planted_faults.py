@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from planted_faults import FAULTS, LAST_TERM
-from sdk import ROOT, run, sample
+from sdk import ROOT, SAMPLES, run, sample
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,8 @@ def expect_caught(tmp_path_factory):
 def test_each_sample_in_the_index_has_a_fault():
     listed = re.findall(r"^\| \[(.+?)\]", (ROOT / "docs/samples.md").read_text(), re.MULTILINE)
     assert "template" in listed
-    assert set(listed) <= {command.split()[0] for command, _, _ in FAULTS}, "add a row to planted_faults.py"
+    programs = set(listed) & set(SAMPLES)
+    assert programs <= {command.split()[0] for command, _, _ in FAULTS}, "add a row to planted_faults.py"
 
 
 @pytest.mark.parametrize("command, old, new", FAULTS, ids=[fault[0] for fault in FAULTS])

@@ -1,0 +1,2 @@
+KIND := python
+include ../../common.mk
