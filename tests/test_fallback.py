@@ -38,7 +38,8 @@ def test_if_every_row_is_refused_the_error_is_the_drivers(refusing):
 def test_the_selftest_reports_rows_rates_and_fallbacks(refusing):
     report = run(BIN / "clkit", "selftest", "histogram", env={**refusing, "REFUSED_TEXT": CPU_ROW})
     assert re.search(r"^histogram +ok +[\d.]+ . words/s +histogram_gpu.cl GROUP=", report, re.MULTILINE)
-    assert re.search(r"Fallbacks: *\n +histogram .* histogram_cpu.cl", report) and "1 right, 0 failed" in report
+    assert re.search(r"Fallbacks: *\n +histogram .* histogram_cpu.cl", report)
+    assert "1 right, 0 failed" in report
 
     report = run(BIN / "clkit", "selftest", "histogram", env={**refusing, "REFUSED_TEXT": "kernel"}, status=1)
     assert re.search(r"^histogram +ERROR", report, re.MULTILINE) and "0 right, 1 failed" in report

@@ -75,12 +75,13 @@ def test_pyopencl_arrays_stay_in_their_queue():
         """, PYOPENCL_NO_CACHE="1")
 
 
-@pytest.mark.skipif(not os.environ.get("CLKIT_TEST_WHEEL"), reason="compiles the module again: CLKIT_TEST_WHEEL=1")
+@pytest.mark.skipif(not os.environ.get("CLKIT_TEST_WHEEL"), reason="slow: set CLKIT_TEST_WHEEL=1")
 def test_a_renamed_copy_makes_a_wheel(tmp_path):
     (tmp_path / "sdk").symlink_to(ROOT)
     project = shutil.copytree(ROOT / "src/pythonModule", tmp_path / "filters")
     (project / "Makefile").write_text("KIND := python\ninclude ../sdk/common.mk\n")
     pip = [sys.executable, "-m", "pip"]
     run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--no-index", ".", cwd=project)
-    run(*pip, "install", "--no-deps", "--no-index", "--target", tmp_path / "site", *project.glob("filters-*.whl"))
+    wheel, = project.glob("filters-*.whl")
+    run(*pip, "install", "--no-deps", "--no-index", "--target", tmp_path / "site", wheel)
     assert "PASSED" in run(sys.executable, project / "example.py", env={"PYTHONPATH": str(tmp_path / "site")})

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-module = importlib.import_module(pathlib.Path(__file__).absolute().parent.name)  # you would write: import NAME
+module = importlib.import_module(pathlib.Path(__file__).absolute().parent.name)  # as `import NAME` does
 
 x = np.random.default_rng(1).standard_normal(100_001, np.float32)
 print("Device:", module.device())

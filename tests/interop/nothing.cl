@@ -1,1 +1,1 @@
-kernel void nothing(global int* unused) {}
+kernel void nothing(void) {}
