@@ -1,0 +1,84 @@
+#include "problem.hpp"
+
+#include <cblas.h>
+
+#include <thread>
+
+// Fortran's numbers go by address, and the length of each text follows the other arguments.
+using In = const int&;
+using Text = const char*;
+#define DECLARE(prefix, T)                                                                                  \
+  void prefix##getrf_(In m, In n, T* a, In lda, int* pivots, int& status);                                  \
+  void prefix##potrf_(Text part, In n, T* a, In lda, int& status, size_t);                                  \
+  void prefix##geqrf_(In m, In n, T* a, In lda, T* tau, T* work, In size, int& status);                     \
+  void prefix##gels_(Text how, In m, In n, In k, T* a, In lda, T* b, In ldb, T* work, In size, int& status, \
+                     size_t);                                                                               \
+  void prefix##syevd_(Text job, Text part, In n, T* a, In lda, T* values, T* work, In size, int* integers,  \
+                      In integer_count, int& status, size_t, size_t);                                       \
+  void prefix##gesdd_(Text job, In m, In n, T* a, In lda, T* s, T* u, In ldu, T* vt, In ldvt, T* work,      \
+                      In size, int* integers, int& status, size_t);
+extern "C" {
+DECLARE(s, float)
+DECLARE(d, double)
+}
+
+namespace {
+
+template <class T>
+void solve_some(const Problem<T>& problem, Results<T>& results, size_t first, size_t end) {
+  const int m = problem.m, n = problem.n, integer_count = 8 * n;
+  const int size = problem.kind == Kind::eigh || problem.kind == Kind::svd ? 6 * n * n + 256 * n : 256 * n;
+  std::vector<T> scratch(size);
+  std::vector<int> integers(integer_count);
+  int status = 0;
+  for (size_t i = first; i < end; ++i) {
+    T *a = &results.matrix[i * m * n], *values = &results.values[i * n], *work = scratch.data();
+    switch (problem.kind) {
+      case Kind::lu: pick<T>(sgetrf_, dgetrf_)(n, n, a, n, &results.pivots[i * n], status); break;
+      case Kind::cholesky: pick<T>(spotrf_, dpotrf_)("L", n, a, n, status, 1); break;
+      case Kind::qr: pick<T>(sgeqrf_, dgeqrf_)(n, n, a, n, values, work, size, status); break;
+      case Kind::least_squares:
+        pick<T>(sgels_, dgels_)("N", m, n, 1, a, m, values, m, work, size, status, 1);
+        std::copy_n(values, n, a);
+        break;
+      case Kind::eigh:
+        pick<T>(ssyevd_, dsyevd_)("V", "L", n, a, n, values, work, size, integers.data(), integer_count,
+                                  status, 1, 1);
+        break;
+      case Kind::svd:
+        pick<T>(sgesdd_, dgesdd_)("O", n, n, a, n, values, nullptr, n, &results.vt[i * n * n], n, work, size,
+                                  integers.data(), status, 1);
+    }
+  }
+}
+
+// One matrix uses OpenBLAS's own threads. A batch is shared among as many, each with a loop. LAPACK
+// overwrites its input, which is restored outside the time.
+template <class T>
+bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/) {
+  const auto results = std::make_shared<Results<T>>();
+  results->values.resize(problem.count * problem.m);
+  results->pivots.resize(problem.count * problem.n);
+  results->vt.resize(problem.count * problem.n * problem.n);
+  const auto run = [&problem, results] {
+    const size_t count = problem.count, cores = openblas_get_num_threads();
+    if (count == 1) return solve_some(problem, *results, 0, 1);
+    openblas_set_num_threads(1);
+    std::vector<std::thread> threads;
+    for (size_t core = 0; core < cores; ++core)
+      threads.emplace_back(
+          [&, core] { solve_some(problem, *results, count * core / cores, count * (core + 1) / cores); });
+    for (std::thread& thread : threads) thread.join();
+    openblas_set_num_threads(cores);
+  };
+  const auto restore = [&problem, results] {
+    results->matrix = problem.a;
+    std::copy(problem.b.begin(), problem.b.end(), results->values.begin());
+  };
+  return {run, {}, [&problem, results] { return problem.verify(*results); }, restore};
+}
+
+const bench::Peer<Problem<float>> floats("LAPACK (OpenBLAS)", bench::Runs::on_cpu, solve<float>);
+const bench::Peer<Problem<double>> doubles("LAPACK (OpenBLAS)", bench::Runs::on_cpu, solve<double>);
+
+}  // namespace
