@@ -8,15 +8,12 @@ namespace {
 using namespace detail;
 
 const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
-  const MatrixTable::File file{"cholesky.cl", nullptr};
-  static const MatrixTable table{
-      "cholesky",
-      linear_folder,
-      {{"nvidia", file, "GROUP=32 BLOCK=32 STRIP=32", {is_small_matrix, "cholesky-small"}},
-       {"nvidia", file, "GROUP=512 BLOCK=64 STRIP=1024"},
-       {"cpu", file, "GROUP=1 BLOCK=32 STRIP=256"},
-       {"portable", file, "GROUP=64 BLOCK=32 STRIP=256"}}};
-  return program_for(queue, table, a);
+  static const TuningTable table{"cholesky",
+                                 linear_folder,
+                                 {{"nvidia", "cholesky.cl", "GROUP=512 BLOCK=64 STRIP=1024"},
+                                  {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 STRIP=256"},
+                                  {"portable", "cholesky.cl", "GROUP=64 BLOCK=32 STRIP=256"}}};
+  return tuned_program(queue.device(), table, {{"T", a.type().name()}});
 }
 
 /// Finishes rows [top, end) of R, which have taken in all those above them.
@@ -43,10 +40,20 @@ void factor(const Queue& queue, const TunedProgram& tuned, const RawView& r, siz
 }  // namespace
 
 RawCholesky::RawCholesky(const Queue& queue, const RawView& a, const MatrixStatus& status, Workspace* memory)
-    : Factorization("Cholesky", Form::symmetric, queue, a, status, memory) {
+    : Factorization("Cholesky", true, queue, a, status, memory) {
   if (a.size() > 0) {
-    factor(queue, cholesky_program(queue, factors_), factors_, 0, rows_of(factors_));
-    judge(queue, a, {});
+    Staging staging(queue);
+    const RawView input = as_matrices(staging, a, &Staging::input);
+    const RawBuffer largest = staging.take(a.type(), count_of(input) * rows_of(input));
+    if (const TunedProgram* small = small_program(queue, input)) {
+      queue.run(small->kernel("small_cholesky"), in_groups(*small, count_of(input)), input.buffer.whole(),
+                MatrixSteps(input), rows_of(input), factors_.buffer, largest);
+    } else {
+      copy(queue, input.transposed(), factors_);
+      factor(queue, cholesky_program(queue, factors_), factors_, 0, rows_of(input));
+      measure_columns(queue, factors_, Measure::largest_of_upper, largest);
+    }
+    judge_factors(queue, input, factors_, {}, largest, status_);
   }
   report(queue, status, "is not positive definite");
 }

@@ -104,11 +104,16 @@ class RightSides {
   size_t columns_ = 0;
 };
 
+/// The kernels of small.cl, if they suit these matrices and the device.
+const TunedProgram* small_program(const Queue& queue, const RawView& a);
 /// The kernels of judge.cl, for matrices of this size.
 const TunedProgram& judge_program(const Queue& queue, const RawView& matrices);
 /// For each column: the sum of its magnitudes, or the largest of those in the upper triangle.
 enum class Measure : uint32_t { sum, largest_of_upper };
 void measure_columns(const Queue& queue, const RawView& matrices, Measure measure, const RawBuffer& out);
+/// For the factors of a by LU or, without pivots, by Cholesky. `largest` is their Measure::largest_of_upper.
+void judge_factors(const Queue& queue, const RawView& a, const RawView& factors,
+                   const Buffer<uint32_t>& pivots, const RawBuffer& largest, const Buffer<uint32_t>& status);
 /// Gives a status to each upper triangle r.
 void judge_rank(const Queue& queue, const RawView& r, const Buffer<uint32_t>& status);
 

@@ -20,12 +20,13 @@ Shape checked_batch(const char* name, const Queue& queue, const RawView& a, bool
 
 const TunedProgram& detail::judge_program(const Queue& queue, const RawView& matrices) {
   const MatrixTable::File file{"judge.cl", nullptr};
-  static const MatrixTable table{"judge",
-                                 linear_folder,
-                                 {{"nvidia", file, "GROUP=32 TEAM=4", {is_small_matrix, "judge-small"}},
-                                  {"nvidia", file, "GROUP=512 TEAM=32"},
-                                  {"cpu", file, "GROUP=1 TEAM=1"},
-                                  {"portable", file, "GROUP=64 TEAM=8"}}};
+  static const MatrixTable table{
+      "judge",
+      linear_folder,
+      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32", {is_small_matrix, "judge-small"}},
+       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0"},
+       {"cpu", file, "GROUP=1 TEAM=1 HELD=0"},
+       {"portable", file, "GROUP=64 TEAM=8 HELD=0"}}};
   return program_for(queue, table, matrices);
 }
 
@@ -38,6 +39,25 @@ void detail::measure_columns(const Queue& queue, const RawView& matrices, Measur
             static_cast<uint32_t>(measure), out);
 }
 
+const TunedProgram* detail::small_program(const Queue& queue, const RawView& a) {
+  static const TuningTable table{"factor-small", linear_folder, {{"portable", "small.cl", "GROUP=32"}}};
+  // A CPU has no use for a group, and a Mali too few registers.
+  const Target target = queue.device().traits().target;
+  if (target == Target::cpu || target == Target::mali || !is_small_matrix(queue.device(), a)) return nullptr;
+  const TunedProgram& tuned = tuned_program(queue.device(), table, {{"T", a.type().name()}});
+  return rows_of(a) <= tuned.group() ? &tuned : nullptr;
+}
+
+void detail::judge_factors(const Queue& queue, const RawView& a, const RawView& factors,
+                           const Buffer<uint32_t>& pivots, const RawBuffer& largest,
+                           const Buffer<uint32_t>& status) {
+  Workspace workspace(queue);
+  const TunedProgram& tuned = judge_program(queue, factors);
+  queue.run(tuned.kernel("judge_factors"), in_groups(tuned, count_of(a)), factors.buffer,
+            MatrixSteps(factors), rows_of(a), pivots, largest, a.buffer.whole(), MatrixSteps(a),
+            workspace.take(a.type(), 2 * largest.size()), status);
+}
+
 void detail::judge_rank(const Queue& queue, const RawView& r, const Buffer<uint32_t>& status) {
   Workspace workspace(queue);
   const RawBuffer largest = workspace.take(r.type(), count_of(r) * columns_of(r));
@@ -47,28 +67,14 @@ void detail::judge_rank(const Queue& queue, const RawView& r, const Buffer<uint3
             rows_of(r), columns_of(r), largest, workspace.take(r.type(), count_of(r) * rows_of(r)), status);
 }
 
-Factorization::Factorization(const char* name, Form form, const Queue& queue, const RawView& a,
+Factorization::Factorization(const char* name, bool square, const Queue& queue, const RawView& a,
                              const MatrixStatus& status, Workspace* memory)
     : name_(name),
-      batch_(checked_batch(name, queue, a, form != Form::any, status)),
+      batch_(checked_batch(name, queue, a, square, status)),
       factors_(new_matrices(queue, memory, a.type(),
                             {element_count(batch_), a.shape()[batch_.size()], a.shape().back()})),
       status_(allocate(queue, memory, element_type<uint32_t>, count_of(factors_))) {
-  // The lower triangle of a symmetric matrix becomes the upper, where the other two have their factor.
-  copy(queue, form == Form::symmetric ? a.transposed() : a, with_batch(factors_, batch_));
   if (a.size() == 0) queue.fill(status_, 0);
-}
-
-void Factorization::judge(const Queue& queue, const RawView& a, const Buffer<uint32_t>& pivots) const {
-  Staging staging(queue);
-  const size_t count = count_of(factors_), n = rows_of(factors_);
-  const RawBuffer largest = staging.take(a.type(), count * n);
-  measure_columns(queue, factors_, Measure::largest_of_upper, largest);
-  const RawView input = as_matrices(staging, a, &Staging::input);
-  const TunedProgram& tuned = judge_program(queue, factors_);
-  queue.run(tuned.kernel("judge_factors"), in_groups(tuned, count), factors_.buffer, MatrixSteps(factors_), n,
-            pivots, largest, input.buffer.whole(), MatrixSteps(input), staging.take(a.type(), 2 * count * n),
-            status_);
 }
 
 void Factorization::report(const Queue& queue, const MatrixStatus& status, const char* fault) const {

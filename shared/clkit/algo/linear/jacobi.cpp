@@ -77,25 +77,20 @@ class Line {
 
 }  // namespace
 
-void left_singular_vectors(const Queue& queue, const RawView& matrices) {
+void orthogonalize(const Queue& queue, const RawView& from, const RawView& to) {
   constexpr int most_sweeps = 100;
-  const double epsilon = matrices.type() == element_type<double> ? 0x1p-52 : 0x1p-23;
+  const double epsilon = from.type() == element_type<double> ? 0x1p-52 : 0x1p-23;
   // What rounding leaves of a product of two orthogonal columns.
-  const double noise = (4 + 2 * std::sqrt(rows_of(matrices))) * epsilon;
+  const double noise = (4 + 2 * std::sqrt(rows_of(from))) * epsilon;
 
   Workspace workspace(queue);
-  Line line(queue, workspace, matrices);
+  Line line(queue, workspace, from);
   for (int sweeps = 1; line.sweep() > noise; ++sweeps) {
     if (sweeps == most_sweeps) throw Error("Jacobi's rotations did not converge");
   }
 
-  // QR makes the columns orthonormal, and finds directions for those that have vanished.
-  const RawView columns = line.matrices(),
-                sorted = new_matrices(queue, &workspace, columns.type(), matrices.shape());
-  put_in_order(queue, columns, column_products(queue, workspace, columns, columns), sorted);
-  const Reflections qr = Reflections::of(queue, &workspace, sorted);
-  qr.factor(queue);
-  qr.write_q(queue, matrices);
+  const RawView columns = line.matrices();
+  put_in_order(queue, columns, column_products(queue, workspace, columns, columns), to);
 }
 
 RawView column_products(const Queue& queue, Workspace& workspace, const RawView& x, const RawView& y) {

@@ -4,9 +4,9 @@
 
 namespace clkit::detail {
 
-/// Replaces square new_matrices(), whose norm is not far from 1, by their left singular vectors, from the
-/// largest value down. Waits.
-void left_singular_vectors(const Queue& queue, const RawView& matrices);
+/// Rotates the columns of square matrices, whose norm is not far from 1, until they are orthogonal, and sorts
+/// them from the longest down. Their directions are then the left singular vectors. Waits.
+void orthogonalize(const Queue& queue, const RawView& from, const RawView& to);
 
 /// For each column, the sum of x * y. The result is dense, with one row.
 RawView column_products(const Queue& queue, Workspace& workspace, const RawView& x, const RawView& y);

@@ -3,8 +3,8 @@
 // Rounding seldom leaves a pivot of exactly 0. So a small one only makes its matrix a suspect, and one group
 // then tries the factors on a vector.
 //
-// Example defines: T=float GROUP=256 TEAM=32
-// Example defines: T=double GROUP=1 TEAM=1
+// Example defines: T=float GROUP=256 TEAM=32 HELD=32
+// Example defines: T=double GROUP=1 TEAM=1 HELD=0
 
 #include <clkit/algo/linear/common.h>
 
@@ -12,6 +12,17 @@
 #define FADED 0x1p-24f
 #define MOST_ROUNDS 32
 #define TEAMS (GROUP > TEAM ? GROUP / TEAM : 1)
+
+// A row that serves matrices of up to HELD rows keeps its vectors in local memory.
+#if HELD
+#define IN_VECTOR local
+#define DECLARE_VECTORS(name, count, memory) \
+  local T name[count * HELD];                \
+  (void)memory
+#else
+#define IN_VECTOR global
+#define DECLARE_VECTORS(name, count, memory) global T* const name = memory + get_group_id(0) * count * n
+#endif
 
 // From -1 to 1.
 CLKIT_INLINE T noise(uint i, uint j) {
@@ -56,7 +67,7 @@ CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.
 CLKIT_INLINE T at(Matrix a, size_t i, size_t j) { return a.first[i * a.row + j * a.column]; }
 
 // x = a^-1 * x, for one triangle of a.
-CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, global T* x) {
+CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, IN_VECTOR T* x) {
   synchronize();
   for (uint step = 0; step < n; ++step) {
     const uint k = is_upper ? n - 1 - step : step;
@@ -89,7 +100,7 @@ CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T*
 CLKIT_INLINE float suspect_ratio(uint n) { return fmin(2 * sqrt(n * EPSILON), 0x1p-6f); }
 
 // Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
-CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, global const T* x) {
+CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, IN_VECTOR const T* x) {
   T sum = 0, lost = 0;
   for (uint j = 0; j < n; ++j) {
     const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
@@ -106,14 +117,15 @@ CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitt
 // by what rounding could do to them. Without pivots the factors are Cholesky's, and L is the transpose of U.
 kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps of_factors, uint n,
                                                 global const uint* pivots, global const T* largest,
-                                                global const T* input, Steps of_input, global T* probe,
+                                                global const T* input, Steps of_input, global T* room,
                                                 global uint* status) {
   CLKIT_GROUP_SCRATCH(scratch);
   const size_t matrix = get_group_id(0);
   const Matrix lu = matrix_of(factors, of_factors), a = matrix_of(input, of_input);
   const bool is_symmetric = pivots == 0;
-  largest += matrix * n, probe += matrix * 2 * n;
-  global T* change = probe + n;
+  largest += matrix * n;
+  DECLARE_VECTORS(probe, 2, room);
+  IN_VECTOR T* change = probe + n;
 
   uint step, faded = 0, round = 0;
   const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
@@ -139,12 +151,12 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps o
 // Estimates the least singular value of the triangle r, with its columns scaled to length 1, by one round of
 // inverse iteration.
 kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_factors, uint n, uint columns,
-                                             global T* largest, global T* probe, global uint* status) {
+                                             global T* largest, global T* room, global uint* status) {
   CLKIT_GROUP_SCRATCH(scratch);
   const size_t matrix = get_group_id(0);
   const Matrix r = matrix_of(factors, of_factors);
   global T* lengths = largest + matrix * columns;
-  probe += matrix * n;
+  DECLARE_VECTORS(probe, 1, room);
 
   uint step;
   const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
@@ -173,12 +185,12 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_f
 // Higham's alternating vector. The swaps only reorder those columns, so they are left out.
 kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, Steps of_factors, uint n,
                                                      global const T* column_sums, global const uint* status,
-                                                     global T* x, global T* estimates) {
+                                                     global T* room, global T* estimates) {
   CLKIT_GROUP_SCRATCH(scratch);
   const size_t matrix = get_group_id(0);
   const Matrix lu = matrix_of(factors, of_factors);
   const uint last = 4;
-  x += matrix * n;
+  DECLARE_VECTORS(x, 1, room);
 
   T norm = 0, estimate = 0;
   FOR_OWN(j, 0, n) norm = fmax(norm, column_sums[matrix * n + j]);

@@ -44,13 +44,9 @@ Event solve_triangular(const Queue& queue, const RawView& a, Triangle triangle, 
 /// a Workspace, it takes that memory from there, and must not outlive it.
 class Factorization {
  protected:
-  enum class Form { square, symmetric, any };
+  Factorization(const char* name, bool square, const Queue& queue, const RawView& a,
+                const MatrixStatus& status, Workspace* memory);
 
-  Factorization(const char* name, Form form, const Queue& queue, const RawView& a, const MatrixStatus& status,
-                Workspace* memory);
-
-  /// For the factors of LU or, without pivots, of Cholesky.
-  void judge(const Queue& queue, const RawView& a, const Buffer<uint32_t>& pivots) const;
   /// Gives the verdicts to the caller.
   void report(const Queue& queue, const MatrixStatus& status, const char* fault) const;
   /// Of the product of the diagonal, to this power. `pivots` may be empty, and so may the outputs.

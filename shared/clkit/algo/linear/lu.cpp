@@ -101,13 +101,23 @@ Event solve_and_refine(const Queue& queue, const RawView& a, const RawView& b, c
 }  // namespace
 
 RawLu::RawLu(const Queue& queue, const RawView& a, const MatrixStatus& status, Workspace* memory)
-    : Factorization("Lu", Form::square, queue, a, status, memory),
+    : Factorization("Lu", true, queue, a, status, memory),
       column_sums_(allocate(queue, memory, a.type(), count_of(factors_) * rows_of(factors_))),
       pivots_(allocate(queue, memory, element_type<uint32_t>, column_sums_.size())) {
   if (a.size() > 0) {
-    measure_columns(queue, factors_, Measure::sum, column_sums_);
-    Elimination{queue, factors_, pivots_}.factor(0, rows_of(factors_));
-    judge(queue, a, pivots_);
+    Staging staging(queue);
+    const RawView input = as_matrices(staging, a, &Staging::input);
+    const RawBuffer largest = staging.take(a.type(), pivots_.size());
+    if (const TunedProgram* small = small_program(queue, input)) {
+      queue.run(small->kernel("small_lu"), in_groups(*small, count_of(input)), input.buffer.whole(),
+                MatrixSteps(input), rows_of(input), factors_.buffer, largest, pivots_, column_sums_);
+    } else {
+      copy(queue, input, factors_);
+      measure_columns(queue, factors_, Measure::sum, column_sums_);
+      Elimination{queue, factors_, pivots_}.factor(0, rows_of(input));
+      measure_columns(queue, factors_, Measure::largest_of_upper, largest);
+    }
+    judge_factors(queue, input, factors_, pivots_, largest, status_);
   }
   report(queue, status, "is singular");
 }

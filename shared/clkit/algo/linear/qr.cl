@@ -1,11 +1,13 @@
 // Householder's QR, of the band of columns that ends at `right`. A column of a becomes the vector v of its
 // reflection 1 - v * v', with zeros above the diagonal, and R goes to a matrix of its own.
 //
-// Example defines: T=float GROUP=512 TEAM=64 HELD=32768
-// Example defines: T=double GROUP=1 TEAM=1 HELD=0
+// Example defines: T=float GROUP=512 LEAD=32 TEAM=64 HELD=32768
+// Example defines: T=double GROUP=1 LEAD=1 TEAM=1 HELD=0
 
 #include <clkit/algo/linear/panel.h>
 
+// The first LEAD work-items make a vector, and each TEAM of them reflects a column.
+#define OWN_LEAD (GROUP > LEAD ? LEAD : GROUP)
 #define OWN_TEAM (GROUP > TEAM ? TEAM : GROUP)
 
 // Reflects the panel's columns from `first` on, a team for each. Above `row`, v is 0.
@@ -27,7 +29,7 @@ DEFINE_REFLECT(reflect_by_own, IN_PANEL)
 
 CLKIT_INLINE T sum_of_squares(IN_PANEL const T* x, Index from, Index end, T unit) {
   T sum = 0;
-  FOR_OWN(i, from, end) {
+  FOR_TEAM(i, from, end, OWN_LEAD) {
     const T scaled = x[i] * unit, square = scaled * scaled;
     {
       IN_ANY_ORDER
@@ -42,17 +44,19 @@ CLKIT_INLINE T sum_of_squares(IN_PANEL const T* x, Index from, Index end, T unit
 CLKIT_INLINE T make_vector(IN_PANEL T* x, Index row, Index rows, local uint* scratch) {
   const T diagonal = x[row];
   uint key = 0;
-  FOR_OWN(i, row + 1, rows) key = magnitude_key(x[i]) > key ? magnitude_key(x[i]) : key;
-  key = clkit_group_max(key, scratch);
+  if (clkit_local_id() >= OWN_LEAD) rows = 0;
+  FOR_TEAM(i, row + 1, rows, OWN_LEAD) key = magnitude_key(x[i]) > key ? magnitude_key(x[i]) : key;
+  key = clkit_team_max(key, OWN_LEAD, scratch);
 
   // A power of two keeps the squares in range.
   const int limit = IS_DOUBLE ? 1020 : 124;
   const T unit = ldexp((T)1, -clamp(ilogb(magnitude_of(max(key, magnitude_key(diagonal)))), -limit, limit));
-  const T below = clkit_group_sum(sum_of_squares(x, row + 1, rows, unit), scratch), first = diagonal * unit;
+  const T below = clkit_team_sum(sum_of_squares(x, row + 1, rows, unit), OWN_LEAD, scratch),
+          first = diagonal * unit;
   const T length = copysign(sqrt(below + first * first), first), head = first + length;
   const T scale = key == 0 ? 0 : sqrt(2 / (below + head * head));
   synchronize();
-  FOR_OWN(i, row, rows) x[i] = (i == row ? head : x[i] * unit) * scale;
+  FOR_TEAM(i, row, rows, OWN_LEAD) x[i] = (i == row ? head : x[i] * unit) * scale;
   return key == 0 ? diagonal : -length / unit;
 }
 

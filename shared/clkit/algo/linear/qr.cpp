@@ -14,15 +14,16 @@ const TunedProgram& qr_program(const Queue& queue, const RawView& a) {
   const MatrixTable::File file{"qr.cl", nullptr};
   // clang-format off
   static const MatrixTable table{"qr", linear_folder, {
-      {"nvidia", file, "GROUP=32 TEAM=1 WIDTH=8 WHOLE=32 HELD=8448 BAND=32 BLOCK=32", {is_small_matrix, "qr-small"}},
-      {"hopper", file, "GROUP=512 TEAM=32 WIDTH=16 WHOLE=256 HELD=73728 BAND=256 BLOCK=256", {is_held_in<73728 / 8>, "qr-short"}},
-      {"hopper", file, "GROUP=1024 TEAM=128 WIDTH=8 WHOLE=8 HELD=229376 BAND=256 BLOCK=256", {is_held_in<229376>, "qr-held"}},
-      {"nvidia", file, "GROUP=256 TEAM=32 WIDTH=8 WHOLE=256 HELD=45056 BAND=128 BLOCK=128", {is_held_in<45056>, "qr-held"}},
-      {"nvidia", file, "GROUP=512 TEAM=128 WIDTH=4 WHOLE=4 HELD=0 BAND=128 BLOCK=128"},
-      {"cpu", file, "GROUP=1 TEAM=1 WIDTH=8 WHOLE=32 HELD=0 BAND=32 BLOCK=128"},
-      {"mali", file, "GROUP=64 TEAM=16 WIDTH=4 WHOLE=32 HELD=0 BAND=32 BLOCK=64"},
-      {"gpu", file, "GROUP=64 TEAM=8 WIDTH=8 WHOLE=32 HELD=16384 BAND=64 BLOCK=64", {is_held_in<16384>, "qr-held"}},
-      {"portable", file, "GROUP=64 TEAM=8 WIDTH=8 WHOLE=32 HELD=0 BAND=64 BLOCK=64"}}};
+      {"nvidia", file, "GROUP=32 LEAD=32 TEAM=1 WIDTH=8 WHOLE=32 HELD=8448 BAND=32 BLOCK=32", {is_small_matrix, "qr-small"}},
+      {"hopper", file, "GROUP=512 LEAD=32 TEAM=16 WIDTH=16 WHOLE=256 HELD=73728 BAND=256 BLOCK=256", {is_held_in<4200>, "qr-runs"}},
+      {"hopper", file, "GROUP=512 LEAD=512 TEAM=32 WIDTH=16 WHOLE=256 HELD=73728 BAND=256 BLOCK=256", {is_held_in<73728 / 8>, "qr-short"}},
+      {"hopper", file, "GROUP=1024 LEAD=1024 TEAM=128 WIDTH=8 WHOLE=8 HELD=229376 BAND=256 BLOCK=256", {is_held_in<229376>, "qr-held"}},
+      {"nvidia", file, "GROUP=256 LEAD=256 TEAM=32 WIDTH=8 WHOLE=256 HELD=45056 BAND=128 BLOCK=128", {is_held_in<45056>, "qr-held"}},
+      {"nvidia", file, "GROUP=512 LEAD=512 TEAM=128 WIDTH=4 WHOLE=4 HELD=0 BAND=128 BLOCK=128"},
+      {"cpu", file, "GROUP=1 LEAD=1 TEAM=1 WIDTH=8 WHOLE=32 HELD=0 BAND=32 BLOCK=128"},
+      {"mali", file, "GROUP=64 LEAD=64 TEAM=16 WIDTH=4 WHOLE=32 HELD=0 BAND=32 BLOCK=64"},
+      {"gpu", file, "GROUP=64 LEAD=32 TEAM=8 WIDTH=8 WHOLE=32 HELD=16384 BAND=64 BLOCK=64", {is_held_in<16384>, "qr-held"}},
+      {"portable", file, "GROUP=64 LEAD=64 TEAM=8 WIDTH=8 WHOLE=32 HELD=0 BAND=64 BLOCK=64"}}};
   // clang-format on
   return program_for(queue, table, a);
 }
@@ -121,9 +122,10 @@ void Reflections::solve(const Queue& queue, const RawView& b) const {
 }
 
 RawQr::RawQr(const Queue& queue, const RawView& a, const MatrixStatus& status, Workspace* memory)
-    : Factorization("Qr", Form::any, queue, a, status, memory), r_(factors_), products_(factors_) {
+    : Factorization("Qr", false, queue, a, status, memory), r_(factors_), products_(factors_) {
   const Reflections qr = Reflections::of(queue, memory, factors_);
   r_ = qr.r, products_ = qr.products;
+  copy(queue, a, with_batch(factors_, batch_));
   qr.factor(queue);
   if (a.size() > 0) judge_rank(queue, r_, status_);
   report(queue, status, "lacks full rank");

@@ -32,6 +32,17 @@ RawView normalize(const Checks& checks, const Queue& queue, Workspace& workspace
   return spread;
 }
 
+/// Makes columns that are nearly orthogonal orthonormal, by a step of Newton's method.
+void polish(const Queue& queue, const RawView& v, const RawView& spare) {
+  Workspace workspace(queue);
+  const RawView unit = new_matrices(queue, &workspace, v.type(), v.shape());
+  map(queue, {"x / sqrt(square)", {{"x", v}, {"square", column_products(queue, workspace, v, v)}}}, unit);
+  write_identity(queue, spare);
+  multiply_add(queue, -0.5, unit.transposed(), unit, 0.5, spare);
+  copy(queue, unit, v);
+  multiply_add(queue, 1, unit, spare, 1, v);
+}
+
 /// Puts the results in the order of their keys, where the caller wants them.
 struct Results {
   const Queue& queue;
@@ -79,7 +90,8 @@ Event symmetric_eigenproblem(const Queue& queue, const RawView& a, RawView value
     map(queue,
         {"sv + shift * v", {{"sv", product}, {"shift", for_each_matrix(shifts, {count_of(s)})}, {"v", v}}},
         v);
-    left_singular_vectors(queue, v);
+    orthogonalize(queue, v, v);
+    polish(queue, v, product);
     multiply_add(queue, 1, s, v, 0, product);
   }
 
@@ -113,7 +125,8 @@ Event singular_values(const Queue& queue, const RawView& a, Output u, RawView va
 
   // For any orthogonal v with tall * v = Q * R, the left singular vectors of v * R' are tall's right ones.
   // Once v is those, R is diagonal. The first v only sorts the columns, which saves sweeps.
-  RawView v = fresh(k), next = fresh(k);
+  const RawView v = fresh(k), next = fresh(k);
+  const Reflections directions = Reflections::of(queue, &staging, next);
   const Reflections qr = Reflections::of(queue, &staging, fresh(rows_of(tall)));
   const RawView squares = column_products(queue, staging, tall, tall);
   write_identity(queue, next);
@@ -122,8 +135,10 @@ Event singular_values(const Queue& queue, const RawView& a, Output u, RawView va
   qr.factor(queue, false);
   for (int pass = 0; pass < passes; ++pass) {
     multiply_add(queue, 1, v, qr.r.transposed(), 0, next);
-    std::swap(v, next);
-    left_singular_vectors(queue, v);
+    // QR makes the columns orthonormal, and finds directions for those that have vanished.
+    orthogonalize(queue, next, directions.vectors);
+    directions.factor(queue);
+    directions.write_q(queue, v);
     multiply_add(queue, 1, tall, v, 0, qr.vectors);
     qr.factor(queue, u.has_value());
   }
