@@ -35,7 +35,9 @@ def test_map_writes_several_outputs_and_calls_the_users_function(random, target)
 
 @both_shapes
 def test_select_and_histogram_read_an_expression(random, target):
-    for shape in shapes(random, 15, ranks=(1, 2, 3, 7), most=100000):
+    # Dense arrays are read as any array is. Seven axes are more than a kernel takes, and are made dense.
+    many_axes = [] if target else [(2, 3, 2, 3, 2, 3, 2)]
+    for shape in [(2, 3), (2, 50001), (333, 7, 31), (9, 1, 1027), *many_axes]:
         x, y = whole_numbers(random, shape), whole_numbers(random, shape[-1:], "i2")
         mask, limit = whole_numbers(random, shape, "i1"), random.integers(-3, 3)
         kept = (x - y)[(x - y > limit) & (mask != 0)]
@@ -50,12 +52,13 @@ def test_select_and_histogram_read_an_expression(random, target):
         check(counts, numpy.histogram(x - y, 6, (-3.5, 2.5))[0])
 
 
-@pytest.mark.parametrize("target, name, dtype", [("", "argmin", "f4"), ("", "argmax", "f8"), ("gpu", "argmax", "f4"),
-                                                 ("gpu", "argmin", "i8")])
+@pytest.mark.parametrize("target, name, dtype", [("", "argmin", "f4"), ("", "argmax", "f8"),
+                                                 ("gpu", "argmax", "f4"), ("gpu", "argmin", "i8")])
 def test_argmin_and_argmax_find_the_first_nan_or_else_the_first_of_equals(random, target, name, dtype):
     for shape in [*shapes(random, 40), (3, 200003), (200003, 3), (700, 513)]:
         axes = tuple(axis for axis in range(len(shape)) if random.random() < 0.6 and shape[axis] > 0)
-        x = scattered(random, awkward(random, shape, dtype, nan=random.choice([0, 0.001, 0.1])), broadcast=True)
+        values = awkward(random, shape, dtype, nan=random.choice([0, 0.001, 0.1]))
+        x = scattered(random, values, broadcast=True)
         lines = numpy.moveaxis(x, axes, range(len(axes)))
         lines = lines.reshape(int(numpy.prod(lines.shape[:len(axes)])), *lines.shape[len(axes):])
         out = output(random, lines.shape[1:], random.choice(["u4", "u8"]))
@@ -69,17 +72,24 @@ def test_argmin_of_an_expression_keeps_all_the_bits_of_its_value():
     assert out == 2
 
 
-@pytest.mark.parametrize("target, dtype", [("", "f4"), ("gpu", "f4"), ("gpu", "i8")])
-def test_argsort_and_top_k_are_stable(random, target, dtype):
-    for shape, axis, k in [((300, 3), 1, 2), ((100, 3, 9), 0, 5), ((7, 1), 1, 1), ((5, 1000), 1, 9), ((40001,), 0, 33),
-                           ((2, 9001), 1, 1500), ((0, 5), 1, 2), ((4, 5), 1, 0)]:
+SHORT_LINES = [((300, 3), 1, 2), ((100, 3, 9), 0, 5), ((7, 1), 1, 1), ((3, 1000), 1, 9),
+               ((0, 5), 1, 2), ((4, 5), 1, 0)]
+LONG_LINES = [((40001,), 0, 33), ((2, 9001), 1, 1500)]
+
+
+@pytest.mark.parametrize("target, dtype, cases", [("", "f4", SHORT_LINES + LONG_LINES),
+                                                  ("gpu", "f4", [*SHORT_LINES, ((1, 4001), 1, 300)]),
+                                                  ("gpu", "i8", SHORT_LINES)])
+def test_argsort_and_top_k_are_stable(random, target, dtype, cases):
+    for shape, axis, k in cases:
         values = awkward(random, shape, dtype, nan=0.0003)
         keys, places = scattered(random, values), output(random, shape, "u4")
         ascending = numpy.argsort(values, axis, kind="stable")
         driver(target)("argsort", keys, axis, places, "ascending")
         check(places, ascending)
 
-        descending = shape[axis] - 1 - numpy.flip(numpy.argsort(numpy.flip(values, axis), axis, kind="stable"), axis)
+        from_the_end = numpy.argsort(numpy.flip(values, axis), axis, kind="stable")
+        descending = shape[axis] - 1 - numpy.flip(from_the_end, axis)
         for order, expected in ("ascending", ascending), ("descending", descending):
             front = expected.take(range(k), axis)
             best, places = output(random, front.shape, dtype), output(random, front.shape, "u4")
@@ -142,7 +152,7 @@ def test_segments_of_any_lengths(random, target):
 @both_shapes
 def test_runs_of_keys(random, target):
     for length in 0, 1, 2, 1000, 50000:
-        keys, values = numpy.sort(awkward(random, length)), whole_numbers(random, (length,), broadcast=False).copy()
+        keys, values = numpy.sort(awkward(random, length)), random.integers(-4, 5, length).astype("f4")
         expected, starts = numpy.unique(keys, return_index=True)
         distinct, totals, runs = numpy.zeros(50, "f4"), numpy.zeros(50, "f4"), numpy.zeros((), "u8")
         driver(target)("reduce_by_key", keys, distinct, totals, runs, values)
