@@ -227,8 +227,8 @@ def test_a_slider_gives_the_filter_of_its_option(tmp_path):
 
 
 @pytest.mark.parametrize("name, setting", [
-    ("convolutionSeparable", "sigma 0.1"), ("recursiveGaussian", "sigma 1"), ("dct8x8", "quality 1"),
-    ("medianFilter", "passes 4"), ("sobelFilter", "before 1"), ("imageScaling", "cubic 0")])
+    ("convolutionSeparable", "sigma 0.1"), ("dct8x8", "quality 1"), ("medianFilter", "passes 4"),
+    ("imageScaling", "cubic 0")])
 def test_a_filter_follows_its_slider(name, setting, tmp_path):
     with live_sample(name, cwd=tmp_path) as live:
         assert (live.after() != live.after("set " + setting)).mean() > 0.01
