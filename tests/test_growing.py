@@ -48,8 +48,8 @@ def c_library(sdk, name, lines=""):
 
 
 def test_the_pages_library_passes_its_test_and_a_race_fails_it(sdk):
-    for text, file in re.findall(r"```\w+\n((?://|#) (shapes/\S+)\n.*?)```", (ROOT / "docs/growing.md").read_text(),
-                                 re.DOTALL):
+    page = (ROOT / "docs/growing.md").read_text()
+    for text, file in re.findall(r"```\w+\n((?://|#) (shapes/\S+)\n.*?)```", page, re.DOTALL):
         sdk.write(f"src/{file}", text)
     sdk.write("src/shapes/Makefile", LIBRARY + "CXXFLAGS += -O0\n")
     assert not any("_test" in step for step in sdk.steps("shapes"))
@@ -69,7 +69,7 @@ def test_the_pages_library_passes_its_test_and_a_race_fails_it(sdk):
 def test_a_programs_tests_reach_what_is_beside_its_main(sdk):
     folder = sdk.project("a", files={"main.cpp": "int answer() { return 42; }\n" + SHOW})
     assert "has no tests" in sdk.make("test", cwd=folder, status=2)
-    sdk.write("src/a/a_test.cpp", "int answer();\nint main(int count, char**) { return answer() != 40 + count; }")
+    sdk.write("src/a/a_test.cpp", "int answer();\nint main(int n, char**) { return answer() != 40 + n; }")
     sdk.make("test", "args=one", cwd=folder)
     sdk.make("test", cwd=folder, status=2)
     sdk.make("a")
@@ -86,13 +86,15 @@ def test_each_project_in_one_program_finds_its_own_kernels_and_their_includes(sd
         "one.cpp": '#include <clkit/clkit.hpp>\n'
                    'clkit::Program one(const clkit::Device& device) { return {device, "k.cl"}; }'})
     write(sdk, "app", "LIBRARIES := one\nCXXFLAGS += -O0\n" + INCLUDE, {
-        "k.cl": kernel, "name.h": "#include <lent.cl>\n#define NAME CLKIT_JOIN(of_app_, LENT)", "main.cc": r"""
+        "k.cl": kernel, "name.h": "#include <lent.cl>\n#define NAME CLKIT_JOIN(of_app_, LENT)",
+        "main.cc": r"""
         #include <clkit/clkit.hpp>
         #include <cstdio>
         clkit::Program one(const clkit::Device& device);
         int main() try {
           const clkit::Device device = clkit::Device::best();
-          for (auto& program : {one(device), {device, "k.cl"}, *std::make_unique<clkit::Program>(device, "one/k.cl")})
+          const auto named = std::make_unique<clkit::Program>(device, "one/k.cl");
+          for (auto& program : {one(device), {device, "k.cl"}, *named})
             std::puts(program.kernel_names()[0].c_str());
           std::make_unique<clkit::Program>(device, "k.cl");
         } catch (const clkit::Error& failure) { std::puts(failure.what()); }"""})
@@ -134,6 +136,9 @@ def test_libraries_are_built_first_once_each_and_pass_on_what_they_need(sdk):
 def test_shared_objects_keep_their_kernels_and_leave_their_host_alone(sdk):
     for name in "one", "two":
         c_library(sdk, name)
+    for name in "one", "app":
+        sdk.write(f"src/{name}/bare.c",
+                  "#include <CL/cl.h>\nvoid bare(void) { clGetPlatformIDs(0, 0, 0); }")
     write(sdk, "app", INCLUDE + "LDLIBS += -L../../bin/linux/release -lone -ltwo -Wl,-rpath,'$$ORIGIN'\n", {
         "k.cl": "app", "own.c": OWN_FILE.replace("NAME", "app"), "main.c": r"""
         #include <stdio.h>
@@ -160,13 +165,17 @@ def test_shared_objects_keep_their_kernels_and_leave_their_host_alone(sdk):
 
 def test_a_module_is_imported_under_its_folders_name(sdk):
     c_library(sdk, "one")
-    write(sdk, "fresh", "KIND := python\nLIBRARIES := one\n" + INCLUDE, {"module.c": r"""
+    write(sdk, "fresh", "KIND := python\nLIBRARIES := one\n" + INCLUDE, {
+        "module.c": r"""
         #include <Python.h>
         #define JOIN(a, b) a##b
         #define INIT(name) JOIN(PyInit_, name)
         const char* one(void);
         static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "", .m_size = -1};
-        PyMODINIT_FUNC INIT(CLKIT_MODULE)(void) { module.m_doc = one(); return PyModule_Create(&module); }""",
+        PyMODINIT_FUNC INIT(CLKIT_MODULE)(void) {
+          module.m_doc = one();
+          return PyModule_Create(&module);
+        }""",
         "script.py": "import fresh\nprint(fresh.__doc__[:3])"})
     output = sdk.make("run", "args=script.py", f"PYTHON={sys.executable}", cwd="src/fresh")
     if "Skipping" in output:
@@ -197,13 +206,14 @@ def test_a_library_is_built_for_a_board(sdk):
     sdk.write("lib/linux-aarch64/release/libclkit.a", "!<arch>\n")  # empty, to spare compiling one
     try:
         write(sdk, "one", LIBRARY, {"a.c": "int one(void) { return 0; }", "k.cl": ""})
-        write(sdk, "app", "LIBRARIES := one\n" + INCLUDE, {"a.c": "int one(void);\nint main(void) { return one(); }"})
+        write(sdk, "app", "LIBRARIES := one\n" + INCLUDE,
+              {"a.c": "int one(void);\nint main(void) { return one(); }"})
         sdk.make("app", "arch=aarch64")
     finally:
         shutil.rmtree(sdk.root / "lib")
     for file in "app", "libone.so", "libone.a":
-        machines = re.findall(r"Machine: *(.*)", run("readelf", "-h", sdk.root / "bin/linux-aarch64/release" / file))
-        assert set(machines) == {"AArch64"}
+        headers = run("readelf", "-h", sdk.root / "bin/linux-aarch64/release" / file)
+        assert set(re.findall(r"Machine: *(.*)", headers)) == {"AArch64"}
 
 
 QUEUE = """
@@ -247,7 +257,8 @@ def test_a_projects_folder_may_be_a_link(sdk, tmp_path, plain_path):
         c_library(sdk, "one")
         sdk.project("a", "LIBRARIES := one\n" + INCLUDE, {"k.cl": "a"})
         for name in "one", "a":
-            (sdk.root / "src" / name).symlink_to(shutil.move(sdk.root / "src" / name, tmp_path / f"my {name}"))
+            folder = sdk.root / "src" / name
+            folder.symlink_to(shutil.move(folder, tmp_path / f"my {name}"))
         assert "LINK bin/linux/release/libone.so" in sdk.steps("a")
         assert sdk.output("a", "k.cl") == "0|a"
         assert sdk.steps("a") == set()
@@ -260,9 +271,10 @@ def test_clangd_finds_only_true_errors_in_kernels(sdk):
     require("clangd", "clangd")
     write(sdk, "one", LIBRARY, {"lent.h": "#define LENT 1\n"})
     folder = sdk.project("a", "LIBRARIES := one\n" + INCLUDE, {
-        "part.h": "CLKIT_INLINE T twice(global const T* x) { return 2 * x[get_global_id(0)]; }\n",
+        "part.h": "CLKIT_INLINE T twice(global const T* x) { return TWO * x[get_global_id(0)]; }\n",
         "good.cl": '// Example defines: T=float\n#include <clkit/cl/collectives.h>\n#include <lent.h>\n'
-                   '#include "part.h"\nkernel void f(global T* x) {\n  CLKIT_GROUP_SCRATCH(scratch);\n'
+                   '#define TWO 2\n#include "part.h"\n'
+                   'kernel void f(global T* x) {\n  CLKIT_GROUP_SCRATCH(scratch);\n'
                    '  x[LENT] = clkit_group_sum(twice(x), scratch) + CLKIT_VECTOR_BYTES;\n}\n',
         "bad.cl": "kernel void f(global int* x) { x[0] = missing; }\n"})
     sdk.make("compile_commands.json", cwd=folder)

@@ -159,14 +159,24 @@ def test_cmake_does_the_main_job_and_notices_a_kernels_include(products, tmp_pat
     assert b"the second version" in (tmp_path / "build/consumer").read_bytes()
 
 
+def reader(name):
+    """C source of the function NAME, which returns the embedded file NAME.cl."""
+    return ("#include <clkit/embedded.h>\n"
+            f'const char* {name}(void) {{ size_t n; return clkit_embedded_file("{name}.cl", &n); }}')
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+
+
 def test_cmake_takes_the_sdk_as_a_part_of_its_build(products, tmp_path):
     require("cmake", "cmake")
     archive, = products.glob("dist/*.tar.gz")
-    (tmp_path / "my source").mkdir()
-    reader = '#include <clkit/embedded.h>\nconst char* %s(void) { size_t n; return clkit_embedded_file("%s", &n); }'
-    for name, text in {
-        "k.cl": "k", "a.cl": "a", "b.cl": "b", "a.c": reader % ("a", "a.cl"), "b.c": reader % ("b", "b.cl"),
-        "main.c": reader % ("k", "k.cl") + """
+    write_files(tmp_path / "my source", {
+        "k.cl": "k", "a.cl": "a", "b.cl": "b", "a.c": reader("a"), "b.c": reader("b"),
+        "main.c": reader("k") + """
             #include <stdio.h>
             const char *a(void), *b(void);
             int main(void) { printf("%c%c%c", *k(), *a(), *b()); }""",
@@ -183,8 +193,7 @@ def test_cmake_takes_the_sdk_as_a_part_of_its_build(products, tmp_path):
             foreach(name k a b)
               target_link_libraries(${{name}} PRIVATE clkit::clkit)
               clkit_embed_kernels(${{name}} ${{name}}.cl)
-            endforeach()"""}.items():
-        (tmp_path / "my source" / name).write_text(text)
+            endforeach()"""})
     run("cmake", "-S", "my source", "-B", "my build", cwd=tmp_path)
     run("cmake", "--build", "my build", cwd=tmp_path)
     assert run(tmp_path / "my build/k") == "kab"
@@ -192,13 +201,10 @@ def test_cmake_takes_the_sdk_as_a_part_of_its_build(products, tmp_path):
 
 def test_an_installation_serves_libraries_and_shows_gdb_its_sources(products, tmp_path):
     include = f"include {products}/prefix/share/clkit/common.mk\n"
-    for name, text in {
-        "one/Makefile": "KIND := library\n" + include, "one/k.cl": "", "one/one.h": "int one(void);",
-        "one/one.c": '#include <clkit/embedded.h>\nint one(void) { size_t n; return !clkit_embedded_file("k.cl", &n); }',
-        "app/Makefile": "LIBRARIES := one\n" + include,
-        "app/main.c": "#include <one.h>\nint main(void) { return one(); }"}.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
+    write_files(tmp_path, {
+        "one/Makefile": "KIND := library\n" + include, "one/one.cl": "", "one/one.c": reader("one"),
+        "one/one.h": "const char* one(void);", "app/Makefile": "LIBRARIES := one\n" + include,
+        "app/main.c": "#include <one.h>\nint main(void) { return !one(); }"})
     run("make", "run", "dbg=1", cwd=tmp_path / "app")
     require("gdb", "gdb")
     listing = run("make", "gdb", "GDBFLAGS=-batch -ex 'list clkit_embedded_file_for' -ex 'info source'",

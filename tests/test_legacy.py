@@ -89,7 +89,8 @@ def test_the_recipe_for_arms_mali_sdk(sdk):
     shutil.copytree(ROOT / "tests/mali_sdk/samples/sgemm", sdk / "src/sgemm")
     assert "needs the two-line Makefile" in run("make", "library", cwd=sdk)
     recipe = re.search(r"```sh\n(.*?)```", (ROOT / "docs/migrating.md").read_text(), re.DOTALL)[1]
-    assert run("sh", "-ec", recipe, cwd=sdk, env={"MALI_SDK": str(ROOT / "tests/mali_sdk")}).endswith("\n19 22 43 50\n")
+    output = run("sh", "-ec", recipe, cwd=sdk, env={"MALI_SDK": str(ROOT / "tests/mali_sdk")})
+    assert output.endswith("\n19 22 43 50\n")
     if shutil.which("oclgrind"):
         output = run("make", "sanitize", "args=too-many", cwd=sdk / "src/sgemm", status=None)
         assert re.search(r"^assets/sgemm.cl:4:\d+: error: Invalid read", output, re.MULTILINE)

@@ -8,8 +8,8 @@ clkit_compile_entries = $(foreach source,$(clkit_sources),$(call clkit_quote,\
 # A kernel as a plain GPU's compiler would get it from Program.
 clkit_kernel_command = clang -x cl -cl-std=CL1.2 -nogpulib -Xclang -cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics \
   -Dasm=__asm__ -D__OPENCL_VERSION__=120 -DCLKIT_MALI=0 -DCLKIT_SIMULATOR=0 -DCLKIT_VECTOR_BYTES=16 \
-  -DCLKIT_LARGEST_GROUP=1024 -Wno-macro-redefined $(addprefix -I,$(clkit_include_dirs) . $(clkit_root)shared) \
-  -include clkit/cl/prelude.h
+  -DCLKIT_LARGEST_GROUP=1024 -Wno-macro-redefined -Wno-pragma-once-outside-header \
+  $(addprefix -I,$(clkit_include_dirs) . $(clkit_root)shared) -include clkit/cl/prelude.h
 
 clkit_print_entries = printf '%s\n' $(clkit_compile_entries); \
   directory=$(call clkit_quote,$(call clkit_json_text,$(CURDIR))) \

@@ -17,22 +17,26 @@ function example_defines(file,    line, words, count, i, options) {
   return options " -target " (line ~ /CLKIT_NVIDIA_SM=/ ? "nvptx64-nvidia-nvcl" : "spir64")
 }
 
-function describe(file, options,    line, folder, wanted, count, i) {
+function describe(file, options,    line, word, folder, macros, wanted, macros_of, count, i) {
   if (file in described) return
   described[file] = 1
   folder = file
   sub(/[^\/]*$/, "", folder)
   while ((found = getline line < file) > 0) {
-    if (match(line, /^[ \t]*#[ \t]*include[ \t]*"[A-Za-z0-9_][-A-Za-z0-9_.\/]*"/)) {
+    if (file ~ /\.cl$/ && line ~ /^#define [A-Za-z0-9_]+ +[A-Za-z0-9_.]+[ \r]*(\/\/.*)?$/) {
+      split(line, word, /[ \r]+/)
+      macros = macros " -D" word[2] "=" word[3]
+    } else if (match(line, /^[ \t]*#[ \t]*include[ \t]*"[A-Za-z0-9_][-A-Za-z0-9_.\/]*"/)) {
       line = substr(line, 1, RLENGTH - 1)
       wanted[++count] = folder substr(line, index(line, "\"") + 1)
+      macros_of[count] = macros
     }
   }
   close(file)
   if (found < 0) return
   printf "{\"directory\": \"%s\", \"file\": \"%s\", \"command\": \"%s%s -c %s\"}\n",
     ENVIRON["directory"], file, ENVIRON["command"], options, file
-  for (i = 1; i <= count; i++) if (wanted[i] !~ /\.cl$/) describe(wanted[i], options)
+  for (i = 1; i <= count; i++) if (wanted[i] !~ /\.cl$/) describe(wanted[i], options macros_of[i])
 }
 
 BEGIN {

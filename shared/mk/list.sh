@@ -26,7 +26,7 @@ projects)
       # Projects of the old SDK may be grouped in a folder, and tools/legacy finds those.
       find "$folder" -name Makefile | grep -q . ||
         skip "$folder" 'it needs a Makefile with the line "include ../../common.mk"'
-    elif [ ! -f platform.mk ] && grep -qs '^include \$(ROOT)/platform\.mk' "$folder/Makefile" &&
+    elif [ ! -f platform.mk ] && grep -qs '^include .*/platform\.mk' "$folder/Makefile" &&
       grep -qs -e -lCommon "$folder/Makefile"; then
       skip "$folder" "it is a project of Arm's Mali SDK, and needs the two-line Makefile of docs/migrating.md"
     else
