@@ -3,6 +3,7 @@
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
+#include <clkit/runtime/memory/allocation.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
 #include <algorithm>
@@ -39,6 +40,7 @@ struct Tile {
 size_t lanes_for(const Traits& traits, const Job& job) {
   const size_t lanes = traits.vector_bytes / job.a.type().size;
   const bool aligned =
+      !job.a.allocation().misaligned && !job.x.allocation().misaligned &&
       rows_are_aligned(job.a, job.storage.leading | job.storage.stride, lanes) &&
       (job.storage.transposed ? job.outputs % lanes == 0 : rows_are_aligned(job.x, job.terms, lanes));
   return aligned || traits.target == Target::cpu ? lanes : 1;

@@ -33,7 +33,7 @@ CLKIT_INLINE void count_line(const Tally* tally, const Inputs* inputs, const Gri
   global const T* in = (global const T*)inputs->array0 + in_offset;
 
   // The few elements before the first aligned vector, and after the last.
-  const size_t head = min(n, -in_offset % LANES), vectors = (n - head) / LANES;
+  const size_t head = min(n, (ulong)(-(size_t)in / sizeof(T) % LANES)), vectors = (n - head) / LANES;
   for (size_t i = get_global_id(0); i < n - vectors * LANES; i += get_global_size(0)) {
     count_value(tally, in[i < head ? i : i + vectors * LANES], 0);
   }

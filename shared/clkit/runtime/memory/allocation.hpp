@@ -24,6 +24,7 @@ struct Allocation {
   MemoryHandle block;                // the same, or else the buffer that it is a sub-buffer of
   size_t origin = 0;                 // of `memory` in `block`
   bool adopted = false;
+  bool misaligned = false;  // it is the host's own memory, and less aligned than the driver's
   cl_mem_flags access = CL_MEM_READ_WRITE;
   uint64_t taken = 0;  // for WriteWatch
 

@@ -103,6 +103,9 @@ RawBuffer RawBuffer::adopt(const Device& device, ElementType type, cl_mem memory
   allocation.block = detail::MemoryHandle::retained(block ? block : memory);
   allocation.origin = block ? query(size_t{}, CL_MEM_OFFSET) : 0;
   allocation.adopted = true;
+  allocation.misaligned = reinterpret_cast<uintptr_t>(query(static_cast<void*>(nullptr), CL_MEM_HOST_PTR)) %
+                              device.info().buffer_alignment !=
+                          0;
   if (const auto limit = query(cl_mem_flags{}, CL_MEM_FLAGS) & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
     allocation.access = limit;
   return buffer;
