@@ -65,6 +65,13 @@ def sysroot(name: str, suite: str, architecture: str, *packages: str) -> pathlib
     return fetch(CACHE / name, ["sh", "tools/rigs/sysroot.sh", CACHE / name, suite, architecture, *packages])
 
 
+def conda(name: str, package: str) -> pathlib.Path:
+    folder = CACHE / name
+    if not folder.exists():
+        require("micromamba")
+    return fetch(folder, ["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", package])
+
+
 @dataclasses.dataclass
 class Machine:
     """How to run a program on one rig."""
@@ -125,10 +132,10 @@ def foreign_pocl(arch: str, *first_folders: pathlib.Path) -> Machine:
     return machine
 
 
-def build_stand_in(library: pathlib.Path, *flags: str, compiler: str = "cc") -> pathlib.Path:
+def build_stand_in(library: pathlib.Path, *flags: str, compiler: str = "cc",
+                   source: str = "tools/rigs/mali_stand_in.c") -> pathlib.Path:
     library.parent.mkdir(parents=True, exist_ok=True)
-    outcome = run([compiler, "-Wall", "-Wextra", "-shared", "-fPIC", *flags, "tools/rigs/mali_stand_in.c",
-                   "-o", library, "-ldl"])
+    outcome = run([compiler, "-Wall", "-Wextra", "-shared", "-fPIC", *flags, source, "-o", library, "-ldl"])
     if outcome.status != 0:
         raise RuntimeError(outcome.output)
     return library

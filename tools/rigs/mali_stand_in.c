@@ -13,10 +13,8 @@
 
 #include <dlfcn.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+
+#include "stand_in.h"
 
 #ifdef ONLY_OPENCL_1_1
 #define VERSION "OpenCL 1.1 stand-in"
@@ -30,16 +28,6 @@ static cl_platform_id platform;
 
 static void (*print_callback)(const char*, size_t, size_t, void*);
 static bool kernels_print;
-
-static cl_int answer(const void* data, size_t size, size_t room, void* value, size_t* size_out) {
-  if (value && room < size) return CL_INVALID_VALUE;
-  if (value) memcpy(value, data, size);
-  if (size_out) *size_out = size;
-  return CL_SUCCESS;
-}
-
-#define TEXT(text) answer(text, strlen(text) + 1, room, value, size)
-#define NUMBER(type, ...) answer((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), room, value, size)
 
 static cl_int platform_info(cl_platform_id id, cl_platform_info key, size_t room, void* value, size_t* size) {
   if (key == CL_PLATFORM_NAME) return TEXT("ARM Platform");
@@ -80,15 +68,6 @@ static cl_context create_context(const cl_context_properties* properties, cl_uin
       memcpy(&print_callback, &properties[1], sizeof print_callback);
   }
   return pocl.clCreateContext(NULL, count, devices, notify, data, status);
-}
-
-// The first line of the copy is a comment that holds the options.
-static void keep_source(const char* folder, const char* source, const char* options) {
-  char path[4096];
-  snprintf(path, sizeof path, "%s/XXXXXX.cl", folder);
-  const int file = mkstemps(path, strlen(".cl"));
-  dprintf(file, "//%s\n%s", options ? options : "", source);
-  close(file);
 }
 
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,

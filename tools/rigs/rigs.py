@@ -22,6 +22,7 @@ class Column:
     check: Callable[[pathlib.Path], Result]  # is given a sample's program
     arch: str = ""
     draft: bool = False  # its programs are never run, so they need no optimising
+    has_selftest: bool = False  # `check` is also given the clkit command
 
 
 def judge(outcome: Outcome) -> Result:
@@ -72,10 +73,7 @@ def foreign(arch: str) -> List[Column]:
 
 
 def intel() -> List[Column]:
-    root = host.CACHE / "intel"
-    if not root.exists():
-        host.require("micromamba")
-    host.fetch(root, ["micromamba", "create", "-y", "-p", root, "-c", "conda-forge", "intel-opencl-rt"])
+    root = host.conda("intel", "intel-opencl-rt")
     machine = Machine({"LD_LIBRARY_PATH": root / "lib", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors"})
     return [running("intel", machine, "Intel(R) OpenCL"),
             running("intel gpu", machine, "Intel(R) OpenCL", CLKIT_TARGET="gpu")]  # with its own sub-groups

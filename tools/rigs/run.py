@@ -12,12 +12,14 @@ import time
 from typing import Dict, List
 
 import host
+import nvidia
 import panfrost
 import rigs
 from rigs import Column, Result
 
-RIGS = {**rigs.RIGS, "panfrost": panfrost.columns}
+RIGS = {**rigs.RIGS, "panfrost": panfrost.columns, "nvidia": nvidia.columns}
 BOARDS = "boards"  # tests of their own, not a column
+SELFTEST = "selftest"  # a row for all the library's algorithms
 WORKERS = len(os.sched_getaffinity(0))
 
 Table = Dict[str, Dict[str, Result]]  # by column, then by sample
@@ -39,6 +41,7 @@ def parse_arguments() -> argparse.Namespace:
 
     listing = host.run(["sh", "shared/mk/list.sh", "projects"]).output
     samples = [pathlib.Path(line).name for line in listing.splitlines() if line.startswith("src/")]
+    samples.append(SELFTEST)
     for part in arguments.only:
         if not any(part in sample for sample in samples):
             sys.exit(f'error: no sample has "{part}" in its name')
@@ -59,7 +62,7 @@ def build(column: Column, *goal: str) -> host.Outcome:
 
 
 def check(column: Column, sample: str) -> Result:
-    folder = f"src/{sample}"
+    folder = "tools/clkit" if sample == SELFTEST else f"src/{sample}"
     library = build(column, "library")
     built = build(column, "-j1", "-C", folder) if library.status == 0 else library
     if built.status != 0:
@@ -80,6 +83,7 @@ def check(column: Column, sample: str) -> Result:
 def fill(column: Column, samples: List[str]) -> Dict[str, Result]:
     start = time.monotonic()
     build(column, "library")
+    samples = [sample for sample in samples if sample != SELFTEST or column.has_selftest]
     with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
         results = dict(zip(samples, pool.map(functools.partial(check, column), samples)))
     counts = collections.Counter(result.mark for result in results.values())
@@ -107,7 +111,8 @@ def print_details(table: Table) -> None:
 def print_table(table: Table, samples: List[str]) -> None:
     headings = [title.partition(" ") for title in table]
     rows = [["", *(heading[0] for heading in headings)], ["", *(heading[2] for heading in headings)]]
-    rows += [[sample, *(results[sample].mark for results in table.values())] for sample in samples]
+    rows += [[sample, *(results[sample].mark if sample in results else "" for results in table.values())]
+             for sample in samples if any(sample in results for results in table.values())]
     widths = [max(map(len, cells)) for cells in zip(*rows)]
     print()
     for row in rows:

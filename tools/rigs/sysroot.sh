@@ -16,7 +16,7 @@ root=$work/root
 mkdir -p "$root" "$work/lists/partial" "$work/cache/archives/partial"
 : >"$work/status"
 echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
-  "${DEBIAN_MIRROR:-http://deb.debian.org/debian} $suite main" >"$work/sources.list"
+  "${DEBIAN_MIRROR:-http://deb.debian.org/debian} $suite main non-free" >"$work/sources.list"
 
 private_apt() {
   apt-get -qq -o APT::Architecture="$architecture" -o APT::Architectures::="$architecture" \
