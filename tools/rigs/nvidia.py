@@ -17,6 +17,7 @@ import host
 from rigs import Column, Result
 
 GENERATIONS = {"maxwell": 52, "pascal": 61, "turing": 75, "ampere": 86, "hopper": 90}
+LOCAL_KIB = {86: 99, 90: 227}
 STAND_IN = host.ROOT / "obj/rigs/nvidia_stand_in.so"
 # What the runtime says of a program that does not build, or a launch that does not fit it.
 HOST_FAULT = re.compile(r"^.*cannot (run|compile|load the kernel) .*|^.*no tuning row.*", re.MULTILINE)
@@ -45,22 +46,25 @@ def judge_program(tools: Tools, sm: int, source: str) -> Result:
     if compiled.returncode != 0:
         return Result("FAIL", f"{name} does not compile:\n{compiled.stdout}{compiled.stderr}")
 
-    is_sm90a = sm == 90  # only for that does ptxas allow as much local memory as driver 580 does
+    is_sm90a = "//sm_90a " in compiled.stdout
     with tempfile.NamedTemporaryFile("w", suffix=".ptx") as file:
         file.write(for_sm90a(compiled.stdout) if is_sm90a else compiled.stdout)
         file.flush()
         architecture = "sm_90a" if is_sm90a else f"sm_{sm}"
         report = host.run([tools.assembler, "-v", f"-arch={architecture}", file.name, "-o", "/dev/null"])
-    if report.status != 0:
-        return Result("FAIL", f"{name} does not assemble:\n{report.output}")
 
     def most(pattern: str) -> int:
         return max(map(int, re.findall(pattern, report.output)), default=0)
 
     spilled, registers = most(r"(\d+) bytes spill stores"), most(r"(\d+) registers")
     memory = most(r"(\d+) bytes smem")
-    remark = f"{name} spills {spilled} bytes, with {registers} registers and {memory} bytes of local memory"
-    return Result("ok*", remark) if spilled else Result("ok")
+    # ptxas allows 48 KiB. A driver may allow all that the card has, and where it does not a call falls back.
+    errors = re.findall(r"^ptxas.* (?:error|fatal) .*", report.output, re.MULTILINE)
+    is_only_large = errors and all("too much shared data" in error for error in errors)
+    if report.status != 0 and not (is_only_large and memory <= LOCAL_KIB.get(sm, 48) << 10):
+        return Result("FAIL", f"{name} does not assemble:\n{report.output}")
+    remark = f"{name} takes {registers} registers and {memory} bytes of local memory, and spills {spilled}"
+    return Result("ok*", remark) if spilled or is_only_large else Result("ok")
 
 
 def check(tools: Tools, sm: int, program: pathlib.Path) -> Result:

@@ -10,7 +10,7 @@ import sys
 def main() -> int:
     source = sys.stdin.buffer.read()
     log, ptx = ctypes.c_char_p(), ctypes.c_char_p()
-    options = f"-cl-nv-arch sm_{sys.argv[2]} -cl-nv-cstd=CL1.2 -nv-m64".encode()
+    options = f"-cl-nv-arch sm_{sys.argv[2]} -cl-nv-cstd=CL3.0 -nv-m64".encode()
     status = ctypes.CDLL(sys.argv[1]).NvCliCompileProgram(
         (ctypes.c_char_p * 1)(source), 1, (ctypes.c_size_t * 1)(len(source)), options,
         ctypes.byref(log), ctypes.byref(ptx))
