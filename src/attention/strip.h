@@ -62,7 +62,7 @@ CLKIT_INLINE void shrink_rows(float results[RESULTS], float2 shrink) {
 }
 
 // Sums of 16 columns, rounded, are laid out just as the next product wants its left operand.
-CLKIT_INLINE void pack(uint4 weights[BLOCK / 16], const float scores[SCORES]) {
+CLKIT_INLINE void pack(uint4* weights, const float* scores) {
 #pragma unroll
   for (int i = 0; i < BLOCK / 16; ++i) {
     const float* s = scores + 8 * i;

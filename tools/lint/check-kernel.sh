@@ -12,7 +12,7 @@ printf '%s\n' "$examples" | while read -r defines; do
   esac
   set -f --
   for define in $defines; do set -- "$@" "-D$define"; done
-  clang -x cl -cl-std=CL1.2 -target $target -nogpulib -fsyntax-only -Wall -Wextra -Werror -Dasm=__asm__ \
+  clang -x cl -cl-std=CL1.2 -target $target -nogpulib -fsyntax-only -Wall -Wextra -Werror \
     -Xclang -cl-ext=+cl_khr_fp16,+cl_khr_int64_base_atomics -D__OPENCL_VERSION__=120 \
     -Ishared -include clkit/cl/prelude.h "$@" "$file" || exit
 done

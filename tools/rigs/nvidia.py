@@ -78,8 +78,9 @@ def check(tools: Tools, sm: int, program: pathlib.Path) -> Result:
         sources = sorted({file.read_text(errors="replace") for file in pathlib.Path(folder).glob("*.cl")})
     if outcome.status == 77:
         return Result("skip", outcome.output.splitlines()[-1])
-    if HOST_FAULT.search(outcome.output) or not sources:
-        return Result("FAIL", outcome.output)
+    fault = HOST_FAULT.search(outcome.output)
+    if fault or not sources:
+        return Result("FAIL", outcome.output[fault.start():][:2000] if fault else outcome.output)
     results = [judge_program(tools, sm, source) for source in sources]
     worst = max((result.mark for result in results), key=["ok", "ok*", "FAIL"].index)
     return Result(worst, "\n".join(sorted({result.details for result in results if result.mark == worst})))

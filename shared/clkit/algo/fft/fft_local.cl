@@ -54,7 +54,7 @@ CLKIT_INLINE void prefetch_lines(global const Pair* in, Pass pass) {
   const uint place = later % in_cache_line, end = min(place + LINES, in_cache_line) * LENGTH / in_cache_line;
   in += pass.in_offset + line_start(later - place, LENGTH, pass.in_stride);
   for (uint r = place * LENGTH / in_cache_line + get_local_id(0); r < end; r += ITEMS * LINES) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(in + (ulong)r * pass.in_stride));
+    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(in + (ulong)r * pass.in_stride));
   }
 #else
   (void)in, (void)pass;

@@ -39,7 +39,7 @@ CLKIT_INLINE void take_in(Held held, global const T* finished, uint n, uint step
 
 CLKIT_INLINE void offer_key(local uint* best, uint key) {
 #if CLKIT_NVIDIA_SM >= 80
-  asm volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(key));
+  __asm__ volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(key));
   if (get_local_id(0) % 32 != 0) return;
 #endif
   atomic_max(best, key);
