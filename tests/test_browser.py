@@ -64,10 +64,12 @@ def page(tmp_path_factory):
 
 def test_the_list_is_in_order_searchable_and_shows_a_fresh_copy(page):
     (page.server.sdk / "src/fresh").mkdir()
+    (page.server.sdk / "src/fresh/Makefile").write_text("KIND := library\ninclude ../../common.mk\n")
     page.open("#/")
     page.wait_for(".card").find_element("xpath", "//body").send_keys("/")
     names = [heading.text for heading in page.all(".card h3")]
     assert names.index("fresh") < names.index("template") < names.index("matrixMul")
+    assert page.texts("[aria-label=fresh] a") == ["Source"], "a library has nothing to run"
     page.driver.switch_to.active_element.send_keys("MATRI")
     page.wait_for(".found")
     assert page.texts(".card h3") == ["matrixMul"]
@@ -112,7 +114,8 @@ def test_a_paper_leads_to_its_kernels_and_the_guide_is_in_order(page):
     page.wait_for(".prose a", "blocked").click()
     line = int(page.wait_for(".marked").text)
     assert "void multiply_blocked" in (ROOT / "src/matrixMul/multiply.cl").read_text().splitlines()[line - 1]
-    assert page.wait_for(".code").get_property("scrollWidth") == page.wait_for(".code").get_property("clientWidth")
+    pane = page.wait_for(".code")
+    assert pane.get_property("scrollWidth") == pane.get_property("clientWidth")
 
     page.wait_for("#guide-link").click()
     page.wait_for(".turns", "Next: The execution")
@@ -231,7 +234,8 @@ def test_live_shows_frames_and_texts_and_sends_input(page):
     page.wait_for(".status", "58 frames/s")
 
     Actions(page.driver).drag_and_drop_by_offset(screen, screen.size["width"] // 4, 0).perform()
-    Actions(page.driver).scroll_from_origin(ScrollOrigin.from_element(screen), 0, -100).send_keys(" es").perform()
+    Actions(page.driver).scroll_from_origin(ScrollOrigin.from_element(screen), 0, -100).perform()
+    screen.send_keys(" es")
     page.wait_for(".sliders input").send_keys(webdriver.Keys.RIGHT)
     lines = [line.split()[1:] for line in page.wait_for(".console", "got set radius 5").text.splitlines()]
     moves = [[float(word) for word in line[1:]] for line in lines if line[:1] in (["drag"], ["zoom"])]
@@ -303,6 +307,8 @@ def test_the_static_site_has_no_dead_link_and_nothing_of_a_deleted_project(page,
     page.driver.get((tmp_path / "index.html").as_uri() + "#/read/docs/samples.md")
     assert "nbody" in page.wait_for(".prose").text and "nbody" not in page.texts(".prose td a")
     assert page.driver.execute_script("""
-        return Object.entries(staticSite.texts).filter(([path]) => path.endsWith(".md")).flatMap(([path, html]) =>
-          [...html.matchAll(/<a href="(.*?)"/g)].map((match) => resolve(match[1], path)?.path))
-          .filter((path) => path && !path.startsWith("src/") && !fileRoute(staticSite.catalogue, path))""") == []
+        return Object.entries(staticSite.texts).filter(([path]) => path.endsWith(".md"))
+          .flatMap(([path, html]) =>
+            [...html.matchAll(/<a href="(.*?)"/g)].map((match) => resolve(match[1], path)?.path))
+          .filter((path) => path && !path.startsWith("src/") && !fileRoute(staticSite.catalogue, path))
+        """) == []

@@ -61,8 +61,8 @@ def test_a_port_in_use_is_named(server):
 def test_everything_but_the_page_needs_the_token(server):
     assert server.send("GET", "/").status == server.send("GET", "/app.js").status == 200
     assert server.ask("catalogue").status == 200
-    for name in ["catalogue", "text", "documents", "picture", "jobs", "output", "results", "result", "archive",
-                 "live"]:
+    for name in ["catalogue", "text", "documents", "picture", "jobs", "output", "results", "result",
+                 "archive", "live"]:
         assert server.send("GET", f"/api/{name}").status == 401
         assert server.ask(name, token=server.token[:-1]).status == 401
     for method, name in [("POST", "start"), ("POST", "stop"), ("POST", "input"), ("PUT", "upload")]:

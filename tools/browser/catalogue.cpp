@@ -70,6 +70,15 @@ std::string kernel_excerpt(const Tree& sdk, const std::vector<std::string>& file
   return "";
 }
 
+// A Makefile that names another KIND makes a library or a Python module.
+bool makes_program(const std::string& makefile) {
+  for (const std::string& line : clkit::split(makefile, "\n")) {
+    const std::vector<std::string> words = clkit::split(line, " \t:?=");
+    if (words.size() > 1 && words[0] == "KIND") return words[1] == "program";
+  }
+  return !makefile.empty();
+}
+
 json describe_sample(const Tree& sdk, const std::string& name, const std::string& index) {
   const std::string folder = "src/" + name + "/";
   std::vector<std::string> files = sdk.files(folder);
@@ -94,6 +103,7 @@ json describe_sample(const Tree& sdk, const std::string& name, const std::string
           {"paper", heading.paper},
           {"readme", sdk.has(folder + "README.md")},
           {"picture", sdk.has(folder + "picture.png")},
+          {"program", makes_program(text_or_nothing(sdk, folder + "Makefile"))},
           {"live", clkit::contains(source, "clkit::Viewer")},
           {"excerpt", kernel_excerpt(sdk, files)},
           {"files", files},

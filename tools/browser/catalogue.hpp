@@ -8,7 +8,7 @@
 /// The documents, sources and pictures that the pages lead to.
 std::vector<std::string> shown_files(const Tree& sdk);
 
-/// {samples: [{name, summary, level, paper, readme, picture, live, excerpt, files}],
+/// {samples: [{name, summary, level, paper, readme, picture, program, live, excerpt, files}],
 ///  documents: [{path, title}], files}
 /// The documents are in reading order. A project that docs/samples.md does not list has level 0.
 nlohmann::json catalogue(const Tree& sdk);

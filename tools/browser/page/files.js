@@ -25,7 +25,7 @@ function fileRoute({ files }, path, place) {
   return files.some((candidate) => candidate.startsWith(folder)) ? route("source", folder.slice(0, -1)) : null;
 }
 
-/** Looks where a compiler would: beside `from`, at the top, and then anywhere in its project or the library. */
+/** Looks where a compiler would: beside `from`, at the top, and then in its project, the library, or another. */
 function findFile({ files }, name, from) {
   const exact = [resolve(name, from)?.path, name].find((path) => files.includes(path));
   const project = from.split("/").slice(0, 2).join("/") + "/", ending = "/" + name.replace(/^(\.*\/)+/, "");
@@ -33,7 +33,7 @@ function findFile({ files }, name, from) {
     const found = files.filter((path) => path.startsWith(folder) && path.endsWith(ending));
     return found.length === 1 ? found[0] : null;
   };
-  return exact || onlyIn(project) || onlyIn("shared/");
+  return exact || onlyIn(project) || onlyIn("shared/") || onlyIn("src/");
 }
 
 /** Makes a link of each "name.cl" or "name.cl:12" in the text below `parent`. */

@@ -3,10 +3,10 @@
 /* exported sampleHeading, sampleLinks, summaryOf */
 
 function sampleLinks(sample, current) {
-  const folder = "src/" + sample.name;
+  const folder = "src/" + sample.name, runs = api.canRun && sample.program;
   return [
-    api.canRun && link(route("run", folder), "Run", current === "run"),
-    api.canRun && sample.live && link(route("live", folder), "Live", current === "live"),
+    runs && link(route("run", folder), "Run", current === "run"),
+    runs && sample.live && link(route("live", folder), "Live", current === "live"),
     sample.files.length > 0 && link(route("source", sample.files[0]), "Source", current === "source"),
     sample.readme &&
       link(route("read", folder + "/README.md"), sample.paper ? "White paper" : "About", current === "read"),
@@ -36,7 +36,7 @@ function newProjectDialog(sample) {
     const job = await api.runJob(request);
     if (job.outcome !== "passed") throw new Error(/^error: (.*)/m.exec(job.output)?.[1] ?? job.output);
     dialog.close();
-    location.hash = route("run", "src/" + name.value.trim());
+    location.hash = route(sample.program ? "run" : "source", "src/" + name.value.trim());
   }
 
   const onsubmit = (event) => {

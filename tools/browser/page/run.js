@@ -17,7 +17,8 @@ function judge({ outcome, output }, isLive) {
   if (kind === "stopped") return [kind, outcome];
 
   const named = lines.filter((line) => CAUSE_LINE.test(line)), more = named.length - MOST_CAUSES;
-  const causes = named.length > 0 ? named.slice(0, MOST_CAUSES) : lines.slice(-MOST_CAUSES);
+  const otherwise = kind === "crashed" ? "A debug build checks more, and may name the cause." : lines[lines.length - 1];
+  const causes = named.length > 0 ? named.slice(0, MOST_CAUSES) : [otherwise];
   const isWrong = kind === "failed" && named.length > 0 && named.every((line) => WRONG_LINE.test(line));
   return [kind, isWrong ? "Wrong result" : outcome, more > 0 ? [...causes, `and ${more} more`] : causes];
 }
