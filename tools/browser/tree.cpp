@@ -66,7 +66,7 @@ std::string media_type(const std::string& path) {
 bool is_picture(const std::string& path) { return clkit::starts_with(media_type(path), "image/"); }
 
 bool is_source(const std::string& path) {
-  static const std::set<std::string> endings = {".cpp", ".hpp", ".c",  ".h",  ".cl", ".clh",
-                                                ".cu",  ".mk",  ".py", ".sh", ".awk"};
+  static const std::set<std::string> endings = {".cpp", ".hpp", ".c",  ".h",  ".cl",  ".clh",
+                                                ".cu",  ".mk",  ".py", ".sh", ".awk", ".cmake"};
   return endings.count(fs::path(path).extension()) > 0 || clkit::file_name_of(path) == "Makefile";
 }
