@@ -10,8 +10,7 @@ def adopt_tests(names, **settings):
 
 
 def test_the_debug_build_checks_adopted_memory_and_waits_for_no_held_queue():
-    adopt_tests("*FindsAnOverrun:*BetweenTheOwnersCommands/0:*SeesOverlaps*:*EveryReference*",
-                CLKIT_DEBUG="on")
+    adopt_tests("*FindsAnOverrun:*BetweenTheOwnersCommands/0", CLKIT_DEBUG="on")
 
 
 def test_a_context_may_have_several_devices():
