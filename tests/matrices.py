@@ -32,7 +32,8 @@ def hard_condition(dtype):
 def full_rank(random, m, n, dtype):
     """A batch of matrices, and their names."""
     k, extreme = min(m, n), 1e30 if dtype == "f4" else 1e280
-    kinds = {name: with_values(random, m, n, values) for name, values in spectra(k, hard_condition(dtype)).items()}
+    kinds = {name: with_values(random, m, n, values) for name,
+             values in spectra(k, hard_condition(dtype)).items()}
     tame = with_values(random, m, n, numpy.linspace(1, 2, k))
     kinds |= {"random": random.normal(size=(m, n)), "huge": tame * extreme, "tiny": tame / extreme,
               "identity": numpy.eye(m, n)}
@@ -43,7 +44,8 @@ def full_rank(random, m, n, dtype):
 
 def any_rank(random, m, n, dtype):
     a, names = full_rank(random, m, n, dtype)
-    kinds = {"half the rank": with_values(random, m, n, numpy.ones(min(m, n) // 2)), "zero": numpy.zeros((m, n)),
+    kinds = {"half the rank": with_values(random, m, n, numpy.ones(min(m, n) // 2)),
+             "zero": numpy.zeros((m, n)),
              "ones": numpy.ones((m, n)), "hilbert": scipy.linalg.hilbert(max(m, n))[:m, :n],
              "scaled rows": random.normal(size=(m, n)) * 10 ** random.uniform(-8, 8, (m, 1))}
     return numpy.concatenate([a, numpy.array(list(kinds.values()), dtype)]), names + list(kinds)
@@ -77,5 +79,6 @@ def assert_like_lapack(ours, lapacks, dtype, n, what):
     """Within 10 times LAPACK's error, which counts as at least one epsilon, and a few times n epsilon."""
     ours, lapacks = ours / numpy.finfo(dtype).eps, lapacks / numpy.finfo(dtype).eps
     # In a matrix of ones all rounding errors are alike, so they either add up or vanish, in LAPACK too.
-    assert what == "ones" or ours <= 10 * max(lapacks, 1), f"{what}, n = {n}: {ours:.3g} epsilon, and LAPACK {lapacks:.3g}"
+    assert what == "ones" or ours <= 10 * max(lapacks,
+                                              1), f"{what}, n = {n}: {ours:.3g} epsilon, and LAPACK {lapacks:.3g}"
     assert ours <= max(4 * n + 4, 2 * lapacks), f"{what}, n = {n}: {ours:.3g} epsilon"

@@ -72,7 +72,8 @@ TRIANGLE = np.triu(100 * normal(6, 6), 1) + np.eye(6, dtype="f4")
 
 @pytest.mark.parametrize("a", [normal(50, 50), normal(5, 7, 7), HILBERT, BADLY_SCALED,
                                np.eye(7, dtype="f4")[::-1], TRIANGLE, TRIANGLE.T],
-                         ids=["random", "batch", "hilbert", "badly scaled", "zero diagonal", "upper", "lower"])
+                         ids=["random", "batch", "hilbert", "badly scaled", "zero diagonal", "upper",
+                              "lower"])
 def test_inverse(tmp_path, a):
     result, expected = compute("matrixInverse", tmp_path, input=a), np.linalg.inv(a.astype("f8"))
     assert result.dtype == a.dtype
@@ -101,7 +102,8 @@ def test_least_squares(tmp_path, m, n, columns, dtype):
     np.testing.assert_allclose(x, np.linalg.pinv(a.astype("f8")) @ b, atol=100 * np.finfo(dtype).eps)
 
 
-@pytest.mark.parametrize("a, b, cause", [(np.ones((9, 2), "f4"), normal(9), "a.npy: least_squares: the matrix lacks"),
+@pytest.mark.parametrize("a, b, cause", [(np.ones((9, 2), "f4"), normal(9),
+                                          "a.npy: least_squares: the matrix lacks"),
                                          (normal(9, 2), normal(8), "a.npy is 9x2 and b.npy is 8"),
                                          (normal(2, 2), np.float32([1, np.nan]), "b.npy: row 1")])
 def test_least_squares_names_the_cause(tmp_path, a, b, cause):
@@ -118,7 +120,8 @@ def test_principal_components(tmp_path, m, n, dtype):
     np.testing.assert_allclose(axes, expected, atol=1000 * np.finfo(dtype).eps)
 
 
-@pytest.mark.parametrize("table, cause", [(np.ones((9, 3)), "no two rows differ"), (normal(9, 1), "at most 1"),
+@pytest.mark.parametrize("table, cause", [(np.ones((9, 3)), "no two rows differ"),
+                                          (normal(9, 1), "at most 1"),
                                           (np.array([[1, 2], [3, np.inf]]), "row 1, column 1")])
 def test_principal_components_names_the_cause(tmp_path, table, cause):
     assert cause in compute("principalComponents", tmp_path, input=table, status=2)

@@ -9,9 +9,11 @@ from matrices import (any_rank, assert_like_lapack, backward_error, distance, fu
                       size, skew, spectra, symmetric_with_values, wide, with_values)
 from views import Refused, check, driver, output, scattered
 
-# Each compiles a set of kernels, so the shape of other GPUs runs in one precision.
+# Each compiles a set of kernels, so the shape of other GPUs runs in one precision. For eigh and svd it is left
+# to the rigs, which run principalComponents in every shape.
 SETUPS = [("", "f4"), ("", "f8"), ("gpu", "f4")]
 every_setup = pytest.mark.parametrize("target, dtype", SETUPS)
+spectral_setups = pytest.mark.parametrize("target, dtype", SETUPS[:2])
 both_precisions = pytest.mark.parametrize("dtype", ["f4", "f8"])
 # Either side of a panel, a block and a band.
 SIZES = [1, 2, 7, 8, 9, 31, 32, 33, 64, 65, 129]
@@ -51,7 +53,16 @@ def test_lu(random, target, dtype):
             theirs = scipy.linalg.lu_factor(a[i])
             assert_like_lapack(lu_error(a[i], factors[i], pivots[i]), lu_error(a[i], *theirs), dtype, n, name)
             assert_like_lapack(backward_error(a[i], x[i], b[i]),
-                               backward_error(a[i], scipy.linalg.lu_solve(theirs, b[i]), b[i]), dtype, n, name)
+                               backward_error(a[i], scipy.linalg.lu_solve(theirs, b[i]),
+                                              b[i]), dtype, n, name)
+
+
+def test_lu_with_panels_that_local_memory_makes_narrow(random):
+    a = random.normal(size=(700, 700)).astype("f4")
+    factors, pivots = a.copy(), numpy.zeros(700, "u4")
+    driver("gpu")("lu", a, None, None, None, factors, pivots)
+    theirs = lu_error(a, *scipy.linalg.lu_factor(a))
+    assert_like_lapack(lu_error(a, factors, pivots), theirs, "f4", 700, "random")
 
 
 @both_precisions
@@ -59,7 +70,8 @@ def test_solve_is_as_accurate_as_lapack(random, dtype):
     n, small = 200, 5 if dtype == "f4" else 10
     wilkinson = numpy.eye(20) - numpy.tri(20, k=-1)
     wilkinson[:, -1] = 1
-    for a in [with_values(random, n, n, spectra(n, hard_condition(dtype))["graded"]), scipy.linalg.hilbert(small),
+    for a in [with_values(random, n, n, spectra(n, hard_condition(dtype))["graded"]),
+              scipy.linalg.hilbert(small),
               random.normal(size=(n, n)) * 10 ** random.uniform(-12, 12, (n, 1)), wilkinson,
               numpy.triu(100 * random.normal(size=(6, 6)), 1) + numpy.eye(6)]:
         a = a.astype(dtype)
@@ -114,7 +126,8 @@ def test_cholesky(random, target, dtype):
         assert not numpy.triu(lower, 1).any()
         for i, name in enumerate(kinds):
             theirs = scipy.linalg.cholesky(a[i], lower=True)
-            assert_like_lapack(*(distance(wide(f) @ wide(f).T, a[i]) for f in (lower[i], theirs)), dtype, n, name)
+            assert_like_lapack(*(distance(wide(f) @ wide(f).T, a[i]) for f in (lower[i], theirs)), dtype, n,
+                               name)
             solved = scipy.linalg.cho_solve((theirs, True), b[i])
             assert_like_lapack(*(backward_error(a[i], y, b[i]) for y in (x[i], solved)), dtype, n, name)
         assert logarithm[3] == pytest.approx(numpy.log(kinds["repeated"]).sum(), rel=1e-5, abs=1e-5)
@@ -123,14 +136,15 @@ def test_cholesky(random, target, dtype):
 
 @every_setup
 def test_qr(random, target, dtype):
-    for m, n in SHAPES + [(2100, 9)]:
+    for m, n in SHAPES + [(1100, 9)]:
         a, names = any_rank(random, m, n, dtype)
         q, r = empty(dtype, (len(a), m, min(m, n)), (len(a), min(m, n), n))
         driver(target)("qr", a, numpy.zeros(len(a), "u4"), None, None, q, r)
         assert not numpy.tril(r, -1).any()
         for i, name in enumerate(names):
             their_q, their_r = scipy.linalg.qr(a[i], mode="economic")
-            assert_like_lapack(distance(wide(q[i]) @ r[i], a[i]), distance(wide(their_q) @ their_r, a[i]), dtype,
+            assert_like_lapack(distance(wide(q[i]) @ r[i], a[i]), distance(wide(their_q) @ their_r, a[i]),
+                               dtype,
                                max(m, n), name)
             assert_like_lapack(skew(q[i]), skew(their_q), dtype, max(m, n), name)
             if name in ("random", "identity"):
@@ -142,7 +156,8 @@ def test_qr(random, target, dtype):
 def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
     a = numpy.array([with_values(random, m, n, spectra(min(m, n), condition)["graded"])
                      for condition in (10, hard_condition(dtype) / 10)], dtype)
-    expected = a.transpose(0, 2, 1) @ random.normal(size=(2, m, 4)) if m < n else random.normal(size=(2, n, 4))
+    expected = a.transpose(0, 2, 1) @ random.normal(size=(2, m, 4)) if m < n else random.normal(size=(2, n,
+                                                                                                      4))
     b = a.astype("f8") @ expected
     if m > n:  # a residual, for the tame one
         q, noise = numpy.linalg.qr(a[0].astype("f8"))[0], random.normal(size=(m, 4)) / m ** 0.5
@@ -153,12 +168,13 @@ def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
         driver()(call, a, None, b, x)
         for i in range(2):
             theirs = scipy.linalg.lstsq(a[i], b[i], cond=0, lapack_driver="gelsy")[0]
-            assert distance(x[i], expected[i]) <= 10 * max(distance(theirs, expected[i]), numpy.finfo(dtype).eps)
+            assert distance(x[i], expected[i]) <= 10 * max(distance(theirs, expected[i]),
+                                                           numpy.finfo(dtype).eps)
 
 
-@every_setup
+@spectral_setups
 def test_eigh(random, target, dtype):
-    for n in [1, 2, 3, 21, 32, 33] + ([] if target else [64, 65, 130]):
+    for n in 1, 2, 3, 21, 32, 33, 64, 65, 130:
         kinds = {name: symmetric_with_values(random, values * random.choice([-1, 1], n))
                  for name, values in spectra(n, hard_condition(dtype)).items()}
         wilkinson = numpy.diag(abs(numpy.arange(n) - n // 2)) + numpy.eye(n, k=1) + numpy.eye(n, k=-1)
@@ -178,16 +194,17 @@ def test_eigh(random, target, dtype):
             assert (alone == values).all()
 
 
-@every_setup
+@spectral_setups
 def test_svd(random, target, dtype):
-    for m, n in SHAPES[:-2] if target else SHAPES:
+    for m, n in SHAPES:
         (a, names), k = any_rank(random, m, n, dtype), min(m, n)
         u, s, alone, vt = empty(dtype, (len(a), m, k), (len(a), k), (len(a), k), (len(a), k, n))
         driver(target)("svd", a, u, s, vt)
         assert (numpy.diff(s) <= 0).all() and not numpy.signbit(s).any()
         for i, name in enumerate(names):
             results = (u[i], s[i], vt[i]), scipy.linalg.svd(a[i], full_matrices=False)
-            assert_like_lapack(*(distance(wide(x) * w @ y, a[i]) for x, w, y in results), dtype, max(m, n), name)
+            assert_like_lapack(*(distance(wide(x) * w @ y, a[i]) for x, w, y in results), dtype, max(m, n),
+                               name)
             assert_like_lapack(*(max(skew(x), skew(y.T)) for x, _, y in results), dtype, max(m, n), name)
         if k == 31:
             driver(target)("singular_values", a, alone)
@@ -196,7 +213,8 @@ def test_svd(random, target, dtype):
 
 def deficient(random, count, m, n):
     """Whole numbers, often zeros, with a column that is a combination of up to two others."""
-    a = random.integers(-9, 10, (count, m, n)) * (random.random((count, m, n)) < random.uniform(0.3, 1, (count, 1, 1)))
+    a = random.integers(-9, 10, (count, m, n)) * (random.random((count, m, n)) < random.uniform(0.3, 1,
+                                                                                                (count, 1, 1)))
     a[..., 0] = a[..., 1:3] @ numpy.array([3, -5])[:n - 1]
     a[::2, :, 0] = 7 * a[::2, :, 1]
     a[::2, :, 1] *= 3
@@ -242,7 +260,8 @@ def test_only_the_bad_matrix_is_spoiled_and_named(random, call, words, fault):
 def test_any_layout_and_empty_arrays(random):
     for batch, m, n in [((2, 3), 7, 5), ((2, 1), 4, 6), ((0,), 3, 3), ((2,), 0, 0), ((), 3, 0), ((), 0, 3)]:
         a, k = scattered(random, random.normal(size=(*batch, m, n)).astype("f4")), min(m, n)
-        u, s, vt, q, r = (output(random, (*batch, *shape), "f4") for shape in [(m, k), (k,), (k, n), (m, k), (k, n)])
+        u, s, vt, q, r = (output(random, (*batch, *shape), "f4") for shape in [(m, k), (k,), (k, n), (m, k),
+                                                                               (k, n)])
         driver()("svd", a, u, s, vt)
         numpy.testing.assert_allclose(u * s[..., None, :] @ vt, a, atol=1e-5)
         driver()("qr", a, None, None, None, q, r)

@@ -28,10 +28,6 @@ RawView with_batch(const RawView& matrices, const Shape& batch) {
   return matrices.with(Layout(batch_shape(batch, {rows_of(matrices), columns_of(matrices)}), strides));
 }
 
-RawView for_each_matrix(const RawBuffer& numbers, const Shape& batch) {
-  return {numbers, Layout(batch_shape(batch, {1, 1}))};
-}
-
 RawView as_matrices(Staging& staging, const RawView& view, RawBuffer (Staging::*otherwise)(const RawView&)) {
   const auto own = view.shape().end() - 2;
   const Shape shape{element_count({view.shape().begin(), own}), own[0], own[1]};
@@ -46,7 +42,7 @@ RawView diagonal_of(const RawView& matrices) {
 
 void write_identity(const Queue& queue, const RawView& matrices) {
   queue.fill(Buffer<uint32_t>(matrices.buffer), 0);
-  map(queue, {"1", {}}, diagonal_of(matrices));
+  map(queue, {"value", {{"value", 1}}}, diagonal_of(matrices));
 }
 
 Event multiply_add(const Queue& queue, double alpha, const RawView& a, const RawView& b, double beta,
@@ -149,7 +145,8 @@ void RightSides::write_b(const Queue& queue, const RawView& work) const {
 Event RightSides::store(const Queue& queue, const RawView& work, const Buffer<uint32_t>& status) const {
   const RawView x = spread(work, x_.shape()[batch_.size()]);
   if (status.empty()) return copy(queue, x, x_);
-  return map(queue, {"failed ? NAN : x", {{"failed", for_each_matrix(status, batch_)}, {"x", x}}}, x_);
+  return map(queue, {"failed ? NAN : x", {{"failed", view(status, batch_shape(batch_, {1, 1}))}, {"x", x}}},
+             x_);
 }
 
 const TunedProgram& program_for(const Queue& queue, const MatrixTable& table, const RawView& matrices) {

@@ -33,8 +33,6 @@ RawBuffer allocate(const Queue& queue, Workspace* memory, ElementType type, size
 RawView new_matrices(const Queue& queue, Workspace* memory, ElementType type, const Shape& shape);
 /// With the batch's own axes in place of the first.
 RawView with_batch(const RawView& matrices, const Shape& batch);
-/// A number for each matrix, which broadcasts over its elements.
-RawView for_each_matrix(const RawBuffer& numbers, const Shape& batch);
 
 /// The view with its batch as one axis. If it cannot be that where it lies, `otherwise` gives a stand-in.
 RawView as_matrices(Staging& staging, const RawView& view, RawBuffer (Staging::*otherwise)(const RawView&));
@@ -108,8 +106,8 @@ class RightSides {
 const TunedProgram* small_program(const Queue& queue, const RawView& a);
 /// The kernels of judge.cl, for matrices of this size.
 const TunedProgram& judge_program(const Queue& queue, const RawView& matrices);
-/// For each column: the sum of its magnitudes, or the largest of those in the upper triangle.
-enum class Measure : uint32_t { sum, largest_of_upper };
+/// For each column: the sum of its magnitudes, the largest, or the largest in the upper triangle.
+enum class Measure : uint32_t { sum, largest, largest_of_upper };
 void measure_columns(const Queue& queue, const RawView& matrices, Measure measure, const RawBuffer& out);
 /// For the factors of a by LU or, without pivots, by Cholesky. `largest` is their Measure::largest_of_upper.
 void judge_factors(const Queue& queue, const RawView& a, const RawView& factors,

@@ -4,7 +4,7 @@
 // Example defines: T=float GROUP=256 HALF=32
 // Example defines: T=double GROUP=1 HALF=32
 
-#include <clkit/algo/linear/common.h>
+#include <clkit/algo/linear/columns.h>
 
 #define TEAM (GROUP < HALF ? GROUP : HALF)
 #define FOR_LINES(i, end) for (Index i = clkit_local_id() / TEAM; i < (end); i += GROUP / TEAM)
@@ -104,18 +104,4 @@ kernel CLKIT_GROUP(GROUP, 1) void find_rotations(global T* squares, uint side, u
   FOR_LINES(i, width) FOR_TEAM(j, 0, width, TEAM) squares[i * width + j] = turned[(i + shift) % width][j];
   largest = clkit_group_max(largest, scratch);
   if (clkit_local_id() == 0) atomic_max(worst, as_uint((float)largest));
-}
-
-// A group moves a column to the place of its key, from the largest down. Those past `kept` are dropped.
-kernel CLKIT_GROUP(GROUP, 1) void put_in_order(global const T* from, Steps of_from, uint rows, uint columns,
-                                               global const T* keys, global T* to, Steps of_to, uint kept) {
-  CLKIT_GROUP_SCRATCH(scratch);
-  const size_t matrix = get_group_id(0) / columns, own = get_group_id(0) % columns;
-  keys += matrix * columns;
-  uint place = 0;
-  FOR_OWN(j, 0, columns) place += keys[j] > keys[own] || (keys[j] == keys[own] && j < own);
-  place = clkit_group_sum(place, scratch);
-  FOR_OWN(i, 0, place < kept ? rows : 0) {
-    to[place_of(of_to, matrix, i, place)] = from[place_of(of_from, matrix, i, own)];
-  }
 }

@@ -4,12 +4,9 @@
 
 #include <clkit/algo/linear/jacobi.hpp>
 
-#include <clkit/algo/reduce/reduce.hpp>
-
 #include <cmath>
 
 namespace clkit::detail {
-namespace {
 
 const TunedProgram& jacobi_program(const Queue& queue, const RawView& a) {
   const MatrixTable::File file{"jacobi.cl", nullptr};
@@ -22,6 +19,8 @@ const TunedProgram& jacobi_program(const Queue& queue, const RawView& a) {
                                   {"portable", file, "GROUP=64 HALF=16"}}};
   return program_for(queue, table, a);
 }
+
+namespace {
 
 /// The blocks of all the matrices, in one line, with a block of zeros at each end.
 class Line {
@@ -90,21 +89,20 @@ void orthogonalize(const Queue& queue, const RawView& from, const RawView& to) {
   }
 
   const RawView columns = line.matrices();
-  put_in_order(queue, columns, column_products(queue, workspace, columns, columns), to);
+  put_in_order(queue, columns, column_products(queue, workspace, columns, columns), Order::largest_first, to);
 }
 
 RawView column_products(const Queue& queue, Workspace& workspace, const RawView& x, const RawView& y) {
-  const RawView sums(workspace.take(x.type(), count_of(x) * columns_of(x)),
-                     Layout({count_of(x), columns_of(x)}));
-  dot(queue, x.transposed(), y.transposed(), sums);
-  return sums.reshaped({count_of(x), 1, columns_of(x)});
+  const RawBuffer sums = workspace.take(x.type(), count_of(x) * columns_of(x));
+  for_each_column(queue, "column_products", x, y.buffer.whole(), MatrixSteps(y), sums);
+  return {sums, Layout({count_of(x), 1, columns_of(x)})};
 }
 
-void put_in_order(const Queue& queue, const RawView& from, const RawView& keys, const RawView& to) {
-  const TunedProgram& tuned = jacobi_program(queue, to);
-  queue.run(tuned.kernel("put_in_order"), in_groups(tuned, count_of(from) * columns_of(from)),
-            from.buffer.whole(), MatrixSteps(from), rows_of(from), columns_of(from), keys.buffer,
-            to.buffer.whole(), MatrixSteps(to), columns_of(to));
+void put_in_order(const Queue& queue, const RawView& from, const RawView& keys, Order order,
+                  const RawView& to, const Buffer<int32_t>& exponents) {
+  for_each_column(queue, "put_in_order", from, keys.buffer.whole(), MatrixSteps(keys),
+                  static_cast<uint32_t>(order), exponents, to.buffer.whole(), MatrixSteps(to),
+                  columns_of(to));
 }
 
 }  // namespace clkit::detail

@@ -31,16 +31,19 @@ CLKIT_INLINE T noise(uint i, uint j) {
   return (int)((bits ^ bits >> 13) * 0x27d4eb2f) * 0x1p-31f;
 }
 
+// As in common.hpp.
+enum { SUM, LARGEST, LARGEST_OF_UPPER };
+
 // A team takes a column. Its largest is NaN or infinite if one of its elements is.
 kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a, uint rows, uint columns,
-                                                  uint groups_each, uint is_largest, global T* out) {
+                                                  uint groups_each, uint measure, global T* out) {
   CLKIT_GROUP_SCRATCH(scratch);
   const size_t matrix = get_group_id(0) / groups_each;
   for (uint left = get_group_id(0) % groups_each * TEAMS; left < columns; left += groups_each * TEAMS) {
     IN_ANY_ORDER
-    const uint j = left + clkit_local_id() / TEAM, end = j >= columns ? 0
-                                                         : is_largest ? min(j + 1, rows)
-                                                                      : rows;
+    const uint j = left + clkit_local_id() / TEAM, end = j >= columns                  ? 0
+                                                         : measure == LARGEST_OF_UPPER ? min(j + 1, rows)
+                                                                                       : rows;
     global const T* column = a + place_of(of_a, matrix, 0, min(j, columns - 1));
     T sum = 0;
     uint key = 0;
@@ -51,7 +54,7 @@ kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a,
     sum = clkit_team_sum(sum, TEAM, scratch);
     key = clkit_team_max(key, TEAM, scratch);
     if (j < columns && clkit_local_id() % TEAM == 0)
-      out[matrix * columns + j] = is_largest ? magnitude_of(key) : sum;
+      out[matrix * columns + j] = measure == SUM ? sum : magnitude_of(key);
   }
 }
 

@@ -21,7 +21,7 @@ RawView padded(const Queue& queue, Workspace& workspace, ElementType type, const
   // The matrices lie one below the other, so that all their runs are the same step apart.
   RawView all = new_matrices(queue, &workspace, type, {1, count * rows, columns});
   all.layout = Layout({count, rows, columns}, {rows, 1, all.layout.strides[2]});
-  if (rows > shape[1]) map(queue, {"0", {}}, all.sliced(1, shape[1], rows));
+  if (rows > shape[1]) map(queue, {"value", {{"value", 0}}}, all.sliced(1, shape[1], rows));
   return all;
 }
 

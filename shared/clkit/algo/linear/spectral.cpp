@@ -4,7 +4,6 @@
 
 #include <clkit/algo/linear/jacobi.hpp>
 
-#include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/base/text.hpp>
 
 namespace clkit {
@@ -15,32 +14,32 @@ using Output = std::optional<RawView>;
 
 constexpr int passes = 2;
 
-/// Scales each matrix by a power of two, so that its largest element is from 1 to 2. Returns the exponents
-/// that undo it. Waits, and throws for a matrix that is not finite.
-RawView normalize(const Checks& checks, const Queue& queue, Workspace& workspace, const RawView& a) {
-  const Buffer<int32_t> exponents = workspace.take<int32_t>(count_of(a));
-  const Expression each("!isfinite(a) ? INT_MAX : a == 0 ? -2000 : ilogb(a)", {{"a", a}});
-  reduce(queue, each, RawView(exponents), Operator::max());
+/// Scales each matrix to about 1, and returns the exponents that undo it. Waits, and throws for a matrix that
+/// is not finite.
+Buffer<int32_t> normalize(const Checks& checks, const Queue& queue, Workspace& workspace, const RawView& a,
+                          bool is_symmetric) {
+  Buffer<int32_t> exponents = workspace.take<int32_t>(count_of(a));
+  const RawBuffer largest = workspace.take(a.type(), count_of(a) * columns_of(a));
+  measure_columns(queue, a, is_symmetric ? Measure::largest_of_upper : Measure::largest, largest);
+  for_each_column(queue, "scale_matrix", a, uint32_t{is_symmetric}, largest, exponents);
   const std::vector<int32_t> found = queue.download(exponents);
   const size_t matrix = std::find(found.begin(), found.end(), INT32_MAX) - found.begin();
   if (matrix < found.size()) {
     throw SingularMatrix(
         matrix, 0, concat(checks.algorithm(), ": ", name_of_matrix(matrix, found.size()), " is not finite."));
   }
-  RawView spread = for_each_matrix(exponents, {found.size()});
-  map(queue, {"ldexp(x, sense * exponent)", {{"x", a}, {"sense", -1}, {"exponent", spread}}}, a);
-  return spread;
+  return exponents;
 }
 
-/// Makes columns that are nearly orthogonal orthonormal, by a step of Newton's method.
-void polish(const Queue& queue, const RawView& v, const RawView& spare) {
+/// Makes the nearly orthogonal columns of `from` orthonormal in `to`, by a step of Newton's method.
+void polish(const Queue& queue, const RawView& from, const RawView& to) {
   Workspace workspace(queue);
-  const RawView unit = new_matrices(queue, &workspace, v.type(), v.shape());
-  map(queue, {"x / sqrt(square)", {{"x", v}, {"square", column_products(queue, workspace, v, v)}}}, unit);
-  write_identity(queue, spare);
-  multiply_add(queue, -0.5, unit.transposed(), unit, 0.5, spare);
-  copy(queue, unit, v);
-  multiply_add(queue, 1, unit, spare, 1, v);
+  const RawView error = new_matrices(queue, &workspace, to.type(), to.shape());
+  for_each_column(queue, "scale_to_length_1", from);
+  write_identity(queue, error);
+  multiply_add(queue, -0.5, from.transposed(), from, 0.5, error);
+  copy(queue, from, to);
+  multiply_add(queue, 1, from, error, 1, to);
 }
 
 /// Puts the results in the order of their keys, where the caller wants them.
@@ -49,15 +48,14 @@ struct Results {
   Staging& staging;
   RawView keys;
 
-  void write(const RawView& from, const Output& to) const {
-    if (to) put_in_order(queue, from, keys, as_matrices(staging, *to, &Staging::output));
+  void write(const RawView& from, Order order, const Output& to,
+             const Buffer<int32_t>& exponents = {}) const {
+    if (to) put_in_order(queue, from, keys, order, as_matrices(staging, *to, &Staging::output), exponents);
   }
 
-  void write_values(const RawView& from, const RawView& exponents, const RawView& to) const {
-    const RawView scaled = new_matrices(queue, &staging, from.type(), from.shape());
-    map(queue, {"ldexp(x, sense * exponent)", {{"x", from}, {"sense", 1}, {"exponent", exponents}}}, scaled);
-    write(scaled,
-          to.reshaped(batch_shape({to.shape().begin(), to.shape().end() - 1}, {1, columns_of(from)})));
+  void write_keys(Order order, const RawView& to, const Buffer<int32_t>& exponents) const {
+    const Shape batch(to.shape().begin(), to.shape().end() - 1);
+    write(keys, order, to.reshaped(batch_shape(batch, {1, columns_of(keys)})), exponents);
   }
 };
 
@@ -72,36 +70,26 @@ Event symmetric_eigenproblem(const Queue& queue, const RawView& a, RawView value
   Staging staging(queue);
   const auto fresh = [&] { return new_matrices(queue, &staging, a.type(), {element_count(batch), n, n}); };
   const RawView s = fresh(), v = fresh(), product = fresh();
-  map(queue, {"i / n % n >= i % n ? a : mirrored", {{"n", n}, {"a", a}, {"mirrored", a.transposed()}}},
-      with_batch(s, batch));
-  const RawView exponents = normalize(checks, queue, staging, s);
+  copy(queue, a.transposed(), with_batch(s, batch));
+  const Buffer<int32_t> exponents = normalize(checks, queue, staging, s, true);
 
-  // Shifted past its least eigenvalue, s has its eigenvectors as singular vectors. The eighth root of the sum
-  // of the squares of s^4 is little more than that takes.
-  const RawBuffer shifts = staging.take(a.type(), count_of(s));
+  // Shifted past its least eigenvalue, s has its eigenvectors as singular vectors. s^4 says how far that is.
   multiply_add(queue, 1, s, s, 0, v);
   multiply_add(queue, 1, v, v, 0, product);
-  dot(queue, product, product, shifts);
-  map(queue, {"1.0625f * sqrt(sqrt(sqrt(fmax(x, 1))))", {{"x", shifts}}}, shifts);
+  const RawView squares = column_products(queue, staging, product, product);
 
   copy(queue, s, product);
   write_identity(queue, v);
   for (int pass = 0; pass < passes; ++pass) {
-    map(queue,
-        {"sv + shift * v", {{"sv", product}, {"shift", for_each_matrix(shifts, {count_of(s)})}, {"v", v}}},
-        v);
-    orthogonalize(queue, v, v);
-    polish(queue, v, product);
+    for_each_column(queue, "add_shift", v, product.buffer, squares.buffer);
+    orthogonalize(queue, v, product);
+    polish(queue, product, v);
     multiply_add(queue, 1, s, v, 0, product);
   }
 
-  const RawView quotients = column_products(queue, staging, v, product);
-  const RawView keys = column_products(queue, staging, v, v);
-  map(queue, {"x / y", {{"x", quotients}, {"y", keys}}}, quotients);
-  scale_and_add(queue, -1, quotients, 0, keys);
-  const Results results{queue, staging, keys};
-  results.write_values(quotients, exponents, values);
-  results.write(v, vectors);
+  const Results results{queue, staging, column_products(queue, staging, v, product)};
+  results.write_keys(Order::ascending, values, exponents);
+  results.write(v, Order::ascending, vectors);
   return staging.finish(queue.marker());
 }
 
@@ -121,7 +109,7 @@ Event singular_values(const Queue& queue, const RawView& a, Output u, RawView va
   const auto fresh = [&](size_t rows) { return new_matrices(queue, &staging, a.type(), {count, rows, k}); };
   const RawView tall = fresh(std::max(m, n));
   copy(queue, m < n ? a.transposed() : a, with_batch(tall, batch));
-  const RawView exponents = normalize(checks, queue, staging, tall);
+  const Buffer<int32_t> exponents = normalize(checks, queue, staging, tall, false);
 
   // For any orthogonal v with tall * v = Q * R, the left singular vectors of v * R' are tall's right ones.
   // Once v is those, R is diagonal. The first v only sorts the columns, which saves sweeps.
@@ -130,8 +118,8 @@ Event singular_values(const Queue& queue, const RawView& a, Output u, RawView va
   const Reflections qr = Reflections::of(queue, &staging, fresh(rows_of(tall)));
   const RawView squares = column_products(queue, staging, tall, tall);
   write_identity(queue, next);
-  put_in_order(queue, next, squares, v);
-  put_in_order(queue, tall, squares, qr.vectors);
+  put_in_order(queue, next, squares, Order::largest_first, v);
+  put_in_order(queue, tall, squares, Order::largest_first, qr.vectors);
   qr.factor(queue, false);
   for (int pass = 0; pass < passes; ++pass) {
     multiply_add(queue, 1, v, qr.r.transposed(), 0, next);
@@ -143,19 +131,11 @@ Event singular_values(const Queue& queue, const RawView& a, Output u, RawView va
     qr.factor(queue, u.has_value());
   }
 
-  const RawView diagonal = diagonal_of(qr.r), keys(staging.take(a.type(), count * k), Layout({count, 1, k}));
-  const auto take_sign = [&](const RawView& from, const RawView& to) {
-    map(queue, {"signbit(sign) ? -x : x", {{"sign", diagonal}, {"x", from}}}, to);
-  };
-  take_sign(diagonal, keys);
-  const Results results{queue, staging, keys};
-  results.write_values(keys, exponents, values);
-  if (u) {
-    take_sign(v, v);
-    qr.write_q(queue, tall);
-  }
-  results.write(tall, u);
-  results.write(v, v_out);
+  if (u) qr.write_q(queue, tall);
+  const Results results{queue, staging, diagonal_of(qr.r)};
+  results.write_keys(Order::largest_first_with_signs, values, exponents);
+  results.write(tall, Order::largest_first, u);
+  results.write(v, Order::largest_first_with_signs, v_out);
   return staging.finish(queue.marker());
 }
 
