@@ -32,8 +32,8 @@ def hard_condition(dtype):
 def full_rank(random, m, n, dtype):
     """A batch of matrices, and their names."""
     k, extreme = min(m, n), 1e30 if dtype == "f4" else 1e280
-    kinds = {name: with_values(random, m, n, values) for name,
-             values in spectra(k, hard_condition(dtype)).items()}
+    kinds = {name: with_values(random, m, n, values)
+             for name, values in spectra(k, hard_condition(dtype)).items()}
     tame = with_values(random, m, n, numpy.linspace(1, 2, k))
     kinds |= {"random": random.normal(size=(m, n)), "huge": tame * extreme, "tiny": tame / extreme,
               "identity": numpy.eye(m, n)}
@@ -78,7 +78,7 @@ def backward_error(a, x, b):
 def assert_like_lapack(ours, lapacks, dtype, n, what):
     """Within 10 times LAPACK's error, which counts as at least one epsilon, and a few times n epsilon."""
     ours, lapacks = ours / numpy.finfo(dtype).eps, lapacks / numpy.finfo(dtype).eps
+    seen = f"{what}, n = {n}: {ours:.3g} epsilon, and LAPACK {lapacks:.3g}"
     # In a matrix of ones all rounding errors are alike, so they either add up or vanish, in LAPACK too.
-    assert what == "ones" or ours <= 10 * max(lapacks,
-                                              1), f"{what}, n = {n}: {ours:.3g} epsilon, and LAPACK {lapacks:.3g}"
-    assert ours <= max(4 * n + 4, 2 * lapacks), f"{what}, n = {n}: {ours:.3g} epsilon"
+    assert what == "ones" or ours <= 10 * max(lapacks, 1), seen
+    assert ours <= max(4 * n + 4, 2 * lapacks), seen

@@ -6,11 +6,11 @@ import pytest
 scipy = pytest.importorskip("scipy")
 
 from matrices import (any_rank, assert_like_lapack, backward_error, distance, full_rank, hard_condition,
-                      size, skew, spectra, symmetric_with_values, wide, with_values)
+                      skew, spectra, symmetric_with_values, wide, with_values)
 from views import Refused, check, driver, output, scattered
 
-# Each compiles a set of kernels, so the shape of other GPUs runs in one precision. For eigh and svd it is left
-# to the rigs, which run principalComponents in every shape.
+# Each compiles a set of kernels, so the shape of other GPUs runs in one precision. For eigh and svd it is
+# left to the rigs, which run principalComponents in every shape.
 SETUPS = [("", "f4"), ("", "f8"), ("gpu", "f4")]
 every_setup = pytest.mark.parametrize("target, dtype", SETUPS)
 spectral_setups = pytest.mark.parametrize("target, dtype", SETUPS[:2])
@@ -52,9 +52,8 @@ def test_lu(random, target, dtype):
         for i, name in enumerate(names):
             theirs = scipy.linalg.lu_factor(a[i])
             assert_like_lapack(lu_error(a[i], factors[i], pivots[i]), lu_error(a[i], *theirs), dtype, n, name)
-            assert_like_lapack(backward_error(a[i], x[i], b[i]),
-                               backward_error(a[i], scipy.linalg.lu_solve(theirs, b[i]),
-                                              b[i]), dtype, n, name)
+            solved = scipy.linalg.lu_solve(theirs, b[i])
+            assert_like_lapack(*(backward_error(a[i], y, b[i]) for y in (x[i], solved)), dtype, n, name)
 
 
 def test_lu_with_panels_that_local_memory_makes_narrow(random):
@@ -144,8 +143,7 @@ def test_qr(random, target, dtype):
         for i, name in enumerate(names):
             their_q, their_r = scipy.linalg.qr(a[i], mode="economic")
             assert_like_lapack(distance(wide(q[i]) @ r[i], a[i]), distance(wide(their_q) @ their_r, a[i]),
-                               dtype,
-                               max(m, n), name)
+                               dtype, max(m, n), name)
             assert_like_lapack(skew(q[i]), skew(their_q), dtype, max(m, n), name)
             if name in ("random", "identity"):
                 numpy.testing.assert_allclose(r[i], their_r, atol=1e-3)
@@ -156,8 +154,9 @@ def test_qr(random, target, dtype):
 def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
     a = numpy.array([with_values(random, m, n, spectra(min(m, n), condition)["graded"])
                      for condition in (10, hard_condition(dtype) / 10)], dtype)
-    expected = a.transpose(0, 2, 1) @ random.normal(size=(2, m, 4)) if m < n else random.normal(size=(2, n,
-                                                                                                      4))
+    expected = random.normal(size=(2, min(m, n), 4))
+    if m < n:  # the shortest solution is a combination of the rows
+        expected = a.transpose(0, 2, 1) @ expected
     b = a.astype("f8") @ expected
     if m > n:  # a residual, for the tame one
         q, noise = numpy.linalg.qr(a[0].astype("f8"))[0], random.normal(size=(m, 4)) / m ** 0.5
@@ -213,20 +212,19 @@ def test_svd(random, target, dtype):
 
 def deficient(random, count, m, n):
     """Whole numbers, often zeros, with a column that is a combination of up to two others."""
-    a = random.integers(-9, 10, (count, m, n)) * (random.random((count, m, n)) < random.uniform(0.3, 1,
-                                                                                                (count, 1, 1)))
+    density = random.uniform(0.3, 1, (count, 1, 1))
+    a = random.integers(-9, 10, (count, m, n)) * (random.random((count, m, n)) < density)
     a[..., 0] = a[..., 1:3] @ numpy.array([3, -5])[:n - 1]
     a[::2, :, 0] = 7 * a[::2, :, 1]
     a[::2, :, 1] *= 3
-    return random.permuted(numpy.broadcast_to(numpy.arange(n), (count, n)), axis=1), a
+    return numpy.take_along_axis(a, random.random((count, 1, n)).argsort(), 2)
 
 
 @every_setup
 def test_every_exactly_singular_matrix_is_reported(random, target, dtype):
     for n in 2, 3, 4, 10, 40:
         count = (400 if target else 4000) // n
-        order, a = deficient(random, count, n + 2, n)
-        a = numpy.take_along_axis(a, order[:, None], 2).astype(dtype, order="C")
+        a = deficient(random, count, n + 2, n).astype(dtype, order="C")
         square = a[:, :n].copy()
         for call, matrices in [("lu", square), ("lu", square.transpose(0, 2, 1)), ("qr", a),
                                ("cholesky", a.transpose(0, 2, 1) @ a)]:
@@ -260,8 +258,8 @@ def test_only_the_bad_matrix_is_spoiled_and_named(random, call, words, fault):
 def test_any_layout_and_empty_arrays(random):
     for batch, m, n in [((2, 3), 7, 5), ((2, 1), 4, 6), ((0,), 3, 3), ((2,), 0, 0), ((), 3, 0), ((), 0, 3)]:
         a, k = scattered(random, random.normal(size=(*batch, m, n)).astype("f4")), min(m, n)
-        u, s, vt, q, r = (output(random, (*batch, *shape), "f4") for shape in [(m, k), (k,), (k, n), (m, k),
-                                                                               (k, n)])
+        u, s, vt, q, r = (output(random, (*batch, *shape), "f4")
+                          for shape in [(m, k), (k,), (k, n), (m, k), (k, n)])
         driver()("svd", a, u, s, vt)
         numpy.testing.assert_allclose(u * s[..., None, :] @ vt, a, atol=1e-5)
         driver()("qr", a, None, None, None, q, r)
