@@ -24,6 +24,8 @@ peer.highway := hwy/contrib/sort/vqsort.h -lhwy_contrib -lhwy
 peer.meshoptimizer := meshoptimizer.h -lmeshoptimizer
 peer.openmp := omp.h -fopenmp
 
+# The peers get the API that clkit uses.
+CPPFLAGS += -DCL_TARGET_OPENCL_VERSION=120
 CPPFLAGS += -I.. -isystem $(CUDA_HOME)/include
 hash := \#
 installed = $(shell printf '$(hash)if __has_include(<%s>)\nyes\n$(hash)endif\n' $(firstword $(peer.$1)) | \

@@ -192,3 +192,17 @@ def test_another_blas_does_not_stand_for_openblas(machine, tmp_path):
     run("env", f"PATH={machine.folder}", "sh", "tools/setup/setup.sh", "bin/linux/release", "", "bench",
         cwd=machine.root, env={"CXX": "compiler", "MAKE": "make CXX=g++"})
     assert "libopenblas-dev" in machine.installed()
+
+
+def test_the_packages_for_opengl_come_once_an_old_project_needs_them(machine):
+    machine.needs("legacy,opengl glew command glew")
+    machine.make("setup")
+    assert machine.installed() == []
+    project = machine.root / "src/oclSimpleGL"
+    project.mkdir()
+    (project / "Makefile").write_text("USEGLLIB := 1\ninclude ../../common/common_opencl.mk\n")
+    try:
+        machine.make("setup")
+    finally:
+        shutil.rmtree(project)
+    assert machine.installed() == ["glew"]
