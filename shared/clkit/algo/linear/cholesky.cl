@@ -1,6 +1,6 @@
 // Cholesky's method for a diagonal block of up to BLOCK rows: its upper triangle becomes R, where a = R' * R.
 // A pivot that is not positive leaves 0 or NaN on the diagonal.
-//
+// Interface: 1
 // Example defines: T=float GROUP=256 BLOCK=64
 // Example defines: T=double GROUP=1 BLOCK=32
 

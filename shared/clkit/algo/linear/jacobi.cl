@@ -1,6 +1,6 @@
 // Jacobi's rotations for a pair of blocks of columns, each up to HALF wide, from the products of those
 // columns.
-//
+// Interface: 1
 // Example defines: T=float GROUP=256 HALF=32
 // Example defines: T=double GROUP=1 HALF=32
 

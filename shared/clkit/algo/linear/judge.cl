@@ -2,7 +2,7 @@
 //
 // Rounding seldom leaves a pivot of exactly 0. So a small one only makes its matrix a suspect, and one group
 // then tries the factors on a vector.
-//
+// Interface: 1
 // Example defines: T=float GROUP=256 TEAM=32 HELD=32
 // Example defines: T=double GROUP=1 TEAM=1 HELD=0
 

@@ -1,6 +1,6 @@
 // LU with partial pivoting, of the band of columns [left, right). pivots[s] is the row that step s swaps
 // with.
-//
+// Interface: 1
 // Example defines: T=float GROUP=512 WIDTH=8 HELD=32768 SPAN=8
 // Example defines: T=double GROUP=1 WIDTH=8 HELD=0 SPAN=1
 

@@ -1,6 +1,6 @@
 // Householder's QR, of the band of columns that ends at `right`. A column of a becomes the vector v of its
 // reflection 1 - v * v', with zeros above the diagonal, and R goes to a matrix of its own.
-//
+// Interface: 1
 // Example defines: T=float GROUP=512 LEAD=32 TEAM=64 HELD=32768
 // Example defines: T=double GROUP=1 LEAD=1 TEAM=1 HELD=0
 

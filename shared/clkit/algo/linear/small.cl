@@ -1,6 +1,6 @@
 // LU or Cholesky of a matrix of up to GROUP rows, in one trip through memory. A work-item holds a row in its
 // registers. Each step moves the rows' elements up a place, so that the loop needs no register index.
-//
+// Interface: 1
 // Example defines: T=float GROUP=32
 // Example defines: T=double GROUP=32
 

@@ -1,6 +1,6 @@
 // Substitution with a lower triangle of up to BLOCK rows. An upper one comes with negative steps, from its
 // end. A group solves for VECTORS vectors of right sides, one in each lane.
-//
+// Interface: 1
 // Example defines: T=float GROUP=256 BLOCK=64 VECTORS=4 CLKIT_LANES=4
 // Example defines: T=double GROUP=1 BLOCK=64 VECTORS=1 CLKIT_LANES=16
 

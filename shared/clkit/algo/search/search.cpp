@@ -23,7 +23,7 @@ Event bisect(const Queue& queue, const TunedProgram& program, const Job& job) {
 
 using Table = KernelTable<Job>;
 
-const Table::File bisection{"search.cl", bisect};
+const Table::File bisection{"search_sorted.cl", bisect};
 const Table table{"search",
                   "clkit/algo/search/",
                   {{"cpu", bisection, "GROUP=1 ITEMS=8 ROUNDS=256"},
