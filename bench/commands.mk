@@ -9,7 +9,8 @@ chosen_benchmarks := $(or $(strip $(foreach folder,$(benchmarks),\
 $(benchmarks): library
 	+@$(make_project) $@
 
-## make bench [only=NAME] [csv=FILE] [args="..."]: time the library beside each peer that is installed
+## make bench [only=NAME] [sweep=1 [seed=N]] [csv=FILE] [args="..."]: time the library beside each peer that is installed
 bench: $(chosen_benchmarks)
 	@sh bench/run.sh $(call clkit_quote,$(value only)) $(call clkit_quote,$(value csv)) \
-	  '$(chosen_benchmarks:bench/%=$(clkit_bin)/bench/%)' $(args)
+	  '$(chosen_benchmarks:bench/%=$(clkit_bin)/bench/%)' \
+	  $(if $(filter 1,$(sweep)),--sweep) $(if $(seed),--seed=$(call clkit_quote,$(value seed))) $(args)

@@ -20,7 +20,7 @@ for program in $programs; do
   "$program" ${only:+"--only=$only"} --csv="$scratch/one" "$@" || status=$?
   # The script knows only the full sizes, and the first GPU.
   script=bench/${program##*/}/torch_peer.py
-  case " $* " in *" --quick "* | *" --peer=none "*) script= ;; esac
+  case " $* " in *" --quick "* | *" --sweep "* | *" --peer=none "*) script= ;; esac
   if [ -f "$script" ] && command -v python3 >/dev/null; then PYTHONPATH=bench python3 "$script" "$scratch/one" || status=$?; fi
   tail -n +2 "$scratch/one" >>"$scratch/all"
 done

@@ -19,42 +19,49 @@ bench::Contender copy_as_much(const Sum& sum, const clkit::Queue& queue) {
   queue.write(sum.a, from.slice(0, part));
   queue.copy(from.slice(0, count - part), from.slice(part, count - part));
   const auto check = [&sum, queue, to, part] {
-    const size_t tail = to.size() - part;
-    return clkit::compare(queue.download(to.slice(part, tail)), clkit::Span(sum.a.data(), tail));
+    return clkit::compare(queue.download(to.slice(0, part)), sum.a);
   };
   return {[=] { queue.copy(from, to); }, bench::wait_for(queue), check};
 }
 
 const bench::Peer<Sum> copy("device copy", bench::Runs::on_any, copy_as_much);
 
+void compare(bench::Bench& bench, const std::string& name, const clkit::Layout& b_layout) {
+  if (!bench.wants(name)) return;
+  const clkit::Queue& queue = bench.queue();
+  const clkit::Shape& shape = b_layout.shape;
+  const Sum sum{bench.random().uniform<float>(b_layout.size()),
+                bench.random().uniform<float>(b_layout.extent()), b_layout};
+  const clkit::Buffer<float> a = queue.upload(sum.a), b = queue.upload(sum.b),
+                             c = bench::output<float>(queue, a.size());
+  const auto run = [&] { clkit::add(queue, clkit::view(a, shape), {b, b_layout}, clkit::view(c, shape)); };
+  const auto check = [&] { return sum.verify(bench::take_result(queue, c)); };
+  bench.compare(name, clkit::Work().bytes(sum.bytes()), sum, {run, bench::wait_for(queue), check});
+}
+
+/// b lacks some axes, and has two of them swapped.
+void compare_drawn(bench::Bench& bench, bench::Draw& draw) {
+  const clkit::Shape shape = draw.sides(5, bench.elements<float>(draw) / 2);
+  std::vector<size_t> order = {0, 1, 2, 3, 4};
+  const size_t first = draw.choice(5), second = draw.choice(2) ? first : draw.choice(5);
+  std::swap(order[first], order[second]);
+  clkit::Shape stored;
+  for (const size_t axis : order) stored.push_back(draw.choice(5) == 0 ? 1 : shape[axis]);
+  const std::string remark = clkit::concat(" b=", clkit::join(stored, "x"), ":", clkit::join(order, ""));
+  compare(bench, bench::shape_name<float>("add5d", shape, remark),
+          clkit::Layout(stored).permuted(order).broadcast_to(shape));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
-  const clkit::Queue& queue = bench.queue();
   const size_t outer = bench.size({1, 16, 32});
-  const clkit::Shape shape = {outer, outer, 64, 64, 64};
-  const std::pair<const char*, clkit::Layout> cases[] = {
-      {"add5d", clkit::Layout(shape)},
-      {"add5d-permuted", clkit::Layout(shape).permuted({0, 1, 4, 3, 2})},
-      {"add5d-broadcast", clkit::Layout({outer, 1, 64, 1, 64}).broadcast_to(shape)}};
-
-  std::vector<float> x, y;
-  clkit::Buffer<float> a, b, c;
-  for (const auto& [name, b_layout] : cases) {
-    if (!bench.wants(name)) continue;
-    if (x.empty()) {
-      a = queue.upload(x = bench.random().uniform<float>(clkit::element_count(shape)));
-      b = queue.upload(y = bench.random().uniform<float>(x.size()));
-      c = bench::output<float>(queue, x.size());
-    }
-    const Sum sum{x, y, b_layout};
-    const auto run = [&] {
-      clkit::add(queue, clkit::view(a, shape), {b, sum.b_layout}, clkit::view(c, shape));
-    };
-    const auto check = [&] { return sum.verify(bench::take_result(queue, c)); };
-    bench.compare(name, clkit::Work().bytes(sum.bytes()), sum, {run, bench::wait_for(queue), check});
-  }
+  const clkit::Layout dense({outer, outer, 64, 64, 64});
+  compare(bench, "add5d", dense);
+  compare(bench, "add5d-permuted", dense.permuted({0, 1, 4, 3, 2}));
+  compare(bench, "add5d-broadcast", clkit::Layout({outer, 1, 64, 1, 64}).broadcast_to(dense.shape));
+  bench.sweep("add5d", [&](bench::Draw& draw) { compare_drawn(bench, draw); });
   return bench.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -27,6 +27,6 @@ struct Sum {
   /// Reads plus writes.
   size_t bytes() const { return (2 * a.size() + b_layout.extent()) * sizeof(float); }
 
-  const std::vector<float>&a, &b;
+  std::vector<float> a, b;
   clkit::Layout b_layout;
 };

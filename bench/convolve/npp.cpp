@@ -24,11 +24,11 @@ NppStreamContext default_stream() {
 bench::Contender convolve(const Filtering& problem, const clkit::Queue& /*queue*/) {
   const bench::CudaArray<float> in(problem.in), taps(problem.taps), between(in.size()), out(in.size());
   const NppStreamContext context = default_stream();
-  const NppiSize size{problem.side, problem.side};
-  const int step = problem.side * sizeof(float);
-  const auto pass = [=](auto filter, const float* from, float* to) {
-    require_success(filter(from, step, size, NppiPoint{0, 0}, to, step, size, taps.get(),
-                           Filtering::tap_count, Filtering::radius, NPP_BORDER_REPLICATE, context),
+  const NppiSize size{problem.columns, problem.rows};
+  const int step = problem.columns * sizeof(float);
+  const auto pass = [=, &problem](auto filter, const float* from, float* to) {
+    require_success(filter(from, step, size, NppiPoint{0, 0}, to, step, size, taps.get(), problem.tap_count,
+                           problem.radius, NPP_BORDER_REPLICATE, context),
                     "NPP's filter");
   };
   return bench::on_cuda(problem, out, [=] {

@@ -2,75 +2,38 @@
 
 #include <clkit/algo/fft/fft.hpp>
 
-#include <cfloat>
+#include <numeric>
 
 namespace {
 
-using Exact = std::complex<double>;
-
-Exact root(size_t step, size_t steps) { return std::polar(1.0, -2 * M_PI * (step % steps) / steps); }
-
-/// One row of an array's transform down its columns.
-std::vector<Exact> column_sums(const float* array, size_t rows, size_t columns, size_t row, bool is_real) {
-  std::vector<Exact> sums(columns);
-  for (size_t j = 0; j < rows; ++j) {
-    const Exact factor = root(j * row, rows);
-    for (Exact& sum : sums) {
-      sum += factor * Exact(array[0], is_real ? 0 : array[1]);
-      array += is_real ? 1 : 2;
-    }
-  }
-  return sums;
-}
-
-}  // namespace
-
-Transform::Transform(bench::Bench& bench, size_t array_count, size_t row_count, size_t column_count,
-                     bool real)
-    : batch(array_count),
-      rows(row_count),
-      columns(column_count),
-      is_real(real),
-      in(bench.random().uniform<float>((real ? 1 : 2) * batch * rows * columns)),
-      device_in(bench.queue().upload(in)),
-      device_out(bench::output<clkit::float2>(bench.queue(), batch * rows * results_in_row)) {
-  for (const size_t line : bench::some_places(batch * rows, 3)) {
-    const auto sums = column_sums(&in[line / rows * (in.size() / batch)], rows, columns, line % rows, real);
-    for (const size_t k : bench::some_places(results_in_row, 1 + 20000 / (columns + 1000))) {
-      Exact sum = 0;
-      for (size_t j = 0; j < columns; ++j) sum += sums[j] * root(j * k, columns);
-      expected.emplace_back(line * results_in_row + k, sum);
-    }
-  }
-}
-
-clkit::Verdict Transform::verify(const bench::ReadPart& read) const {
-  const double points = 1.0 * rows * columns,
-               allowed = FLT_EPSILON * (4 + std::log2(points)) * std::sqrt(points);
-  clkit::Comparison comparison;
-  for (const auto& [at, value] : expected) {
-    const clkit::float2 got = bench::read_part<clkit::float2>(read, at, 1)[0];
-    comparison.add(at, got.x, value.real(), allowed);
-    comparison.add(at, got.y, value.imag(), allowed);
-  }
-  return comparison;
-}
-
-namespace {
-
-void compare(bench::Bench& bench, const std::string& name, size_t batch, size_t rows, size_t columns,
+template <class T>
+void compare(bench::Bench& bench, const std::string& name, size_t batch, clkit::Shape sides,
              bool is_real = false) {
   if (!bench.wants(name)) return;
-  const Transform problem(bench, batch, rows, columns, is_real);
+  const Transform<T> p(bench, batch, sides, is_real);
+  std::vector<int> all_but_first(sides.size());
+  std::iota(all_but_first.begin(), all_but_first.end(), 1);
+  const clkit::Axes axes(all_but_first);
+  sides.insert(sides.begin(), batch);
+  const clkit::RawView in = is_real ? clkit::RawView(clkit::view(p.device_in, sides))
+                                    : clkit::view(p.device_in.template as<std::complex<T>>(), sides);
+  sides.back() = p.results_in_row;
+  const clkit::RawView out = clkit::view(p.device_out, sides);
   const auto run = [&] {
-    if (is_real)
-      return clkit::rfft(bench.queue(), clkit::view(problem.device_in, {rows, columns}), clkit::Axes{0, 1},
-                         problem.device_out);
-    return clkit::fft(bench.queue(), {rows, columns}, problem.device_in.as<clkit::float2>(),
-                      problem.device_out);
+    is_real ? clkit::rfft(bench.queue(), in, axes, out) : clkit::fft(bench.queue(), in, axes, out);
   };
-  bench.compare(name, clkit::Work().bytes(1.0 * problem.device_in.bytes() + problem.device_out.bytes()),
-                problem, bench::on_queue(bench.queue(), problem, run));
+  bench.compare(name, clkit::Work().bytes(1.0 * p.device_in.bytes() + p.device_out.bytes()), p,
+                bench::on_queue(bench.queue(), p, run));
+}
+
+template <class T>
+void compare_drawn(bench::Bench& bench, bench::Draw& draw, bool is_real) {
+  const size_t rank = 1 + draw.choice(2) * (1 + draw.choice(2)), has_batch = draw.choice(2);
+  clkit::Shape sides = draw.sides(has_batch + rank, bench.elements<std::complex<T>>(draw) / 2);
+  if (!has_batch) sides.insert(sides.begin(), 1);
+  for (size_t axis = 1; axis <= rank; ++axis) sides[axis] = std::max<size_t>(sides[axis], 2);
+  compare<T>(bench, bench::shape_name<T>(is_real ? "rfft" : "fft", sides), sides[0],
+             {sides.begin() + 1, sides.end()}, is_real);
 }
 
 }  // namespace
@@ -78,12 +41,17 @@ void compare(bench::Bench& bench, const std::string& name, size_t batch, size_t 
 int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
   const size_t side = bench.size({64, 2048, 4096}), batch = bench.size({8, 4096, 65536});
-  compare(bench, "fft-1024", batch, 1, 1024);
-  compare(bench, "fft-2d", 1, side, side);
-  compare(bench, "rfft-2d", 1, side, side, true);
-  compare(bench, "fft-1000", batch / 4, 1, 1000);
-  compare(bench, "fft-prime", batch / 4, 1, 1009);
-  compare(bench, "fft-long", bench.size({1, 4, 16}), 1, bench.size({1 << 15, 1 << 18, 1 << 20}));
+  compare<float>(bench, "fft-1024", batch, {1024});
+  compare<float>(bench, "fft-2d", 1, {side, side});
+  compare<float>(bench, "rfft-2d", 1, {side, side}, true);
+  compare<float>(bench, "fft-1000", batch / 4, {1000});
+  compare<float>(bench, "fft-prime", batch / 4, {1009});
+  compare<float>(bench, "fft-long", bench.size({1, 4, 16}), {bench.size({1 << 15, 1 << 18, 1 << 20})});
+  for (const bool is_real : {false, true}) {
+    bench.sweep(is_real ? "rfft" : "fft", [&](bench::Draw& draw) {
+      (bench.draws_double(draw) ? compare_drawn<double> : compare_drawn<float>)(bench, draw, is_real);
+    });
+  }
   return bench.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -12,7 +12,7 @@ void require_success(VkFFTResult result, const char* call) {
 /// VkFFT keeps pointers to all of these.
 class Plan {
  public:
-  Plan(const Transform& problem, const clkit::Queue& queue)
+  Plan(const Transform<float>& problem, const clkit::Queue& queue)
       : platform_(queue.device().query<cl_platform_id>(CL_DEVICE_PLATFORM)),
         device_(queue.device().get()),
         context_(queue.device().context()),
@@ -21,9 +21,8 @@ class Plan {
         out_(problem.device_out.get()),
         bytes_(problem.device_in.bytes()) {
     VkFFTConfiguration configuration = {};
-    configuration.FFTdim = problem.lengths().size();
-    configuration.size[0] = problem.columns;
-    configuration.size[1] = problem.rows;
+    configuration.FFTdim = problem.lengths.size();
+    std::copy(problem.lengths.rbegin(), problem.lengths.rend(), configuration.size);
     configuration.numberBatches = problem.batch;
     configuration.makeForwardPlanOnly = 1;
     configuration.platform = &platform_;
@@ -55,12 +54,12 @@ class Plan {
   VkFFTApplication application_ = {};
 };
 
-bench::Contender transform(const Transform& problem, const clkit::Queue& queue) {
+bench::Contender transform(const Transform<float>& problem, const clkit::Queue& queue) {
   if (problem.is_real) return {};
   const auto plan = std::make_shared<Plan>(problem, queue);
   return bench::on_queue(queue, problem, [plan] { plan->run(); });
 }
 
-const bench::Peer<Transform> peer("VkFFT", bench::Runs::on_any, transform);
+const bench::Peers peer("VkFFT", bench::Runs::on_any, transform);
 
 }  // namespace

@@ -1,25 +1,23 @@
 #include "product.hpp"
 
+#include <harness/cublas.hpp>
 #include <harness/cuda_parts.hpp>
-
-#include <cublas_v2.h>
 
 namespace {
 
 // cuBLAS is column-major, so it sees the transpose of a.
-bench::Contender multiply(const Product& product, const clkit::Queue& /*queue*/) {
-  static cublasHandle_t handle = nullptr;
-  if (!handle) bench::require_success(cublasCreate(&handle), "cublasCreate");
-  const cublasOperation_t operation = product.transposed ? CUBLAS_OP_N : CUBLAS_OP_T;
-  const int n = product.side;
-  const bench::CudaArray<float> a(product.a), x(product.x), y(n);
-  return bench::on_cuda(product, y, [=] {
-    const float one = 1, zero = 0;
-    bench::require_success(
-        cublasSgemv(handle, operation, n, n, &one, a.get(), n, x.get(), 1, &zero, y.get(), 1), "cublasSgemv");
+template <class T>
+bench::Contender multiply(const Product<T>& p, const clkit::Queue& /*queue*/) {
+  const bench::CudaArray<T> a(p.a), x(p.x), y(p.device_out.size());
+  return bench::on_cuda(p, y, [=, &p] {
+    const T one = 1, zero = 0;
+    bench::require_success(bench::pick<T>(cublasSgemv, cublasDgemv)(
+                               bench::cublas(), p.transposed ? CUBLAS_OP_N : CUBLAS_OP_T, p.columns, p.rows,
+                               &one, a.get(), p.columns, x.get(), 1, &zero, y.get(), 1),
+                           "cuBLAS's gemv");
   });
 }
 
-const bench::Peer<Product> peer("cuBLAS", bench::Runs::on_nvidia, multiply);
+const bench::Peers peers("cuBLAS", bench::Runs::on_nvidia, multiply<float>, multiply<double>);
 
 }  // namespace

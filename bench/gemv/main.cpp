@@ -2,47 +2,36 @@
 
 #include <clkit/algo/gemv/gemv.hpp>
 
-#include <cfloat>
-#include <cmath>
+namespace {
 
-Product::Product(bench::Bench& bench, size_t length)
-    : side(length),
-      a(bench.random().uniform<float>(side * side)),
-      x(bench.random().uniform<float>(side)),
-      device_a(bench.queue().upload(a)),
-      device_x(bench.queue().upload(x)),
-      device_out(bench::output<float>(bench.queue(), side)) {}
-
-clkit::Verdict Product::verify(const bench::ReadPart& read) const {
-  const std::vector<float> y = bench::read_part<float>(read, 0, side);
-  clkit::Comparison comparison;
-  for (const size_t i : bench::some_places(side, 60)) {
-    double sum = 0, magnitude = 0;
-    for (size_t j = 0; j < side; ++j) {
-      const double term = 1.0 * a[transposed ? j * side + i : i * side + j] * x[j];
-      sum += term;
-      magnitude += std::fabs(term);
-    }
-    comparison.add(i, y[i], sum, 4 * FLT_EPSILON * magnitude);
-  }
-  return comparison;
+template <class T>
+void compare(bench::Bench& bench, const std::string& name, const clkit::Shape& sides, bool transposed) {
+  if (!bench.wants(name)) return;
+  const Product<T> p(bench, sides[0], sides[1], transposed);
+  const auto run = [&] {
+    clkit::gemv(bench.queue(), p.device_out.size(), p.x.size(), p.device_a, p.device_x, p.device_out,
+                {1, 0, transposed});
+  };
+  bench.compare(name, clkit::Work().bytes(p.device_a.bytes()), p, bench::on_queue(bench.queue(), p, run));
 }
+
+template <class T>
+void compare_drawn(bench::Bench& bench, bench::Draw& draw) {
+  const clkit::Shape sides = draw.sides(2, bench.elements<T>(draw));
+  const bool transposed = draw.choice(2);
+  compare<T>(bench, bench::shape_name<T>("gemv", sides, transposed ? " t" : " n"), sides, transposed);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
-  if (!bench.wants("gemv-columns")) return bench.finish();  // its name holds the other's
-  Product product(bench, bench.size({132, 4096, 16384}));
-  const auto run = [&] {
-    clkit::gemv(bench.queue(), product.side, product.side, product.device_a, product.device_x,
-                product.device_out, {1, 0, product.transposed});
-  };
-  for (const bool transposed : {false, true}) {
-    const std::string name = transposed ? "gemv-columns" : "gemv";
-    if (!bench.wants(name)) continue;
-    product.transposed = transposed;
-    bench.compare(name, clkit::Work().bytes(product.device_a.bytes()), product,
-                  bench::on_queue(bench.queue(), product, run));
-  }
+  const size_t side = bench.size({132, 4096, 16384});
+  compare<float>(bench, "gemv", {side, side}, false);
+  compare<float>(bench, "gemv-columns", {side, side}, true);
+  bench.sweep("gemv", [&](bench::Draw& draw) {
+    (bench.draws_double(draw) ? compare_drawn<double> : compare_drawn<float>)(bench, draw);
+  });
   return bench.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -1,18 +1,17 @@
 #include "product.hpp"
 
-#include <cblas.h>
+#include <harness/openblas.hpp>
 
 namespace {
 
-bench::Contender multiply(const Product& product, const clkit::Queue& /*queue*/) {
-  const int n = product.side;
-  return bench::on_host(product, [n, &product](float* y) {
-    cblas_sgemv(CblasRowMajor, product.transposed ? CblasTrans : CblasNoTrans, n, n, 1, product.a.data(), n,
-                product.x.data(), 1, 0, y, 1);
+template <class T>
+bench::Contender multiply(const Product<T>& p, const clkit::Queue& /*queue*/) {
+  return bench::on_host<T>(p, [&p](T* y) {
+    bench::pick<T>(cblas_sgemv, cblas_dgemv)(CblasRowMajor, p.transposed ? CblasTrans : CblasNoTrans, p.rows,
+                                             p.columns, 1, p.a.data(), p.columns, p.x.data(), 1, 0, y, 1);
   });
 }
 
-const std::string label = clkit::concat("OpenBLAS ", openblas_get_corename());
-const bench::Peer<Product> peer(label.c_str(), bench::Runs::on_cpu, multiply);
+const bench::Peers peers(bench::openblas.c_str(), bench::Runs::on_cpu, multiply<float>, multiply<double>);
 
 }  // namespace

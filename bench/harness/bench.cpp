@@ -24,6 +24,8 @@ struct Result {
   double ratio() const { return peer_seconds / seconds; }
 };
 
+bool has_lower_ratio(const Result& a, const Result& b) { return a.ratio() < b.ratio(); }
+
 std::string cell(const char* pattern, double value) { return value > 0 ? format(pattern, value) : ""; }
 
 /// One line of --rows: "TABLE FILE FIELD=1 FIELD=2", or several such with semicolons between.
@@ -40,7 +42,9 @@ void force_rows(const clkit::Device& device, const std::string& line, bool in_fo
 
 struct Bench::State {
   std::string only, only_peer, csv;
-  size_t turns = 7;
+  size_t turns = 7, seed = 1, shapes = 24;
+  double first_position = 0;
+  bool sweep = false, is_in_family = false;
   bool quick = false, check_only = false, all_right = true, has_heading = false;
   std::vector<std::string> other_rows;
   std::optional<clkit::Queue> queue;
@@ -49,7 +53,7 @@ struct Bench::State {
 
   void print(const std::string& line) {
     if (!std::exchange(has_heading, true)) {
-      std::printf("\n%s\n%-32s %10s %7s %6s  %-22s %10s %7s\n", describe(queue->device()).c_str(), "case",
+      std::printf("\n%s\n%-40s %10s %7s %6s  %-22s %10s %7s\n", describe(queue->device()).c_str(), "case",
                   "ms", "spread", "peak", "peer", "peer ms", "ratio");
     }
     std::printf("%s\n", line.c_str());
@@ -57,10 +61,19 @@ struct Bench::State {
   }
 
   void print(const Result& result, double spread) {
-    print(format("%-32s %10.4g %7s %6s  %-22s %10s %7s", result.name.c_str(), 1e3 * result.seconds,
+    print(format("%-40s %10.4g %7s %6s  %-22s %10s %7s", result.name.c_str(), 1e3 * result.seconds,
                  cell("%.1f%%", 100 * spread).c_str(), cell("%.0f%%", 100 * result.share_of_peak).c_str(),
                  result.peer.c_str(), cell("%.4g", 1e3 * result.peer_seconds).c_str(),
                  cell("%.3f", result.ratio()).c_str()));
+  }
+
+  void print_family(const std::string& title, const std::vector<Result>& shapes) {
+    if (shapes.empty()) return;
+    double mean = 1;
+    for (const Result& shape : shapes) mean *= std::pow(shape.ratio(), 1.0 / shapes.size());
+    const Result& worst = *std::min_element(shapes.begin(), shapes.end(), has_lower_ratio);
+    print(format("== %s: %zu shapes, mean %.2f, worst %.2f (%s)", title.c_str(), shapes.size(), mean,
+                 worst.ratio(), worst.name.c_str()));
   }
 
   double share_of_peak(const clkit::Work& work, double seconds) const {
@@ -93,6 +106,10 @@ Bench::Bench(int argc, char** argv) : state_(std::make_unique<State>()) {
       clkit::option("peer", state.only_peer, "the peers with this in their name, or none"),
       clkit::option("device", device, "an index, gpu, cpu, or part of a name; otherwise the best"),
       clkit::option("turns", state.turns, "how many turns each time is the median of").between(5, 1000),
+      clkit::option("sweep", state.sweep, "shapes drawn from the seed, in place of the usual cases"),
+      clkit::option("seed", state.seed, "of the sweep"),
+      clkit::option("shapes", state.shapes, "how many the sweep has in each family").between(1, 10000),
+      clkit::option("from", state.first_position, "where its sizes start; 1 is the largest").between(0, 1),
       clkit::option("quick", state.quick, "tiny problems, to see that everything runs"),
       clkit::option("check-only", state.check_only, "check the results, and time nothing"),
       clkit::input_file("rows", rows, "also time the tuning rows in this file; a line is TABLE FILE FIELDS"),
@@ -121,9 +138,39 @@ size_t Bench::size(clkit::Sizes sizes) const {
 }
 
 bool Bench::wants(const std::string& name) const {
+  if (state_->sweep != state_->is_in_family) return false;
   const std::vector<std::string> parts = clkit::split(state_->only, ",");
   return parts.empty() || std::any_of(parts.begin(), parts.end(),
                                       [&](const std::string& part) { return clkit::contains(name, part); });
+}
+
+bool Bench::sweeps() const { return state_->sweep; }
+
+void Bench::sweep(const std::string& family, const std::function<void(Draw&)>& compare_one) {
+  State& state = *state_;
+  if (!state.sweep) return;
+  clkit::Random random(clkit::hash_text(concat(family, state.seed)));
+  std::vector<Result> best_peers;
+  state.is_in_family = true;
+  for (size_t shape = 0; shape < state.shapes; ++shape) {
+    const double width = (1 - state.first_position) / state.shapes;
+    const double position = state.first_position + width * (shape + random.real());
+    Draw draw(random.next(), position);
+    const size_t before = state.results.size();
+    compare_one(draw);
+    const auto best = std::min_element(state.results.begin() + before, state.results.end(), has_lower_ratio);
+    if (best != state.results.end() && best->peer_seconds > 0) best_peers.push_back(*best);
+  }
+  state.is_in_family = false;
+
+  state.print_family(family, best_peers);
+  if (!device().traits().cpu) return;
+  // A launch costs a CPU's driver tens of microseconds, which says little about a kernel.
+  const auto is_brief = [](const Result& result) {
+    return std::max(result.seconds, result.peer_seconds) < 1e-3;
+  };
+  best_peers.erase(std::remove_if(best_peers.begin(), best_peers.end(), is_brief), best_peers.end());
+  state.print_family(family + ", from 1 ms", best_peers);
 }
 
 bool Bench::admits(const std::string& peer, Runs runs) const {
@@ -167,7 +214,7 @@ void Bench::race(const std::string& name, const clkit::Work& work, const Contend
   for (size_t i = first_peer; i < entrants.size(); ++i) record(entrants[i].name, entrants[i].timing.seconds);
   for (size_t i = 1; i < first_peer; ++i) {
     const double seconds = entrants[i].timing.seconds;
-    state.print(format("%32s %10.4g  %s", format("%.3f times as fast", timing.seconds / seconds).c_str(),
+    state.print(format("%40s %10.4g  %s", format("%.3f times as fast", timing.seconds / seconds).c_str(),
                        1e3 * seconds, entrants[i].name.c_str()));
   }
 }
@@ -178,8 +225,7 @@ void Bench::summarise(const std::string& name, Summary summary) {
     if (clkit::starts_with(result.name, name + "/")) by_peer[result.peer].push_back(result);
   }
   for (const auto& [peer, parts] : by_peer) {
-    Result whole = *std::min_element(parts.begin(), parts.end(),
-                                     [](const Result& a, const Result& b) { return a.ratio() < b.ratio(); });
+    Result whole = *std::min_element(parts.begin(), parts.end(), has_lower_ratio);
     whole.name = name;
     if (summary == Summary::geometric_mean) {
       for (double Result::*field : {&Result::seconds, &Result::peer_seconds, &Result::share_of_peak}) {

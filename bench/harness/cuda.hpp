@@ -45,4 +45,12 @@ class CudaArray {
   std::shared_ptr<void> memory_;
 };
 
+/// Where each of `count` equal parts of the array starts, for the calls that take a batch.
+template <class T>
+CudaArray<T*> addresses(const CudaArray<T>& array, size_t count) {
+  std::vector<T*> starts(count);
+  for (size_t i = 0; i < count; ++i) starts[i] = array.get() + i * (array.size() / count);
+  return CudaArray<T*>(starts);
+}
+
 }  // namespace bench

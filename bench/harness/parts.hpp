@@ -38,11 +38,11 @@ Contender on_queue(const clkit::Queue& queue, const Problem& problem, const std:
   return {run, wait_for(queue), check};
 }
 
-/// The contender that runs on the host: `run(out)` writes an array of floats like `problem.device_out`.
-template <class Problem, class Run>
+/// The contender that runs on the host: `run(out)` writes an array like `problem.device_out`.
+template <class T = float, class Problem, class Run>
 Contender on_host(const Problem& problem, Run run) {
-  const size_t floats = problem.device_out.bytes() / sizeof(float);
-  const auto out = std::make_shared<std::vector<float>>(floats, __builtin_nanf(""));
+  const auto out =
+      std::make_shared<std::vector<T>>(problem.device_out.bytes() / sizeof(T), __builtin_nanf(""));
   return {[=] { run(out->data()); }, {}, [&problem, out] { return problem.verify(parts_of(out->data())); }};
 }
 

@@ -53,7 +53,7 @@ def add_peer(problem: Problem, forms: Forms = eager_and_compiled) -> None:
             peer_ms = 1e3 * seconds_of(torch, form, arguments)
             ratio = peer_ms / float(ours["ms"])
             rows.append({**ours, "peer": peer, "peer_ms": f"{peer_ms:.6g}", "ratio": f"{ratio:.4f}"})
-            print(f"{case:32} {float(ours['ms']):10.4g} {'':14}  {peer:22} {peer_ms:10.4g} {ratio:7.3f}")
+            print(f"{case:40} {float(ours['ms']):10.4g} {'':14}  {peer:22} {peer_ms:10.4g} {ratio:7.3f}")
 
     with open(sys.argv[1], "w", newline="") as file:
         writer = csv.DictWriter(file, list(table[0]), lineterminator="\n")

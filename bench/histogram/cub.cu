@@ -1,4 +1,4 @@
-#include "byte_counts.hpp"
+#include "counting.hpp"
 
 #include <harness/cub.hpp>
 
@@ -6,16 +6,19 @@
 
 namespace {
 
-bench::Contender count(const ByteCounts& problem, const clkit::Queue& /*queue*/) {
-  const bench::CudaArray<uint8_t> in(problem.bytes);
-  const bench::CudaArray<uint32_t> counts(ByteCounts::bins);
-  const auto run = bench::with_cub_scratch([=](void* scratch, size_t& bytes) {
-    return cub::DeviceHistogram::HistogramEven(scratch, bytes, in.get(), counts.get(), ByteCounts::bins + 1,
-                                               0, ByteCounts::bins, static_cast<int>(in.size()));
+template <class T>
+bench::Contender count(const Counting<T>& problem, const clkit::Queue& /*queue*/) {
+  using Edge = decltype(T{} + 0);
+  const bench::CudaArray<T> in(problem.values);
+  const bench::CudaArray<uint32_t> counts(problem.bins);
+  const auto run = bench::with_cub_scratch([=, bins = problem.bins](void* scratch, size_t& bytes) {
+    return cub::DeviceHistogram::HistogramEven(scratch, bytes, in.get(), counts.get(), bins + 1, Edge(0),
+                                               Edge(bins), static_cast<int>(in.size()));
   });
   return {run, bench::cuda_wait, [&problem, counts] { return problem.verify(counts.download()); }};
 }
 
-const bench::Peer<ByteCounts> peer("CUB", bench::Runs::on_nvidia, count);
+const bench::Peers<Counting<uint8_t>, Counting<float>> peers("CUB", bench::Runs::on_nvidia, count<uint8_t>,
+                                                             count<float>);
 
 }  // namespace

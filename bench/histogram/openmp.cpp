@@ -1,21 +1,26 @@
-#include "byte_counts.hpp"
+#include "counting.hpp"
 
 namespace {
 
-std::vector<uint32_t> count_bytes(const uint8_t* bytes, size_t n) {
-  uint32_t counts[ByteCounts::bins] = {};
-#pragma omp parallel for reduction(+ : counts)
-  for (size_t i = 0; i < n; ++i) ++counts[bytes[i]];
-  return {std::begin(counts), std::end(counts)};
+template <class T>
+std::vector<uint32_t> count_values(const T* values, size_t n, int bins) {
+  std::vector<uint32_t> result(bins);
+  uint32_t* counts = result.data();
+#pragma omp parallel for reduction(+ : counts[:bins])
+  for (size_t i = 0; i < n; ++i) {
+    if (sizeof(T) == 1 || (values[i] >= 0 && values[i] < bins)) ++counts[static_cast<int>(values[i])];
+  }
+  return result;
 }
 
-bench::Contender count(const ByteCounts& problem, const clkit::Queue& /*queue*/) {
+template <class T>
+bench::Contender count(const Counting<T>& p, const clkit::Queue& /*queue*/) {
   const auto counts = std::make_shared<std::vector<uint32_t>>();
-  return {[&in = problem.bytes, counts] { *counts = count_bytes(in.data(), in.size()); },
+  return {[&p, counts] { *counts = count_values(p.values.data(), p.values.size(), p.bins); },
           {},
-          [&problem, counts] { return problem.verify(*counts); }};
+          [&p, counts] { return p.verify(*counts); }};
 }
 
-const bench::Peer<ByteCounts> peer("OpenMP", bench::Runs::on_cpu, count);
+const bench::Peers peers("OpenMP", bench::Runs::on_cpu, count<uint8_t>, count<float>);
 
 }  // namespace

@@ -1,32 +1,49 @@
 #include "matrices.hpp"
 
-#include <harness/cuda.hpp>
-
-#include <cublas_v2.h>
+#include <harness/cublas.hpp>
 
 namespace {
 
-bench::CudaArray<float*> addresses(const bench::CudaArray<float>& array, size_t count) {
-  std::vector<float*> starts(count);
-  for (size_t i = 0; i < count; ++i) starts[i] = array.get() + i * (array.size() / count);
-  return bench::CudaArray<float*>(starts);
-}
+using bench::pick;
+using bench::require_success;
 
-bench::Contender invert(const Matrices& matrices, const clkit::Queue& /*queue*/) {
+template <class T>
+bench::Contender invert_small(const Matrices<T>& matrices, const clkit::Queue& /*queue*/) {
   if (matrices.n > 32) return {};
-  cublasHandle_t handle;
-  bench::require_success(cublasCreate(&handle), "cublasCreate");
   const int n = matrices.n, count = matrices.count;
-  const bench::CudaArray<float> a(matrices.a), inverses(a.size());
-  const bench::CudaArray<float*> from = addresses(a, count), to = addresses(inverses, count);
+  const bench::CudaArray<T> a(matrices.a), inverses(a.size());
+  const bench::CudaArray<T*> from = addresses(a, count), to = addresses(inverses, count);
   const bench::CudaArray<int> status(count);
   const auto run = [=, keep = a] {
-    bench::require_success(cublasSmatinvBatched(handle, n, from.get(), n, to.get(), n, status.get(), count),
-                           "cublasSmatinvBatched");
+    require_success(pick<T>(cublasSmatinvBatched, cublasDmatinvBatched)(bench::cublas(), n, from.get(), n,
+                                                                        to.get(), n, status.get(), count),
+                    "matinvBatched");
   };
   return {run, bench::cuda_wait, [&matrices, inverses] { return matrices.verify(inverses.download()); }};
 }
 
-const bench::Peer<Matrices> peer("cuBLAS", bench::Runs::on_nvidia, invert);
+// The factorization overwrites its input, which is restored outside the time.
+template <class T>
+bench::Contender invert_by_lu(const Matrices<T>& matrices, const clkit::Queue& /*queue*/) {
+  if (matrices.n > 512) return {};
+  const int n = matrices.n, count = matrices.count;
+  const bench::CudaArray<T> a(matrices.a), factors(a.size()), inverses(a.size());
+  const bench::CudaArray<T*> from = addresses(factors, count), to = addresses(inverses, count);
+  const bench::CudaArray<int> pivots(matrices.count * n), status(count);
+  const auto run = [=] {
+    require_success(pick<T>(cublasSgetrfBatched, cublasDgetrfBatched)(bench::cublas(), n, from.get(), n,
+                                                                      pivots.get(), status.get(), count),
+                    "getrfBatched");
+    require_success(pick<T>(cublasSgetriBatched, cublasDgetriBatched)(
+                        bench::cublas(), n, from.get(), n, pivots.get(), to.get(), n, status.get(), count),
+                    "getriBatched");
+  };
+  return {run, bench::cuda_wait, [&matrices, inverses] { return matrices.verify(inverses.download()); },
+          [=] { cudaMemcpy(factors.get(), a.get(), a.bytes(), cudaMemcpyDeviceToDevice); }};
+}
+
+const bench::Peers small("cuBLAS", bench::Runs::on_nvidia, invert_small<float>, invert_small<double>);
+const bench::Peers by_lu("cuBLAS getrf, getri", bench::Runs::on_nvidia, invert_by_lu<float>,
+                         invert_by_lu<double>);
 
 }  // namespace

@@ -78,7 +78,7 @@ bench::Contender batch(cusolverDnHandle_t handle, const OnCuda<T>& p) {
   int size = 0, *status = p.status.get();
   if (p.problem.kind == Kind::cholesky)
     return p.contender(
-        [=, starts = p.addresses(p.a)] { CALL(potrfBatched, lower, n, starts.get(), n, status, count); },
+        [=, starts = addresses(p.a, count)] { CALL(potrfBatched, lower, n, starts.get(), n, status, count); },
         p.a);
   if (p.problem.kind == Kind::eigh) {
     syevjInfo_t settings;
@@ -89,7 +89,7 @@ bench::Contender batch(cusolverDnHandle_t handle, const OnCuda<T>& p) {
     };
     return p.contender(run, p.a);
   }
-  if (p.problem.kind != Kind::svd) return {};
+  if (p.problem.kind != Kind::svd || n > 32) return {};
   gesvdjInfo_t settings;
   bench::require_success(cusolverDnCreateGesvdjInfo(&settings), "cusolverDnCreateGesvdjInfo");
   CALL(gesvdjBatched_bufferSize, with_vectors, n, n, a, n, values, u, n, v, n, &size, settings, count);
@@ -102,12 +102,11 @@ bench::Contender batch(cusolverDnHandle_t handle, const OnCuda<T>& p) {
 
 template <class T>
 bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/) {
-  cusolverDnHandle_t handle;
-  bench::require_success(cusolverDnCreate(&handle), "cusolverDnCreate");
+  static cusolverDnHandle_t handle = nullptr;
+  if (!handle) bench::require_success(cusolverDnCreate(&handle), "cusolverDnCreate");
   return (problem.count == 1 ? one_matrix<T> : batch<T>)(handle, OnCuda<T>{problem});
 }
 
-const bench::Peer<Problem<float>> floats("cuSOLVER", bench::Runs::on_nvidia, solve<float>);
-const bench::Peer<Problem<double>> doubles("cuSOLVER", bench::Runs::on_nvidia, solve<double>);
+const bench::Peers peers("cuSOLVER", bench::Runs::on_nvidia, solve<float>, solve<double>);
 
 }  // namespace

@@ -1,8 +1,6 @@
 #include "problem.hpp"
 
-#include <cblas.h>
-
-#include <thread>
+#include <harness/openblas.hpp>
 
 // Fortran's numbers go by address, and the length of each text follows the other arguments.
 using In = const int&;
@@ -52,8 +50,7 @@ void solve_some(const Problem<T>& problem, Results<T>& results, size_t first, si
   }
 }
 
-// One matrix uses OpenBLAS's own threads. A batch is shared among as many, each with a loop. LAPACK
-// overwrites its input, which is restored outside the time.
+// LAPACK overwrites its input, which is restored outside the time.
 template <class T>
 bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/) {
   const auto results = std::make_shared<Results<T>>();
@@ -61,15 +58,8 @@ bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/)
   results->pivots.resize(problem.count * problem.n);
   results->vt.resize(problem.count * problem.n * problem.n);
   const auto run = [&problem, results] {
-    const size_t count = problem.count, cores = openblas_get_num_threads();
-    if (count == 1) return solve_some(problem, *results, 0, 1);
-    openblas_set_num_threads(1);
-    std::vector<std::thread> threads;
-    for (size_t core = 0; core < cores; ++core)
-      threads.emplace_back(
-          [&, core] { solve_some(problem, *results, count * core / cores, count * (core + 1) / cores); });
-    for (std::thread& thread : threads) thread.join();
-    openblas_set_num_threads(cores);
+    bench::share_batch(problem.count,
+                       [&](size_t first, size_t end) { solve_some(problem, *results, first, end); });
   };
   const auto restore = [&problem, results] {
     results->matrix = problem.a;
@@ -78,7 +68,6 @@ bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/)
   return {run, {}, [&problem, results] { return problem.verify(*results); }, restore};
 }
 
-const bench::Peer<Problem<float>> floats("LAPACK (OpenBLAS)", bench::Runs::on_cpu, solve<float>);
-const bench::Peer<Problem<double>> doubles("LAPACK (OpenBLAS)", bench::Runs::on_cpu, solve<double>);
+const bench::Peers peers("LAPACK (OpenBLAS)", bench::Runs::on_cpu, solve<float>, solve<double>);
 
 }  // namespace

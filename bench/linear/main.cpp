@@ -81,33 +81,53 @@ class Ours {
   clkit::Buffer<uint32_t> status_;
 };
 
+struct Family {
+  const char* name;
+  Kind kind;
+  double operations;  // in units of m * n^2. For eigh and svd it depends on the method, so they show no rate
+};
+
+constexpr Family lu{"lu", Kind::lu, 2.0 / 3}, cholesky{"cholesky", Kind::cholesky, 1.0 / 3},
+    qr{"qr", Kind::qr, 4.0 / 3}, least_squares{"least-squares", Kind::least_squares, 2},
+    eigh{"eigh", Kind::eigh, 0}, svd{"svd", Kind::svd, 0};
+
+template <class T>
+void compare(bench::Bench& bench, const std::string& name, const Family& family, size_t count, size_t m,
+             size_t n) {
+  if (!bench.wants(name)) return;
+  const Problem<T> problem = random_problem<T>(bench.random(), family.kind, m, n, count);
+  const Ours<T> ours(bench.queue(), problem);
+  const double operations = family.operations * count * m * n * n;
+  bench.compare(name, sizeof(T) == 8 ? clkit::Work().flops64(operations) : clkit::Work().flops(operations),
+                problem,
+                {[&] { ours.run(nullptr); }, bench::wait_for(bench.queue()), [&] { return ours.check(); }});
+}
+
 template <class T>
 void compare_all(bench::Bench& bench, const char* suffix) {
-  // `operations` is in units of m * n^2. For eigh and svd it depends on the method, so they show no rate.
-  const auto compare = [&](const std::string& name, Kind kind, double operations, size_t m, size_t n,
-                           size_t count) {
-    if (!bench.wants(name + suffix)) return;
-    const Problem<T> problem = random_problem<T>(bench.random(), kind, m, n, count);
-    const Ours<T> ours(bench.queue(), problem);
-    operations *= 1.0 * count * m * n * n;
-    bench.compare(
-        name + suffix, sizeof(T) == 8 ? clkit::Work().flops64(operations) : clkit::Work().flops(operations),
-        problem, {[&] { ours.run(nullptr); }, bench::wait_for(bench.queue()), [&] { return ours.check(); }});
-  };
-  const auto one_and_many = [&](const std::string& name, Kind kind, double operations, size_t n,
-                                size_t count) {
-    compare(clkit::concat(name, "-", n), kind, operations, n, n, 1);
-    compare(name + "-batched", kind, operations, 32, 32, count);
-  };
+  for (const Family& family : {lu, cholesky, qr, eigh, svd}) {
+    const bool iterates = family.operations == 0;
+    const size_t n = iterates ? bench.size({70, 2048, 1024}) : bench.size({100, 2048, 8192});
+    compare<T>(bench, clkit::concat(family.name, "-", n, suffix), family, 1, n, n);
+    compare<T>(bench, clkit::concat(family.name, "-batched", suffix), family,
+               bench.size({16, 8192, 65536}) / (iterates ? 8 : 1), 32, 32);
+  }
+  if (!bench.quick()) compare<T>(bench, clkit::concat("lu-1024", suffix), lu, 1, 1024, 1024);
+  compare<T>(bench, clkit::concat(least_squares.name, suffix), least_squares, 1,
+             bench.size({3000, 250'000, 1'000'000}), 64);
+}
 
-  const size_t large = bench.size({100, 2048, 8192}), many = bench.size({10, 8192, 65536});
-  one_and_many("lu", Kind::lu, 2.0 / 3, large, many);
-  if (!bench.quick()) compare("lu-1024", Kind::lu, 2.0 / 3, 1024, 1024, 1);
-  one_and_many("cholesky", Kind::cholesky, 1.0 / 3, large, many);
-  one_and_many("qr", Kind::qr, 4.0 / 3, large, many);
-  compare("least-squares", Kind::least_squares, 2, bench.size({3000, 250'000, 1'000'000}), 64, 1);
-  one_and_many("eigh", Kind::eigh, 0, bench.size({70, 2048, 1024}), many / 8);
-  one_and_many("svd", Kind::svd, 0, bench.size({70, 2048, 1024}), many / 8);
+template <class T>
+void compare_drawn(bench::Bench& bench, bench::Draw& draw, const Family& family) {
+  const double elements = bench.elements<double>(draw) / (family.operations == 0 ? 32 : 4);
+  auto [count, n] = draw.squares(elements);
+  size_t m = n;
+  if (family.kind == Kind::least_squares) {
+    count = 1;
+    n = draw.side(1, std::sqrt(elements) / 2);
+    m = std::max(n + 1, draw.side_near(elements / n));
+  }
+  compare<T>(bench, bench::shape_name<T>(family.name, {count, m, n}), family, count, m, n);
 }
 
 }  // namespace
@@ -116,6 +136,11 @@ int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
   compare_all<float>(bench, "");
   if (bench.device().info().has_fp64) compare_all<double>(bench, "-double");
+  for (const Family& family : {lu, cholesky, qr, least_squares, eigh, svd}) {
+    bench.sweep(family.name, [&](bench::Draw& draw) {
+      (bench.draws_double(draw) ? compare_drawn<double> : compare_drawn<float>)(bench, draw, family);
+    });
+  }
   return bench.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -9,13 +9,6 @@ template <class T>
 struct OnCuda {
   using Array = bench::CudaArray<T>;
 
-  /// Where each matrix's part of an array starts.
-  bench::CudaArray<T*> addresses(const Array& array) const {
-    std::vector<T*> starts(problem.count);
-    for (size_t i = 0; i < starts.size(); ++i) starts[i] = array.get() + i * (array.size() / starts.size());
-    return bench::CudaArray<T*>(starts);
-  }
-
   /// `result` holds Results::matrix. `vt` may hold the transposes instead.
   bench::Contender contender(const std::function<void()>& run, const Array& result,
                              bool has_v = false) const {

@@ -2,6 +2,8 @@
 
 #include <harness/opencl.hpp>
 
+using bench::pick;
+
 enum class Kind { lu, cholesky, qr, least_squares, eigh, svd };
 
 /// As LAPACK leaves them, by columns. What a kind does not have stays empty.
@@ -23,13 +25,3 @@ struct Problem {
   size_t m, n, count;
   std::vector<T> a, b;
 };
-
-/// The one of two functions that suits T.
-template <class T, class ForFloat, class ForDouble>
-auto pick(ForFloat for_float, ForDouble for_double) {
-  if constexpr (std::is_same_v<T, float>) {
-    return for_float;
-  } else {
-    return for_double;
-  }
-}

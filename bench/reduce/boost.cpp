@@ -6,7 +6,7 @@
 
 namespace {
 
-bench::Contender reduce(const Sum& sum, const clkit::Queue& queue) {
+bench::Contender reduce(const Sum<uint32_t>& sum, const clkit::Queue& queue) {
   const clkit::Buffer<uint32_t> result = bench::output<uint32_t>(queue, 1);
   const auto run = [&in = sum.device_values, result, on = bench::boost_queue(queue)]() mutable {
     boost::compute::reduce(bench::boost_begin(in), bench::boost_end(in), bench::boost_begin(result), on);
@@ -14,6 +14,6 @@ bench::Contender reduce(const Sum& sum, const clkit::Queue& queue) {
   return {run, bench::wait_for(queue), [&sum, queue, result] { return sum.verify(queue.download(result)); }};
 }
 
-const bench::Peer<Sum> peer("Boost.Compute", bench::Runs::on_any, reduce);
+const bench::Peers peer("Boost.Compute", bench::Runs::on_any, reduce);
 
 }  // namespace

@@ -2,20 +2,22 @@
 
 namespace {
 
-uint32_t add_up(const uint32_t* values, size_t n) {
-  uint32_t total = 0;
+template <class T>
+T add_up(const T* values, size_t n) {
+  T total = 0;
 #pragma omp parallel for simd reduction(+ : total)
   for (size_t i = 0; i < n; ++i) total += values[i];
   return total;
 }
 
-bench::Contender reduce(const Sum& sum, const clkit::Queue& /*queue*/) {
-  const auto result = std::make_shared<uint32_t>();
+template <class T>
+bench::Contender reduce(const Sum<T>& sum, const clkit::Queue& /*queue*/) {
+  const auto result = std::make_shared<T>();
   return {[&sum, result] { *result = add_up(sum.values.data(), sum.n); },
           {},
           [&sum, result] { return sum.verify({*result}); }};
 }
 
-const bench::Peer<Sum> peer("OpenMP", bench::Runs::on_cpu, reduce);
+const bench::Peers peers("OpenMP", bench::Runs::on_cpu, reduce<uint32_t>, reduce<uint64_t>);
 
 }  // namespace

@@ -5,10 +5,11 @@
 #include <numeric>
 
 /// The sum of the values, which wraps around.
-struct Sum : bench::RandomValues {
-  using RandomValues::RandomValues;
+template <class T>
+struct Sum : bench::RandomValues<T> {
+  using bench::RandomValues<T>::RandomValues;
 
-  clkit::Verdict verify(const bench::Words& result) const { return clkit::compare(result, expected); }
+  clkit::Verdict verify(const std::vector<T>& result) const { return clkit::compare(result, expected); }
 
-  bench::Words expected{std::accumulate(values.begin(), values.end(), uint32_t{0})};
+  std::vector<T> expected{std::accumulate(this->values.begin(), this->values.end(), T{0})};
 };

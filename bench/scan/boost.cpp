@@ -6,7 +6,7 @@
 
 namespace {
 
-bench::Contender scan(const PrefixSums& problem, const clkit::Queue& queue) {
+bench::Contender scan(const PrefixSums<uint32_t>& problem, const clkit::Queue& queue) {
   return problem.on_device(queue, [&problem, on = bench::boost_queue(queue)]() mutable {
     boost::compute::exclusive_scan(bench::boost_begin(problem.device_values),
                                    bench::boost_end(problem.device_values),
@@ -14,6 +14,6 @@ bench::Contender scan(const PrefixSums& problem, const clkit::Queue& queue) {
   });
 }
 
-const bench::Peer<PrefixSums> peer("Boost.Compute", bench::Runs::on_any, scan);
+const bench::Peers peer("Boost.Compute", bench::Runs::on_any, scan);
 
 }  // namespace

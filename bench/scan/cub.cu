@@ -6,14 +6,16 @@
 
 namespace {
 
-bench::Contender scan(const PrefixSums& problem, const clkit::Queue& /*queue*/) {
-  const bench::CudaArray<uint32_t> in(problem.values), sums(problem.n);
+template <class T>
+bench::Contender scan(const PrefixSums<T>& problem, const clkit::Queue& /*queue*/) {
+  const bench::CudaArray<T> in(problem.values), sums(problem.n);
   const auto run = bench::with_cub_scratch([=](void* scratch, size_t& bytes) {
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, in.get(), sums.get(), static_cast<int>(in.size()));
   });
   return {run, bench::cuda_wait, [&problem, sums] { return problem.verify(sums.download()); }};
 }
 
-const bench::Peer<PrefixSums> peer("CUB", bench::Runs::on_nvidia, scan);
+const bench::Peers<PrefixSums<uint32_t>, PrefixSums<uint64_t>> peers("CUB", bench::Runs::on_nvidia,
+                                                                     scan<uint32_t>, scan<uint64_t>);
 
 }  // namespace

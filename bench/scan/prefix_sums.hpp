@@ -3,14 +3,15 @@
 #include <harness/values.hpp>
 
 /// The exclusive scan of the values, into another array.
-struct PrefixSums : bench::RandomValues {
-  explicit PrefixSums(bench::Bench& bench)
-      : RandomValues(bench), device_sums(bench::output<uint32_t>(bench.queue(), n)) {}
+template <class T>
+struct PrefixSums : bench::RandomValues<T> {
+  PrefixSums(bench::Bench& bench, size_t count)
+      : bench::RandomValues<T>(bench, count), device_sums(bench::output<T>(bench.queue(), count)) {}
 
-  clkit::Verdict verify(const bench::Words& sums) const {
+  clkit::Verdict verify(const std::vector<T>& sums) const {
     clkit::Comparison comparison;
-    uint32_t total = 0;
-    for (size_t i = 0; i < n; total += values[i++]) comparison.add_exact(i, sums[i], total);
+    T total = 0;
+    for (size_t i = 0; i < this->n; total += this->values[i++]) comparison.add_exact(i, sums[i], total);
     return comparison;
   }
 
@@ -20,5 +21,5 @@ struct PrefixSums : bench::RandomValues {
             [this, queue] { return verify(bench::take_result(queue, device_sums)); }};
   }
 
-  clkit::Buffer<uint32_t> device_sums;
+  clkit::Buffer<T> device_sums;
 };

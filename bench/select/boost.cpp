@@ -7,7 +7,7 @@
 
 namespace {
 
-bench::Contender keep_odd(const Selection& selection, const clkit::Queue& queue) {
+bench::Contender keep_odd(const Selection<uint32_t>& selection, const clkit::Queue& queue) {
   const auto is_odd = boost::compute::make_function_from_source<bool(uint32_t)>(
       "is_odd", "bool is_odd(uint x) { return x % 2; }");
   const auto count = std::make_shared<size_t>();
@@ -22,6 +22,6 @@ bench::Contender keep_odd(const Selection& selection, const clkit::Queue& queue)
           }};
 }
 
-const bench::Peer<Selection> peer("Boost.Compute", bench::Runs::on_any, keep_odd);
+const bench::Peers peer("Boost.Compute", bench::Runs::on_any, keep_odd);
 
 }  // namespace

@@ -3,13 +3,14 @@
 #include <harness/values.hpp>
 
 /// The odd values, which are about half, copied to the front of another array.
-struct Selection : bench::RandomValues {
-  explicit Selection(bench::Bench& bench)
-      : RandomValues(bench), device_kept(bench::output<uint32_t>(bench.queue(), n)) {}
+template <class T>
+struct Selection : bench::RandomValues<T> {
+  Selection(bench::Bench& bench, size_t count)
+      : bench::RandomValues<T>(bench, count), device_kept(bench::output<T>(bench.queue(), count)) {}
 
-  clkit::Verdict verify(const bench::Words& kept, uint64_t count) const {
+  clkit::Verdict verify(const std::vector<T>& kept, uint64_t count) const {
     size_t place = 0, wrong = 0;
-    for (uint32_t value : values) {
+    for (const T value : this->values) {
       wrong += value % 2 & (kept[place] != value);
       place += value % 2;
     }
@@ -17,5 +18,5 @@ struct Selection : bench::RandomValues {
             clkit::concat(count, " kept of ", place, " odd values, ", wrong, " wrong")};
   }
 
-  clkit::Buffer<uint32_t> device_kept;
+  clkit::Buffer<T> device_kept;
 };

@@ -7,7 +7,7 @@
 
 namespace {
 
-bench::Contender sort(const Sorting& sorting, const clkit::Queue& queue) {
+bench::Contender sort(const Sorting<uint32_t>& sorting, const clkit::Queue& queue) {
   return sorting.on_device(queue, [&sorting, on = bench::boost_queue(queue)]() mutable {
     const auto first = bench::boost_begin(sorting.device_keys), last = bench::boost_end(sorting.device_keys);
     if (sorting.has_payload) {
@@ -18,6 +18,6 @@ bench::Contender sort(const Sorting& sorting, const clkit::Queue& queue) {
   });
 }
 
-const bench::Peer<Sorting> peer("Boost.Compute", bench::Runs::on_any, sort);
+const bench::Peers peer("Boost.Compute", bench::Runs::on_any, sort);
 
 }  // namespace

@@ -7,8 +7,9 @@
 namespace {
 
 /// An array with a spare of its size, between which CUB may sort without a final copy.
+template <class T>
 struct Sortable {
-  explicit Sortable(const bench::Words& values)
+  explicit Sortable(const std::vector<T>& values)
       : original(values), data(values.size()), spare(values.size()) {}
 
   void restore() {
@@ -16,15 +17,16 @@ struct Sortable {
                            "cudaMemcpy");
     buffers = {data.get(), spare.get()};
   }
-  bench::Words download() const { return (buffers.selector == 0 ? data : spare).download(); }
+  std::vector<T> download() const { return (buffers.selector == 0 ? data : spare).download(); }
 
-  bench::CudaArray<uint32_t> original, data, spare;
-  cub::DoubleBuffer<uint32_t> buffers;
+  bench::CudaArray<T> original, data, spare;
+  cub::DoubleBuffer<T> buffers;
 };
 
-bench::Contender sort(const Sorting& sorting, const clkit::Queue& /*queue*/) {
-  const auto keys = std::make_shared<Sortable>(sorting.values),
-             payload = std::make_shared<Sortable>(sorting.positions);
+template <class T>
+bench::Contender sort(const Sorting<T>& sorting, const clkit::Queue& /*queue*/) {
+  const auto keys = std::make_shared<Sortable<T>>(sorting.values);
+  const auto payload = std::make_shared<Sortable<uint32_t>>(sorting.positions);
   const int n = sorting.n;
   const auto run = bench::with_cub_scratch([=, pairs = sorting.has_payload](void* scratch, size_t& bytes) {
     return pairs ? cub::DeviceRadixSort::SortPairs(scratch, bytes, keys->buffers, payload->buffers, n)
@@ -40,6 +42,7 @@ bench::Contender sort(const Sorting& sorting, const clkit::Queue& /*queue*/) {
   return {run, bench::cuda_wait, check, restore};
 }
 
-const bench::Peer<Sorting> peer("CUB", bench::Runs::on_nvidia, sort);
+const bench::Peers<Sorting<uint32_t>, Sorting<uint64_t>> peers("CUB", bench::Runs::on_nvidia, sort<uint32_t>,
+                                                               sort<uint64_t>);
 
 }  // namespace

@@ -58,13 +58,11 @@ Pattern laplacian(size_t side) {
   return pattern;
 }
 
-/// As in the web's graph, the share of rows with k entries falls as k^-2.2: most have under 6, and a few
-/// have a large part of all the columns. A row's columns are random, and in order.
-Pattern power_law(clkit::Random& random, size_t rows) {
+/// A row's columns are random, and in order.
+Pattern scattered(clkit::Random& random, size_t rows, const std::function<double()>& row_length) {
   Pattern pattern;
-  pattern.columns.reserve(20 * rows);
   for (size_t row = 0; row < rows; ++row) {
-    const size_t length = std::min(3 * std::pow(1 - random.real(), -1 / 1.2), 0.25 * rows);
+    const size_t length = std::min(row_length(), std::ceil(0.25 * rows));
     const double step = 1.0 * rows / length;
     for (size_t i = 0; i < length; ++i) pattern.columns.push_back(i * step + random.real(0, step - 1));
     pattern.row_starts.push_back(pattern.columns.size());
@@ -72,9 +70,16 @@ Pattern power_law(clkit::Random& random, size_t rows) {
   return pattern;
 }
 
-void compare(bench::Bench& bench, const std::string& name, Pattern pattern) {
+/// As in the web's graph, the share of rows with k entries falls as k^-2.2: most have under 6, and a few
+/// have a large part of all the columns.
+Pattern power_law(clkit::Random& random, size_t rows) {
+  return scattered(random, rows, [&] { return 3 * std::pow(1 - random.real(), -1 / 1.2); });
+}
+
+void compare(bench::Bench& bench, const std::string& name, const std::function<Pattern()>& pattern) {
+  if (!bench.wants(name)) return;
   const clkit::Queue& queue = bench.queue();
-  const SparseProduct product(bench, std::move(pattern));
+  const SparseProduct product(bench, pattern());
   const size_t rows = product.rows();
   const clkit::CsrMatrix a(queue, rows, rows, queue.upload(product.row_starts), queue.upload(product.columns),
                            queue.upload(product.values));
@@ -88,11 +93,24 @@ void compare(bench::Bench& bench, const std::string& name, Pattern pattern) {
 
 int main(int argc, char** argv) try {
   bench::Bench bench(argc, argv);
-  if (bench.wants("spmv/laplacian")) compare(bench, "spmv/laplacian", laplacian(bench.size({11, 100, 256})));
-  if (bench.wants("spmv/power-law")) {
-    compare(bench, "spmv/power-law", power_law(bench.random(), bench.size({1001, 1 << 18, 1 << 22})));
-  }
+  clkit::Random& random = bench.random();
+  compare(bench, "spmv/laplacian", [&] { return laplacian(bench.size({11, 100, 256})); });
+  compare(bench, "spmv/power-law", [&] { return power_law(random, bench.size({1001, 1 << 18, 1 << 22})); });
   bench.summarise("spmv", bench::Summary::worst);
+  bench.sweep("spmv", [&](bench::Draw& draw) {
+    const double entries = bench.elements<clkit::float2>(draw);
+    const size_t kind = draw.choice(3), length = kind == 0   ? 7
+                                                 : kind == 1 ? 16
+                                                             : draw.side(2, std::sqrt(entries) / 2);
+    const size_t side = std::cbrt(entries / length),
+                 rows = kind == 0 ? side * side * side : draw.side_near(entries / length);
+    const char* const kinds[] = {" laplacian", " power-law", " scattered"};
+    compare(bench, bench::shape_name<float>("spmv", {rows, length}, kinds[kind]), [&] {
+      return kind == 0   ? laplacian(side)
+             : kind == 1 ? power_law(random, rows)
+                         : scattered(random, rows, [&] { return length; });
+    });
+  });
   return bench.finish();
 } catch (...) {
   return clkit::report_failure();

@@ -5,6 +5,7 @@
 namespace {
 
 bench::Contender transpose(const Matrix& matrix, const clkit::Queue& queue) {
+  if (matrix.batch > 1) return {};
   return bench::on_queue(queue, matrix, [&matrix, queue] {
     cl_command_queue handle = queue.get();
     const clblast::StatusCode status = clblast::Omatcopy<float>(
