@@ -3,12 +3,15 @@
 
 #include "fixtures.hpp"
 
+#include <clkit/runtime/memory/allocation.hpp>
+#include <clkit/runtime/memory/pool.hpp>
 #include <clkit/runtime/queue/pinned_ring.hpp>
 
 namespace {
 
 using clkit::Buffer;
 using clkit::concat;
+using clkit::detail::memory_of;
 
 TEST(TransferKernels, EveryLengthComesBack) {
   for (size_t count : test::awkward_sizes(5000)) {
@@ -17,6 +20,45 @@ TEST(TransferKernels, EveryLengthComesBack) {
     queue().copy(queue().upload(values), copy);
     ASSERT_EQ(queue().download(copy), values);
   }
+}
+
+constexpr size_t pooled = 100'003;
+
+TEST(Pool, MemoryIsReusedOnlyWhenNoCommandCanTouchIt) {
+  const clkit::Queue held(device());
+  const Buffer<int> copy(device(), pooled);
+  clkit::UserEvent gate(device());
+  cl_mem first = nullptr;
+  {
+    const Buffer<int> source = queue().upload(counting(pooled));
+    first = memory_of(source);
+    held.after({gate}).copy(source, copy);
+  }
+  queue().finish();
+  const Buffer<int> early = queue().upload(Ints(pooled));
+  gate.complete();
+  EXPECT_EQ(held.download(copy), counting(pooled));
+  queue().finish();
+  EXPECT_NE(memory_of(early), first);
+  if (clkit::detail::MemoryPool::suits(device(), copy.bytes())) {
+    EXPECT_EQ(memory_of(Buffer<int>(device(), pooled)), first);
+  }
+}
+
+TEST(Pool, ItIsBoundedAndLeavesAloneWhatTheBareApiHas) {
+  clkit::release_freed_memory(device());
+  Buffer<int>(device(), pooled).slice(0, 5).get();
+  EXPECT_EQ(clkit::release_freed_memory(device()), 0);
+
+  const uint64_t bound = std::min<uint64_t>(device().info().global_memory / 16, 1 << 30);
+  for (size_t i = 0; i < 5; ++i) (void)Buffer<char>(device(), bound / 2 - i);
+  EXPECT_EQ(clkit::release_freed_memory(device()),
+            clkit::detail::MemoryPool::suits(device(), bound) ? bound / 2 * 2 - 7 : 0);
+}
+
+TEST(Transfer, ALargeDownloadIsWhole) {
+  const Ints values = counting(3'000'001);
+  EXPECT_EQ(queue().download(queue().upload(values)), values);
 }
 
 // Only a card uses the ring by itself.

@@ -97,6 +97,10 @@ class Buffer : public RawBuffer {
   }
 };
 
+/// Large buffers are kept for reuse after their last handle, up to a sixteenth of the device's memory or 1
+/// GiB. This gives them back, and returns their bytes. An allocation that would fail does so by itself.
+uint64_t release_freed_memory(const Device& device);
+
 /// An argument for a `local T*` parameter: `count` elements for each group.
 template <class T>
 struct Local {

@@ -19,7 +19,9 @@ enum class Access {
 
 namespace detail {
 struct QueueState;
-}
+/// Takes a large new array's page faults in several threads. They cost more than a transfer does.
+void prepare_pages(void* array, size_t bytes);
+}  // namespace detail
 
 template <class T>
 class Mapping;
@@ -57,7 +59,10 @@ class Queue {
   /// A new vector that holds a copy of the buffer or image.
   template <class Container>
   std::vector<typename Container::value_type> download(const Container& source) const {
-    std::vector<typename Container::value_type> array(source.size());
+    std::vector<typename Container::value_type> array;
+    array.reserve(source.size());
+    detail::prepare_pages(array.data(), source.size() * sizeof(typename Container::value_type));
+    array.resize(source.size());
     read(source, array);
     return array;
   }

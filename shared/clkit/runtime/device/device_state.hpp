@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/runtime/device.hpp>
+#include <clkit/runtime/memory/pool.hpp>
 
 #include <atomic>
 #include <mutex>
@@ -20,6 +20,7 @@ struct DeviceState {
   Handle<cl_device_id, clRetainDevice, clReleaseDevice> adopted_id;  // which may be a sub-device
   QueueHandle inspection_queue;                                      // the debug build's
 
+  MemoryPool pool;
   std::atomic<int> queues{0};
   std::atomic<int> open_user_events{0};
 };

@@ -13,10 +13,10 @@ const char* advice_for(cl_int status) {
     case CL_INVALID_COMMAND_QUEUE:
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
     case nvidia_illegal_access:
-      return " An earlier kernel may have read or written outside its buffers; a debug build (make dbg=1) "
-             "helps"
-             " to find which. Otherwise the launch needs more registers or local memory than the device has:"
-             " try a smaller group.";
+      return " An earlier kernel may have read or written outside its buffers; a debug build (make dbg=1)"
+             " helps to find which. Or it ran so long that the GPU was reset: a desktop allows a launch a few"
+             " seconds, and Panfrost half of one. Otherwise the launch needs more registers or local memory"
+             " than the device has: try a smaller group.";
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
       return " The device's memory is full. Use a smaller size, or let go of buffers that you no longer "
              "need.";

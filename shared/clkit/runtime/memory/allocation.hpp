@@ -3,6 +3,7 @@
 #include <clkit/runtime/buffer.hpp>
 #include <clkit/runtime/debug/guard_zones.hpp>
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -16,6 +17,7 @@ inline constexpr size_t reach_of_fill = INT32_MAX;
 /// The memory that a buffer, its copies and its slices share.
 struct Allocation {
   Allocation(const Device& owner, size_t size) : device(owner), bytes(size) {}
+  ~Allocation();
 
   Device device;
   size_t bytes;
@@ -26,11 +28,18 @@ struct Allocation {
   bool adopted = false;
   bool misaligned = false;  // it is the host's own memory, and less aligned than the driver's
   cl_mem_flags access = CL_MEM_READ_WRITE;
-  uint64_t taken = 0;  // for WriteWatch
+  cl_mem_flags flags = 0;
+  std::atomic<bool> is_reusable{false};  // not once the bare API has its handle
+  uint64_t taken = 0;                    // for WriteWatch
 
   std::mutex mutex;
   std::map<std::pair<size_t, size_t>, MemoryHandle> sub_buffers;  // by byte offset and size
 };
+
+/// RawBuffer::parent() for the runtime's own commands, which leave the memory reusable.
+inline cl_mem memory_of(const RawBuffer& buffer) {
+  return buffer.empty() ? nullptr : buffer.allocation().memory.get();
+}
 
 /// Whether the host and the device share memory, so that mapping a buffer copies nothing. A CPU
 /// device needs no special care for that.

@@ -39,6 +39,14 @@ detail::MemoryHandle sub_buffer(detail::Allocation& allocation, size_t offset, s
 
 }  // namespace
 
+detail::Allocation::~Allocation() {
+  if (!is_reusable || forked()) return;
+  const uint64_t bound = std::min<uint64_t>(device.info().global_memory / 16, 1 << 30);
+  device.state().pool.keep(block, bytes, flags, bound);
+}
+
+uint64_t release_freed_memory(const Device& device) { return device.state().pool.release(); }
+
 detail::MemoryHandle detail::sub_buffer_for_launch(Allocation& allocation, size_t offset, size_t bytes) {
   return sub_buffer(allocation, offset, bytes, most_kept_sub_buffers);
 }
@@ -67,11 +75,16 @@ RawBuffer::RawBuffer(const Device& device, ElementType type, size_t count, Memor
   // Without the flag, PoCL allocates at the first use, and aborts if it cannot.
   const bool on_host = memory == Memory::pinned || device.info().unified_memory;
   const size_t zone = detail::GuardZones::size_for(device, bytes);
-  cl_int status;
-  detail::MemoryHandle block(clCreateBuffer(device.context(),
-                                            CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0),
-                                            bytes + 2 * zone, nullptr, &status));
-  if (status != CL_SUCCESS) throw_status(status, concat(action(), " (", describe_bytes(bytes), ")"));
+  const cl_mem_flags flags = CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0);
+  const bool is_pooled = detail::MemoryPool::suits(device, bytes);
+  detail::MemoryHandle block = is_pooled ? device.state().pool.take(bytes, flags) : detail::MemoryHandle();
+  for (cl_int status; !block.get();) {
+    block = detail::MemoryHandle(clCreateBuffer(device.context(), flags, bytes + 2 * zone, nullptr, &status));
+    if (status != CL_SUCCESS && !detail::makes_room(device, status))
+      throw_status(status, concat(action(), " (", describe_bytes(bytes), ")"));
+  }
+  allocation_->flags = flags;
+  allocation_->is_reusable = is_pooled;
   allocation_->block = block;
   allocation_->origin = zone;
   if (zone > 0) allocation_->guards.emplace(device, block, bytes, type);
@@ -135,11 +148,16 @@ size_t RawBuffer::position() const { return allocation_ ? allocation_->origin + 
 
 cl_mem_flags RawBuffer::access() const { return allocation_ ? allocation_->access : CL_MEM_READ_WRITE; }
 
-cl_mem RawBuffer::parent() const { return allocation_ ? allocation_->memory.get() : nullptr; }
+cl_mem RawBuffer::parent() const {
+  if (!allocation_) return nullptr;
+  allocation_->is_reusable = false;
+  return allocation_->memory.get();
+}
 
 cl_mem RawBuffer::get() const {
   if (empty()) return nullptr;
-  return bytes() == allocation_->bytes ? parent()
+  cl_mem all = parent();
+  return bytes() == allocation_->bytes ? all
                                        : sub_buffer(*allocation_, byte_offset_, bytes(), SIZE_MAX).get();
 }
 

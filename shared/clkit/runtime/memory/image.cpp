@@ -71,8 +71,10 @@ RawImage::RawImage(const Device& device, ElementType pixel, size_t width, size_t
   description.image_height = height;
   description.image_depth = depth;
   cl_int status;
-  memory_ = detail::MemoryHandle(
-      clCreateImage(device.context(), CL_MEM_READ_WRITE, &layout, &description, nullptr, &status));
+  do {
+    memory_ = detail::MemoryHandle(
+        clCreateImage(device.context(), CL_MEM_READ_WRITE, &layout, &description, nullptr, &status));
+  } while (detail::makes_room(device, status));
   if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED) {
     throw Unsupported(concat(device.name(), " has no images of ", pixel.name(), " pixels"), status);
   }

@@ -41,6 +41,7 @@ void release_scratch(const Queue& queue) {
   const Workspace lock(queue);
   queue.state().scratch.clear();
   queue.state().kept.clear();
+  release_freed_memory(queue.device());
 }
 
 }  // namespace clkit

@@ -164,7 +164,8 @@ class Binding {
     // A driver counts the whole of a `constant` buffer against its limit.
     const bool whole_fits = parameter_.kind != Kind::constant || buffer->allocation().bytes <= limit;
     const size_t offset = buffer->byte_offset();
-    if (whole_fits && (offset == 0 || kernel_.takes_offsets)) return set_pointer(buffer->parent(), offset);
+    if (whole_fits && (offset == 0 || kernel_.takes_offsets))
+      return set_pointer(buffer->allocation().memory.get(), offset);
     const size_t rest = kernel_.takes_offsets ? offset % kernel_.device.info().buffer_alignment : 0;
     sub_buffers_->push_back(
         sub_buffer_for_launch(buffer->allocation(), offset - rest, rest + buffer->bytes()));

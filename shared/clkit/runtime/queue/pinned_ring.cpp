@@ -1,6 +1,7 @@
 #include <clkit/runtime/queue/pinned_ring.hpp>
 
 #include <clkit/runtime/device/process.hpp>
+#include <clkit/runtime/memory/allocation.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -67,7 +68,7 @@ class PinnedRing::Lane {
   void start(Enqueue enqueue, size_t turn) {
     if (!has(turn)) return;
     cl_event event;
-    check(enqueue(queue_, buffer_.parent(), CL_FALSE, buffer_.byte_offset() + offset(turn), bytes(turn),
+    check(enqueue(queue_, memory_of(buffer_), CL_FALSE, buffer_.byte_offset() + offset(turn), bytes(turn),
                   block(turn), 0, nullptr, &event),
           "start a transfer");
     transfers_[turn % 2] = EventHandle(event);

@@ -91,7 +91,9 @@ void detail::QueueState::drain() noexcept {
   const EventHandle unheld = before_holds;
   lock.unlock();
   if (!held) {
+    const uint64_t earlier = unfinished.exchange(0);
     clFinish(handle.get());
+    note_finished(earlier);
   } else if (cl_event event = unheld.get()) {
     clWaitForEvents(1, &event);
   }
@@ -203,7 +205,9 @@ void Queue::finish() const {
   std::unique_lock<std::mutex> lock = state().settle();
   const std::vector<detail::Suspect> suspects = std::exchange(state_->unchecked, {});
   lock.unlock();
+  const uint64_t earlier = state_->unfinished.exchange(0);
   check(clFinish(state_->handle.get()), "finish the queue's work");
+  state_->note_finished(earlier);
   detail::check_guard_zones(suspects);
 }
 

@@ -2,6 +2,7 @@
 
 #include <clkit/base/progress.hpp>
 #include <clkit/runtime/debug/checked_launch.hpp>
+#include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/queue.hpp>
 #include <clkit/runtime/queue/event_state.hpp>
 #include <clkit/runtime/queue/pinned_ring.hpp>
@@ -28,6 +29,8 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   bool is_held();
   /// Waits for every command that no UserEvent holds back.
   void drain() noexcept;
+  /// For commands that were taken from `unfinished` before a wait.
+  void note_finished(uint64_t commands) const { device.state().pool.note_finished(commands); }
 
   Device device;
   std::shared_ptr<Timeline> timeline;  // null unless a trace is being written
@@ -36,6 +39,8 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   // owner's commands.
   bool makes_events;
   QueueHandle handle;
+
+  std::atomic<uint64_t> unfinished{0};  // commands that no one has waited for, as the MemoryPool counts them
 
   std::mutex order_mutex;
   std::weak_ptr<EventState> latest;
@@ -62,6 +67,7 @@ struct Command {
   const char* name;
   uint64_t bytes = 0;
   bool may_block = false;
+  bool ends_first = false;  // before the call returns
 };
 
 /// Every command goes to the driver through here. `call(queue, event)` enqueues it, and `action()`
@@ -76,8 +82,20 @@ Event enqueue(const Queue& queue, const Command& command, Call call, Action acti
   const double called = state.timeline ? now() : 0;
   cl_event handle = nullptr;
   if (state.out_of_order) state.separate_commands();
-  const cl_int status = call(state.handle.get(), state.makes_events || command.may_block ? &handle : nullptr);
-  if (status != CL_SUCCESS) throw_status(status, action());
+  const uint64_t earlier = command.ends_first ? state.unfinished.exchange(0) : 0;
+  // NVIDIA's driver finds room for a buffer at its first use.
+  while (const cl_int status =
+             call(state.handle.get(), state.makes_events || command.may_block ? &handle : nullptr)) {
+    if (makes_room(state.device, status)) continue;
+    state.unfinished += earlier;
+    throw_status(status, action());
+  }
+  if (command.ends_first) {
+    state.note_finished(earlier);
+  } else {
+    state.device.state().pool.note_started();
+    ++state.unfinished;
+  }
   if (!handle) {
     auto pending = std::make_shared<EventState>(state.device, std::move(holds), state.handle.get());
     state.latest = pending;

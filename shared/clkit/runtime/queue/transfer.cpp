@@ -6,13 +6,18 @@
 #include <clkit/runtime/queue/queue_state.hpp>
 #include <clkit/runtime/queue/refusal.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
+#include <future>
+#include <thread>
 
 namespace clkit {
 namespace {
 
 using detail::enqueue;
+using detail::memory_of;
 
 constexpr size_t image_origin[3] = {};
 
@@ -38,8 +43,8 @@ detail::Command on_device(const char* name, uint64_t bytes) {
   return {detail::Category::transfer, name, bytes};
 }
 
-detail::Command with_host(const char* name, uint64_t bytes) {
-  return {detail::Category::transfer, name, bytes, /*may_block*/ true};
+detail::Command with_host(const char* name, uint64_t bytes, bool ends_first = false) {
+  return {detail::Category::transfer, name, bytes, /*may_block*/ true, ends_first};
 }
 
 uint64_t bytes_of(const RawImage& image) {
@@ -62,7 +67,9 @@ void copy_on_host(const char* verb, const RawBuffer& buffer, const void* from, v
 /// The queue's ring, once the commands before have ended.
 detail::PinnedRing& idle_ring(const Queue& queue) {
   detail::QueueState& state = queue.state();
+  const uint64_t earlier = state.unfinished.exchange(0);
   queue.marker().wait();
+  state.note_finished(earlier);
   std::call_once(state.ring_made,
                  [&] { state.ring = std::make_unique<detail::PinnedRing>(state.device, queue.get()); });
   return *state.ring;
@@ -79,7 +86,7 @@ detail::MemoryHandle buffer_holding(const Device& device, const void* value, siz
 
 Event copy_into(const Queue& queue, cl_mem from, size_t offset, const RawBuffer& to) {
   const auto call = [&](cl_command_queue handle, cl_event* event) {
-    return clEnqueueCopyBuffer(handle, from, to.parent(), offset, to.byte_offset(), to.bytes(), 0, nullptr,
+    return clEnqueueCopyBuffer(handle, from, memory_of(to), offset, to.byte_offset(), to.bytes(), 0, nullptr,
                                event);
   };
   detail::WriteWatch::note_write(to);
@@ -87,6 +94,20 @@ Event copy_into(const Queue& queue, cl_mem from, size_t offset, const RawBuffer&
 }
 
 }  // namespace
+
+void detail::prepare_pages(void* array, size_t bytes) {
+  constexpr size_t huge_page = 2 << 20;
+  if (!std::align(huge_page, 4 * huge_page, array, bytes)) return;
+  madvise(array, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  const size_t threads = std::clamp<size_t>(std::thread::hardware_concurrency(), 1, PinnedRing::most_threads);
+  std::vector<std::future<void>> touching;
+  for (size_t thread = 0; thread < threads; ++thread) {
+    touching.push_back(std::async(std::launch::async, [=] {
+      for (size_t at = bytes / threads * thread; at < bytes / threads * (thread + 1); at += 4096)
+        static_cast<volatile char*>(array)[at] = 0;
+    }));
+  }
+}
 
 Event Queue::write_elements(const void* array, size_t count, const RawBuffer& buffer, bool wait) const {
   require_length("write", count, buffer.size());
@@ -101,8 +122,8 @@ Event Queue::write_elements(const void* array, size_t count, const RawBuffer& bu
     return {};
   }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
-    return clEnqueueWriteBuffer(queue, buffer.parent(), wait, buffer.byte_offset(), buffer.bytes(), array, 0,
-                                nullptr, event);
+    return clEnqueueWriteBuffer(queue, memory_of(buffer), wait, buffer.byte_offset(), buffer.bytes(), array,
+                                0, nullptr, event);
   };
   Event written = enqueue(*this, with_host("write", buffer.bytes()), call, action("write", buffer));
   // A blocking write may return while the data is still on its way, unseen by other queues.
@@ -123,10 +144,10 @@ Event Queue::read_elements(const RawBuffer& buffer, void* array, size_t count, b
     return {};
   }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
-    return clEnqueueReadBuffer(queue, buffer.parent(), wait, buffer.byte_offset(), buffer.bytes(), array, 0,
+    return clEnqueueReadBuffer(queue, memory_of(buffer), wait, buffer.byte_offset(), buffer.bytes(), array, 0,
                                nullptr, event);
   };
-  return enqueue(*this, with_host("read", buffer.bytes()), call, action("read", buffer));
+  return enqueue(*this, with_host("read", buffer.bytes(), wait), call, action("read", buffer));
 }
 
 Event Queue::copy_elements(const RawBuffer& from, const RawBuffer& to) const {
@@ -137,7 +158,7 @@ Event Queue::copy_elements(const RawBuffer& from, const RawBuffer& to) const {
                        to.offset(), " of one buffer: the two overlap. Copy through another buffer."),
                 CL_MEM_COPY_OVERLAP);
   }
-  return copy_into(*this, from.parent(), from.byte_offset(), to);
+  return copy_into(*this, memory_of(from), from.byte_offset(), to);
 }
 
 Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
@@ -146,8 +167,8 @@ Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
   const bool is_pattern_size = size <= 128 && (size & (size - 1)) == 0;
   if (is_pattern_size && buffer.byte_offset() + buffer.bytes() <= detail::reach_of_fill) {
     const auto call = [&](cl_command_queue queue, cl_event* event) {
-      return clEnqueueFillBuffer(queue, buffer.parent(), value, size, buffer.byte_offset(), buffer.bytes(), 0,
-                                 nullptr, event);
+      return clEnqueueFillBuffer(queue, memory_of(buffer), value, size, buffer.byte_offset(), buffer.bytes(),
+                                 0, nullptr, event);
     };
     return enqueue(*this, on_device("fill", buffer.bytes()), call, action("fill", buffer));
   }
@@ -166,11 +187,11 @@ void* Queue::map_elements(const RawBuffer& buffer, Access access) const {
   void* address = nullptr;
   const auto call = [&](cl_command_queue queue, cl_event* event) {
     cl_int status;
-    address = clEnqueueMapBuffer(queue, buffer.parent(), CL_TRUE, static_cast<cl_map_flags>(access),
+    address = clEnqueueMapBuffer(queue, memory_of(buffer), CL_TRUE, static_cast<cl_map_flags>(access),
                                  buffer.byte_offset(), buffer.bytes(), 0, nullptr, event, &status);
     return status;
   };
-  enqueue(*this, with_host("map", 0), call, action("map", buffer));
+  enqueue(*this, with_host("map", 0, true), call, action("map", buffer));
   detail::PinnedRing::note_mapped(address, buffer.bytes());
   return address;
 }
@@ -180,7 +201,7 @@ void Queue::unmap_elements(const RawBuffer& buffer, void* address) const noexcep
   if (!address) return;
   detail::PinnedRing::note_unmapped(address);
   const auto call = [&](cl_command_queue queue, cl_event* event) {
-    return clEnqueueUnmapMemObject(queue, buffer.parent(), address, 0, nullptr, event);
+    return clEnqueueUnmapMemObject(queue, memory_of(buffer), address, 0, nullptr, event);
   };
   try {
     enqueue(*this, on_device("unmap", 0), call, action("unmap", buffer));
