@@ -1,7 +1,9 @@
 """Matrices as LAPACK's own tests make them, and errors in units of epsilon."""
 
 import numpy
-import scipy.linalg
+import pytest
+
+linalg = pytest.importorskip("scipy.linalg")
 
 
 def orthogonal(random, m, n):
@@ -46,7 +48,7 @@ def any_rank(random, m, n, dtype):
     a, names = full_rank(random, m, n, dtype)
     kinds = {"half the rank": with_values(random, m, n, numpy.ones(min(m, n) // 2)),
              "zero": numpy.zeros((m, n)),
-             "ones": numpy.ones((m, n)), "hilbert": scipy.linalg.hilbert(max(m, n))[:m, :n],
+             "ones": numpy.ones((m, n)), "hilbert": linalg.hilbert(max(m, n))[:m, :n],
              "scaled rows": random.normal(size=(m, n)) * 10 ** random.uniform(-8, 8, (m, 1))}
     return numpy.concatenate([a, numpy.array(list(kinds.values()), dtype)]), names + list(kinds)
 

@@ -3,11 +3,11 @@
 import numpy
 import pytest
 
-scipy = pytest.importorskip("scipy")
-
 from matrices import (any_rank, assert_like_lapack, backward_error, distance, full_rank, hard_condition,
                       skew, spectra, symmetric_with_values, wide, with_values)
 from views import Refused, check, driver, output, scattered
+
+scipy = pytest.importorskip("scipy")
 
 # Each compiles a set of kernels, so the shape of other GPUs runs in one precision. For eigh and svd it is
 # left to the rigs, which run principalComponents in every shape.

@@ -88,7 +88,7 @@ def test_kernel_headers_serve_the_released_kernels(release, tmp_path):
     algorithms = shutil.copytree(release / "shared/clkit/algo", tmp_path / "shared/clkit/algo")
     shutil.copytree(ROOT / "shared/clkit/cl", tmp_path / "shared/clkit/cl")
     for kernel in [*algorithms.rglob("*.cl"), *(release.glob("src/**/*.cl") if WHOLE else [])]:
-        run("sh", ROOT / "tools/lint/check-kernel.sh", kernel, cwd=tmp_path)
+        run("sh", ROOT / "tools/lint/check-kernel.sh", kernel, "asm=__asm__", cwd=tmp_path)
 
 
 def words_of(output):

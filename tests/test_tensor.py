@@ -66,8 +66,8 @@ def test_the_assembler_accepts_the_ptx(tmp_path: pathlib.Path, path: pathlib.Pat
     if not ptxas:
         pytest.skip("needs ptxas, from the CUDA toolkit")
     ptx = run("clang", "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-nogpulib", "-O1",
-              "-S", "-w", "-I", ROOT / "shared", "-include", "clkit/cl/prelude.h",
-              *(f"-D{define}" for define in defines), path, "-o", "-")
+              "-S", "-w", "-Xclang", "-cl-ext=+cl_khr_fp16", "-I", ROOT / "shared",
+              "-include", "clkit/cl/prelude.h", *(f"-D{define}" for define in defines), path, "-o", "-")
     # Only a driver has OpenCL's built-in functions, so they get empty bodies.
     ptx = re.sub(r"(\.func[^;{]* _Z[^;{]*);", r"\1 { ret; }", ptx)
 

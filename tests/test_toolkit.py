@@ -1,6 +1,5 @@
 """The tests of tests/toolkit on further devices, and the softmax sample that is built from the toolkit."""
 
-import pathlib
 import re
 
 import numpy
@@ -8,27 +7,14 @@ import pytest
 
 from sdk import BIN, ROOT, require, run, sample
 
-INTEL = pathlib.Path.home() / ".cache/clkit/rigs/intel"
-
-
-def toolkit_tests(*launcher, **settings):
-    if not (BIN / "tests/toolkit").exists():
-        run("make", "tests/toolkit", cwd=ROOT)
-    return run(*launcher, BIN / "tests/toolkit", "--gtest_brief=1", **settings)
-
 
 def test_under_the_race_detector():
     require("oclgrind", "oclgrind")
-    report = toolkit_tests("oclgrind", "--data-races", "--check-api", "--build-options", "-cl-opt-disable")
+    if not (BIN / "tests/toolkit").exists():
+        run("make", "tests/toolkit", cwd=ROOT)
+    report = run("oclgrind", "--data-races", "--check-api", "--build-options", "-cl-opt-disable",
+                 BIN / "tests/toolkit", "--gtest_brief=1")
     assert "[  PASSED  ]" in report and not re.search(r"^\s+(Kernel|Entity):", report, re.MULTILINE), report
-
-
-def test_with_the_sub_groups_of_khronos_and_intel():
-    if not INTEL.exists():
-        pytest.skip("needs Intel's runtime, which `make test-portable rigs=intel` fetches")
-    settings = {"LD_LIBRARY_PATH": str(INTEL / "lib"), "OCL_ICD_VENDORS": str(INTEL / "etc/OpenCL/vendors"),
-                "CLKIT_DEVICE": "Intel(R) OpenCL", "CLKIT_TARGET": "gpu"}
-    assert "[  PASSED  ]" in toolkit_tests(env=settings)
 
 
 @pytest.mark.parametrize("target, shape", [("", (2, 3, 5)), ("", (4, 40001)),

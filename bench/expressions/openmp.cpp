@@ -136,8 +136,10 @@ void kmeans_step(const Problem& p, float* out) {
     ++counts[label];
     for (size_t j = 0; j < coordinates; ++j) sums[label * coordinates + j] += point[j];
   }
-  for (size_t i = 0; i < centre_count * coordinates; ++i)
-    out[i] = counts[i / coordinates] ? sums[i] / counts[i / coordinates] : p.y[i];
+  for (size_t i = 0; i < centre_count * coordinates; ++i) {
+    const size_t centre = i / coordinates;
+    out[i] = counts[centre] ? sums[i] / counts[centre] : p.y[i];
+  }
 }
 
 bench::Contender on_host(const Problem& problem, const clkit::Queue& /*queue*/) {

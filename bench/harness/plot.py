@@ -32,7 +32,8 @@ def main(source: str, picture: str) -> None:
     rows = math.ceil(len(families) / COLUMNS)
     figure = importlib.import_module("matplotlib.figure").Figure((12, 2 * rows), layout="constrained")
     for place, (family, shapes) in enumerate(sorted(families.items()), 1):
-        plot = figure.add_subplot(rows, COLUMNS, place, title=family, xscale="log", yscale="log", ylim=(0.02, 20))
+        plot = figure.add_subplot(rows, COLUMNS, place, title=family, xscale="log", yscale="log")
+        plot.set_ylim(0.02, 20)
         plot.axhline(1, color="grey", linewidth=1)
         sizes, ratios, are_long = zip(*shapes)
         plot.scatter(sizes, [min(max(ratio, 0.023), 17) for ratio in ratios], 14,

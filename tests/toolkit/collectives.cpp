@@ -88,16 +88,20 @@ void check_groups(const std::vector<Group>& shapes) {
   });
 }
 
+/// Returns the width that the last back end had in a large group.
 template <class T>
-void check_sub_groups(const std::vector<Group>& shapes) {
-  on_each_back_end<T>("in_sub_groups", shapes, [](auto run, size_t group) {
+std::string check_sub_groups(const std::vector<Group>& shapes) {
+  std::string width;
+  on_each_back_end<T>("in_sub_groups", shapes, [&](auto run, size_t group) {
     const std::vector<T> values = numbers<T>(groups * group);
     const auto out = test::poisoned<T>(6 * values.size());
     const auto out_facts = test::poisoned<uint64_t>(6 * values.size());
     run(queue().upload(values), out, out_facts);
 
-    // The sub-groups are as the kernel says, if they follow each other and cover the group.
     const std::vector<uint64_t> facts = queue().download(out_facts);
+    if (group == 256) width = std::to_string(facts[1]);
+
+    // The sub-groups are as the kernel says, if they follow each other and cover the group.
     std::vector<T> expected;
     std::vector<uint64_t> expected_facts;
     for (size_t start = 0, id = 0, size; start < values.size(); start += size, ++id) {
@@ -118,12 +122,16 @@ void check_sub_groups(const std::vector<Group>& shapes) {
     EXPECT_EQ(queue().download(out), expected);
     EXPECT_EQ(facts, expected_facts);
   });
+  return width;
 }
 
 TEST(Collectives, InGroupsOfAnySize) { check_groups<float>(awkward_groups()); }
 
 TEST(Collectives, InSubGroupsOfAnySize) {
-  check_sub_groups<int64_t>(awkward_groups());
+  const std::string width = check_sub_groups<int64_t>(awkward_groups());
+  if (const char* asked_by_rig = std::getenv("CLKIT_TEST_SUB_GROUP_WIDTH")) {
+    EXPECT_EQ(width, asked_by_rig);
+  }
   check_sub_groups<float>({{35, 1}});
 }
 

@@ -65,11 +65,11 @@ def sysroot(name: str, suite: str, architecture: str, *packages: str) -> pathlib
     return fetch(CACHE / name, ["sh", "tools/rigs/sysroot.sh", CACHE / name, suite, architecture, *packages])
 
 
-def conda(name: str, package: str) -> pathlib.Path:
+def conda(name: str, *packages: str) -> pathlib.Path:
     folder = CACHE / name
     if not folder.exists():
         require("micromamba")
-    return fetch(folder, ["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", package])
+    return fetch(folder, ["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", *packages])
 
 
 @dataclasses.dataclass

@@ -1,14 +1,15 @@
-"""Prints the PTX that NVIDIA's OpenCL compiler makes of the standard input. It is a program, as it may crash.
+"""Prints the PTX that NVIDIA's OpenCL compiler makes of a file. It is a program, as it may crash.
 
-    nvidia_compile.py LIBRARY SM
+    nvidia_compile.py LIBRARY SM FILE
 """
 
 import ctypes
+import pathlib
 import sys
 
 
 def main() -> int:
-    source = sys.stdin.buffer.read()
+    source = pathlib.Path(sys.argv[3]).read_bytes()
     log, ptx = ctypes.c_char_p(), ctypes.c_char_p()
     options = f"-cl-nv-arch sm_{sys.argv[2]} -cl-nv-cstd=CL3.0 -nv-m64".encode()
     status = ctypes.CDLL(sys.argv[1]).NvCliCompileProgram(

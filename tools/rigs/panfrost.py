@@ -13,7 +13,7 @@ import tempfile
 from typing import List, Tuple
 
 import host
-from rigs import Column, Result, judge
+from rigs import Column, Result, judge, program_name, worst_of
 
 # Each GPU's id in Mesa, and a name that gives it the right tuning rows.
 GPUS = {"T620": ("620", "Mali-T860"), "T860": ("860", "Mali-T860"),
@@ -56,8 +56,7 @@ def compiler_output(machine: host.Machine, gpu: str, source: str) -> host.Outcom
 
 
 def judge_program(source: str, outcome: host.Outcome) -> Result:
-    files = re.findall(r'^#line \d+ "(.*\.cl)"', source, re.MULTILINE)
-    name = files[0] if files else "a program made from text"
+    name = program_name(source)
     spills = re.findall(r"(\d+):\d+ spills:fills", outcome.output)
     if outcome.status != 0 or not spills:
         return Result("FAIL", f"{name} does not compile:\n{outcome.output}")
@@ -78,9 +77,7 @@ def check(machine: host.Machine, gpu: str, device_name: str, sample: pathlib.Pat
     on_stand_in, sources = programs_of(sample, device_name)
     if on_stand_in.mark != "ok":
         return on_stand_in
-    results = [judge_program(source, compiler_output(machine, gpu, source)) for source in sources]
-    worst = max((result.mark for result in results), key=["ok", "ok*", "FAIL"].index, default="ok")
-    return Result(worst, "\n".join(sorted({result.details for result in results if result.mark == worst})))
+    return worst_of([judge_program(source, compiler_output(machine, gpu, source)) for source in sources])
 
 
 def columns() -> List[Column]:

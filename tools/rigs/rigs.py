@@ -4,10 +4,14 @@ import dataclasses
 import functools
 import pathlib
 import re
-from typing import Callable, Dict, List
+from typing import Callable, Dict, List, Tuple
 
 import host
 from host import Machine, Outcome
+
+# Rows beside the samples, and their folders: all the library's algorithms, and the toolkit's tests.
+SELFTEST, TOOLKIT = "selftest", "toolkit"
+EXTRAS = {SELFTEST: "tools/clkit", TOOLKIT: "tests/toolkit"}
 
 
 @dataclasses.dataclass
@@ -22,7 +26,17 @@ class Column:
     check: Callable[[pathlib.Path], Result]  # is given a sample's program
     arch: str = ""
     draft: bool = False  # its programs are never run, so they need no optimising
-    has_selftest: bool = False  # `check` is also given the clkit command
+    extras: Tuple[str, ...] = ()  # `check` is given these programs too
+
+
+def worst_of(results: List[Result]) -> Result:
+    worst = max((result.mark for result in results), key=["ok", "ok*", "FAIL"].index, default="ok")
+    return Result(worst, "\n".join(sorted({result.details for result in results if result.mark == worst})))
+
+
+def program_name(source: str) -> str:
+    file = re.search(r'^#line \d+ "(.*\.cl)"', source, re.MULTILINE)
+    return file[1] if file else "a program made from text"
 
 
 def judge(outcome: Outcome) -> Result:
@@ -72,11 +86,26 @@ def foreign(arch: str) -> List[Column]:
     return [running(arch, host.foreign_pocl(arch), "Portable Computing Language", arch)]
 
 
-def intel() -> List[Column]:
+def intel_runtime() -> Machine:
     root = host.conda("intel", "intel-opencl-rt")
-    machine = Machine({"LD_LIBRARY_PATH": root / "lib", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors"})
-    return [running("intel", machine, "Intel(R) OpenCL"),
-            running("intel gpu", machine, "Intel(R) OpenCL", CLKIT_TARGET="gpu")]  # with its own sub-groups
+    return Machine({"LD_LIBRARY_PATH": root / "lib", "OCL_ICD_VENDORS": root / "etc/OpenCL/vendors"}, [], 900)
+
+
+def intel() -> List[Column]:
+    return [running("intel", intel_runtime(), "Intel(R) OpenCL")]
+
+
+def subgroups() -> List[Column]:
+    def check(width: int, program: pathlib.Path) -> Result:
+        word = {"clkit": "selftest", "toolkit": "--gtest_filter=Collectives*:Tiles*"}.get(program.name)
+        outcome = machine.run(program, word or "--quick", CLKIT_DEVICE="Intel(R) OpenCL", CLKIT_TARGET="gpu",
+                              CL_CONFIG_CPU_VECTORIZER_MODE=width, CLKIT_TEST_SUB_GROUP_WIDTH=width,
+                              CLKIT_CACHE="off")
+        return Result("ok") if word and outcome.status == 0 else judge(outcome)
+
+    machine = intel_runtime()
+    return [Column(f"subgroups {width}", functools.partial(check, width), extras=(SELFTEST, TOOLKIT))
+            for width in (8, 16, 32, 64)]
 
 
 def rusticl() -> List[Column]:
@@ -97,5 +126,6 @@ RIGS: Dict[str, Callable[[], List[Column]]] = {
     "cross": cross,
     **{arch: functools.partial(foreign, arch) for arch in host.PROCESSORS},
     "intel": intel,
+    "subgroups": subgroups,
     "rusticl": rusticl,
 }

@@ -12,14 +12,14 @@ import time
 from typing import Dict, List
 
 import host
-import nvidia
+import makers
 import panfrost
 import rigs
-from rigs import Column, Result
+from rigs import EXTRAS, Column, Result
 
-RIGS = {**rigs.RIGS, "panfrost": panfrost.columns, "nvidia": nvidia.columns}
+RIGS = {**rigs.RIGS, "panfrost": panfrost.columns, "nvidia": makers.nvidia_drivers, "amd": makers.amd,
+        "intel-gpu": makers.intel}
 BOARDS = "boards"  # tests of their own, not a column
-SELFTEST = "selftest"  # a row for all the library's algorithms
 WORKERS = len(os.sched_getaffinity(0))
 
 Table = Dict[str, Dict[str, Result]]  # by column, then by sample
@@ -31,6 +31,7 @@ def parse_arguments() -> argparse.Namespace:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rigs", type=words, default=[], help="by default, all")
+    parser.add_argument("--columns", type=words, default=[], help="parts of the columns' titles")
     parser.add_argument("--only", type=words, default=[], help="parts of the samples' names")
     arguments = parser.parse_args()
 
@@ -41,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
 
     listing = host.run(["sh", "shared/mk/list.sh", "projects"]).output
     samples = [pathlib.Path(line).name for line in listing.splitlines() if line.startswith("src/")]
-    samples.append(SELFTEST)
+    samples.extend(EXTRAS)
     for part in arguments.only:
         if not any(part in sample for sample in samples):
             sys.exit(f'error: no sample has "{part}" in its name')
@@ -62,7 +63,7 @@ def build(column: Column, *goal: str) -> host.Outcome:
 
 
 def check(column: Column, sample: str) -> Result:
-    folder = "tools/clkit" if sample == SELFTEST else f"src/{sample}"
+    folder = EXTRAS.get(sample, f"src/{sample}")
     library = build(column, "library")
     built = build(column, "-j1", "-C", folder) if library.status == 0 else library
     if built.status != 0:
@@ -74,7 +75,8 @@ def check(column: Column, sample: str) -> Result:
 
     name = build(column, "-C", folder, "print-executable").output.split()[-1]
     platform = f"linux-{column.arch}" if column.arch else "linux"
-    result = column.check(host.ROOT / "bin" / platform / "release" / name)
+    programs = host.ROOT / "bin" / platform / "release"
+    result = column.check(programs / (folder if folder.startswith("tests/") else name))
     if result.mark == "FAIL" and "error while loading shared libraries: libmpi" in result.details:
         return Result("skip", "this rig has no MPI")
     return result
@@ -83,7 +85,7 @@ def check(column: Column, sample: str) -> Result:
 def fill(column: Column, samples: List[str]) -> Dict[str, Result]:
     start = time.monotonic()
     build(column, "library")
-    samples = [sample for sample in samples if sample != SELFTEST or column.has_selftest]
+    samples = [sample for sample in samples if sample not in EXTRAS or sample in column.extras]
     with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
         results = dict(zip(samples, pool.map(functools.partial(check, column), samples)))
     counts = collections.Counter(result.mark for result in results.values())
@@ -126,7 +128,8 @@ def main() -> int:
     for name in arguments.rigs:
         try:
             for column in RIGS[name]() if name != BOARDS else []:
-                table[column.title] = fill(column, arguments.samples)
+                if any(part in column.title.replace(" ", "-") for part in arguments.columns or [""]):
+                    table[column.title] = fill(column, arguments.samples)
         except host.Unavailable as reason:
             absent.append(f"Skipped the rig {name}: {reason}")
 

@@ -1,5 +1,6 @@
 // The blocks are the stretches of BLOCK elements that start at its multiples. A negative offset counts as a
-// huge one. Interface: 1
+// huge one.
+// Interface: 1
 // Example defines: DENSE=1 OFFSET=uint CLKIT_VALUE=float GROUP=128 BLOCK=2048 TURNS=1
 
 #include <clkit/array/operator.h>
