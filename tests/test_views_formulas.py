@@ -33,6 +33,21 @@ def test_map_writes_several_outputs_and_calls_the_users_function(random, target)
         check(total, before + x * x + numpy.arange(x.size).reshape(shape))
 
 
+@pytest.mark.parametrize("function, ulps", [("exp", 3), ("tanh", 5), ("log", 3)])
+def test_exp_tanh_and_log_keep_to_opencls_bounds(random, function, ulps):
+    edges = [0, -0.0, 1, numpy.inf, -numpy.inf, numpy.nan, 88.72, 88.73, -103.9, 1e-45, 3.4e38]
+    x = numpy.concatenate([edges, random.uniform(-105, 90, 50000), random.uniform(-2, 2, 50000)]).astype("f4")
+    x = numpy.concatenate([x, random.integers(0, 2**32, 100003, "u4").view("f4")])
+    out = numpy.empty_like(x)
+    driver("")("map", out, f"{function}(x)", "x", x)
+    with numpy.errstate(all="ignore"):
+        exact = getattr(numpy, function)(x.astype("f8"))
+        rounded = exact.astype("f4")
+        is_close = abs(out - exact) <= ulps * numpy.spacing(abs(rounded)).astype("f8")
+    assert (is_close | (out == rounded) | (numpy.isnan(out) & numpy.isnan(rounded))).all()
+    assert (numpy.signbit(out) == numpy.signbit(rounded))[:5][~numpy.isnan(rounded[:5])].all()
+
+
 @both_shapes
 def test_select_and_histogram_read_an_expression(random, target):
     # Dense arrays are read as any array is. Seven axes are more than a kernel takes, and are made dense.

@@ -56,7 +56,8 @@ auto pick(ForFloat for_float, ForDouble for_double) {
 /// A shape's name in a sweep: "gemv/float 100x3".
 template <class T>
 std::string shape_name(const std::string& family, const clkit::Shape& sides, const std::string& remark = "") {
-  return clkit::concat(family, "/", clkit::element_type<T>.name(), remark, " ", clkit::join(sides, "x"));
+  const std::string type = std::is_same_v<T, clkit::bfloat16> ? "bfloat16" : clkit::element_type<T>.name();
+  return clkit::concat(family, "/", type, remark, " ", clkit::join(sides, "x"));
 }
 
 /// How the cases "name/a", "name/b" and so on become the case "name".

@@ -34,6 +34,7 @@ class Outcome:
 def run(command: Sequence[object], settings: Optional[Environment] = None, seconds: int = 3600) -> Outcome:
     environment = {name: value for name, value in os.environ.items() if name not in UNWANTED}
     environment["CLKIT_FALLBACK"] = "off"  # a row that fails is what a rig is there to find
+    environment["XDG_CACHE_HOME"] = str(ROOT / "obj/test-cache")  # with the kernels that the tests compiled
     environment.update({name: str(value) for name, value in (settings or {}).items()})
     try:
         done = subprocess.run([str(word) for word in command], env=environment, cwd=ROOT,

@@ -24,19 +24,22 @@ size_t lanes_for(const Traits& traits, size_t element_bytes) {
   return std::min<size_t>(vector_bytes / element_bytes, traits.target == Target::mali ? 4 : 16);
 }
 
-}  // namespace
-
-bool uses_index(const Expression& expression) {
+/// Whether the text has this name, and no operand does.
+bool mentions(const Expression& expression, std::string_view name) {
   for (const Operand& operand : expression.operands) {
-    if (operand.name == "i") return false;
+    if (operand.name == name) return false;
   }
   const std::string& text = expression.text;
   for (size_t at = 0, end; (at = text.find_first_of(name_letters, at)) != std::string::npos; at = end) {
     end = std::min(text.find_first_not_of(name_letters, at), text.size());
-    if (text[at] == 'i' && end == at + 1) return true;
+    if (text.compare(at, end - at, name) == 0) return true;
   }
   return false;
 }
+
+}  // namespace
+
+bool uses_index(const Expression& expression) { return mentions(expression, "i"); }
 
 std::string type_in_text(const Operand& operand) {
   if (!operand.array) return operand.number_type.name();
@@ -156,6 +159,9 @@ void Formula::add_defines(Defines& defines) const {
     }
   }
   if (!expression_.functions.empty()) defines.emplace_back("#include", expression_.functions);
+  if (device_.traits().target == Target::cpu &&
+      (mentions(expression_, "exp") || mentions(expression_, "tanh") || mentions(expression_, "log")))
+    defines.emplace_back("INLINE_MATH", 1);
   defines.insert(
       defines.end(),
       {{"ARRAYS(X)", arrays},

@@ -23,6 +23,14 @@
 #include <clkit/cl/half.h>
 #include <clkit/cl/lanes.h>
 
+// A compiler makes vectors of a long formula only while it is still a loop.
+#ifdef INLINE_MATH
+#include <clkit/array/inline_math.h>
+#define FOR_RESULTS(lane) _Pragma("unroll 1") for (uint lane = 0; lane < CLKIT_LANES; ++lane)
+#else
+#define FOR_RESULTS CLKIT_FOR_LANES
+#endif
+
 #if CLKIT_LANES == 1
 CLKIT_DEFINE_LANE_MOVES(uint4, uint4)  // the bits of a 16-byte element
 #endif
@@ -123,7 +131,7 @@ CLKIT_INLINE Result result_at(const Inputs* inputs, Place place) {
 CLKIT_INLINE Results results_of(const Operands* operands, const Inputs* inputs, Place place, Place step) {
   (void)inputs;
   ResultLanes results;
-  CLKIT_FOR_LANES(lane) {
+  FOR_RESULTS(lane) {
     results.lane[lane] = clkit_formula(ARRAYS(LANE) NUMBERS(NUMBER) place.of[INDEX] + lane * step.of[INDEX],
                                        place.of[POSITION] + lane * step.of[POSITION]);
   }

@@ -48,6 +48,7 @@ class Formula {
   const std::vector<RawView>& arrays() const { return arrays_; }
   /// The slot of the array that reaches furthest, whose order a kernel should follow.
   size_t lead_slot() const;
+  const Device& device() const { return device_; }
   /// The elements of each vector: as many of the largest as suit the device.
   size_t lanes() const { return lanes_; }
 

@@ -14,7 +14,7 @@ namespace {
 // A square this narrow would leave most of a group idle. More bytes than these would not fit local memory.
 constexpr size_t narrow_side = 8, most_turned_bytes = 16;
 // An output this large would only push the inputs out of a CPU's caches.
-constexpr size_t streaming_bytes = 16 << 20;
+constexpr size_t streaming_bytes = 16 << 20, cached_bytes = 256 << 10;
 
 struct Job {
   explicit Job(Formula what) : formula(std::move(what)), axes(simplified(formula.axes(), output_slot)) {
@@ -27,6 +27,11 @@ struct Job {
     const auto own =
         std::find_if(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.step[slot] == 1; });
     if (axes[0].step[slot] <= 1 || own == axes.end() || turned_bytes + bytes > most_turned_bytes) return;
+    // A CPU gathers from its cache sooner than it turns the same squares again and again.
+    const size_t extent = formula.arrays()[k].layout.extent();
+    if (formula.device().traits().target == Target::cpu && extent * bytes <= cached_bytes &&
+        extent < formula.output().size() / 4)
+      return;
     if (turned != 0 && own != axes.begin() + 1) return;
     std::rotate(axes.begin() + 1, own, own + 1);
     turned |= 1 << k;
@@ -79,11 +84,29 @@ Launch on_gpu(const TunedProgram& program, const Job& job) {
   return {job.is_aligned() ? "map_aligned_tiles" : "map_tiles", grid};
 }
 
+/// Rows of a few elements are all overhead. The jobs then run down the next longer axis, in stretches that
+/// stay in the first cache until the jobs beside them have come.
+std::optional<Grid> down_short_rows(const Job& job) {
+  constexpr size_t short_length = 8, cached_elements = 2048;
+  size_t axis = 0;
+  while (axis < job.axes.size() && job.axes[axis].length < short_length) ++axis;
+  if (job.turned || axis == 0 || axis == job.axes.size()) return std::nullopt;
+  const size_t span = std::max(cached_elements / job.axes[axis].step[output_slot], 4 * short_length);
+  Grid grid{job.formula.start(), job.axes, job.axes[axis], {}, span};
+  grid.axes[axis] = grid.column.in_runs(span, column_slot);
+  return grid;
+}
+
 Launch on_cpu(const TunedProgram& program, const Job& job) {
-  Grid grid = job.grid(program[job.turned ? "TILE" : "RUN"]);
+  Grid grid = down_short_rows(job).value_or(job.grid(program[job.turned ? "TILE" : "RUN"]));
   const size_t elements = std::min(grid.span, grid.column.length) * std::min(grid.span, grid.row.length);
   grid.jobs_each = divide_up(program["RUN"], elements);
-  grid.streams = job.formula.output().size() >= streaming_bytes / job.formula.output().type().size;
+  // A cache line that is only partly streamed is slow.
+  const bool has_whole_lines =
+      grid.column.length % job.formula.lanes() == 0 || grid.column.length >= 64 * job.formula.lanes();
+  grid.streams =
+      has_whole_lines && job.formula.output().size() >= streaming_bytes / job.formula.output().type().size;
+  if (grid.axes[0].length == 1) grid.axes.erase(grid.axes.begin());
   return {job.turned ? "map_blocks" : "map_rows", grid};
 }
 

@@ -1,32 +1,64 @@
 // map on a CPU. A work-item takes a long run of jobs, so that its core streams through memory.
 // Interface: 1
-// Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=0
+// Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=0 INLINE_MATH=1
 // Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=1 TILE=64
 
 #include <clkit/array/map.h>
 
 #if !TURNED
 
-CLKIT_INLINE void map_row(const Inputs* inputs, global Result* out, Place place, Place step, uint count,
-                          bool streams) {
-  const bool in_vectors = step.of[OUTPUT] == 1 && access_at(inputs, place, step) != STRIDED;
-  const uint unaligned = -(size_t)(out + place.of[OUTPUT]) / sizeof(Result) % CLKIT_LANES;
-  const uint head = !in_vectors ? count : streams ? min(unaligned, count) : 0;
-  map_elements(inputs, out, place, step, head);
-  place = advanced(place, step, head);
+/// Goes from one job to the next, which for short rows is much quicker than to locate each.
+typedef struct {
+  Place place;
+  uint digits[MOST_AXES];
+} Walk;
 
-  for (count -= head; count >= CLKIT_LANES;
-       count -= CLKIT_LANES, place = advanced(place, step, CLKIT_LANES)) {
-    clkit_store_or_stream(results_at(inputs, place, step, CONTIGUOUS), out + place.of[OUTPUT], streams);
+CLKIT_INLINE Walk walk_from(const Grid* grid, uint job) {
+  Walk walk = {locate(grid, job), {0}};
+  for (uint number = 0; number < grid->rank; job /= grid->axes[number++].length)
+    walk.digits[number] = job % grid->axes[number].length;
+  return walk;
+}
+
+CLKIT_INLINE void walk_on(Walk* walk, const Grid* grid) {
+  for (uint number = 0; number < grid->rank; ++number) {
+    const Axis* axis = grid->axes + number;
+    walk->place = advanced(walk->place, axis->step, 1);
+    if (++walk->digits[number] < axis->length) return;
+    walk->place = advanced(walk->place, axis->step, -(Offset)axis->length);
+    walk->digits[number] = 0;
   }
-  map_elements(inputs, out, place, step, count);
+}
+
+/// The last vector ends with the row, and so may overlap the one before. That one is stored after it has
+/// been computed, since the output may be an input.
+CLKIT_INLINE void map_vectors(const Inputs* inputs, global Result* out, Place start, Place step, uint count,
+                              bool streams) {
+  Results held;
+  for (uint done = 0; done < count; done += CLKIT_LANES) {
+    const Results next =
+        results_at(inputs, advanced(start, step, min(done, count - CLKIT_LANES)), step, CONTIGUOUS);
+    if (done > 0) clkit_store_or_stream(held, out + start.of[OUTPUT] + done - CLKIT_LANES, streams);
+    held = next;
+  }
+  clkit_store_or_stream(held, out + start.of[OUTPUT] + count - CLKIT_LANES,
+                        streams && count % CLKIT_LANES == 0);
 }
 
 kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
+  const Place step = grid.column_step;
+  const bool in_vectors = step.of[OUTPUT] == 1 && access_at(&inputs, grid.start, step) != STRIDED;
+  Walk walk = walk_from(&grid, (uint)get_global_id(0) * grid.jobs_each);
   FOR_JOBS(job, grid) {
-    const Place place = locate(&grid, job);
-    map_row(&inputs, out, place, grid.column_step, columns_at(&grid, place), grid.streams);
+    const uint count = columns_at(&grid, walk.place);
+    const uint unaligned =
+        grid.streams ? -(size_t)(out + walk.place.of[OUTPUT]) / sizeof(Result) % CLKIT_LANES : 0;
+    const uint head = in_vectors && count >= unaligned + CLKIT_LANES ? unaligned : count;
+    map_elements(&inputs, out, walk.place, step, head);
+    if (head < count)
+      map_vectors(&inputs, out, advanced(walk.place, step, head), step, count - head, grid.streams);
+    walk_on(&walk, &grid);
   }
   clkit_finish_streaming();
 }

@@ -23,20 +23,20 @@ class Workspace {
   RawBuffer take(ElementType type, size_t count);
 
   /// At least `count` elements that keep their contents between calls, such as a table or a
-  /// counter. `initialise(buffer)` runs when `key` is new, or has outgrown its buffer.
+  /// counter. `initialise(buffer)` runs when `key` is new, has outgrown its buffer, or was dropped: a queue
+  /// that keeps more than 256 MiB starts anew.
   template <class T, class Initialise>
   Buffer<T> keep(const std::string& key, size_t count, Initialise initialise) {
-    Buffer<uint8_t>& kept = kept_bytes(key);
-    if (kept.bytes() / sizeof(T) < count) {
-      const Buffer<T> fresh(queue_.device(), count);
-      initialise(fresh);
-      kept = fresh.template as<uint8_t>();
-    }
-    return kept.as<T>();
+    if (const Buffer<uint8_t>& kept = kept_bytes(key); kept.bytes() / sizeof(T) >= count) return kept.as<T>();
+    const Buffer<T> fresh(queue_.device(), count);
+    initialise(fresh);
+    remember(key, fresh);
+    return fresh;
   }
 
  private:
   Buffer<uint8_t>& kept_bytes(const std::string& key);
+  void remember(const std::string& key, const RawBuffer& buffer);
 
   Queue queue_;
   size_t first_slot_;

@@ -19,11 +19,14 @@ struct FftAxis {
   const char* real_type() const { return has_doubles() ? "double" : "float"; }
 };
 
-/// For a smooth length of 2 or more.
-Event transform_in_passes(const Queue& queue, const FftAxis& axis);
+/// For a length of 2 or more.
+Event transform_axis(const Queue& queue, const FftAxis& axis);
 
-/// For any other length, as a convolution of a smooth one.
+/// For a length with a prime factor that the kernel has no butterfly for, as a convolution of a smooth one.
 Event transform_by_chirp(const Queue& queue, FftAxis axis);
+
+/// The length of that convolution.
+size_t padded_length(const Queue& queue, const FftAxis& axis);
 
 /// All of that convolution, if the device's kernel can hold a padded line on the chip.
 std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);

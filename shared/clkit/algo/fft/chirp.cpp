@@ -18,12 +18,14 @@ namespace {
 // The kernels count within one array in 32 bits.
 constexpr uint64_t largest_padded_array = UINT32_MAX - 1024;
 // The padding makes the data up to four times as large, so a long batch goes a few arrays at a time.
-constexpr uint64_t usual_work_bytes = 256 << 20;
+// A CPU keeps them in its last cache.
+constexpr uint64_t usual_work_bytes = 256 << 20, cached_work_bytes = 4 << 20;
 
 Event convolve_in_passes(const Queue& queue, const FftAxis& axis) {
   const size_t n = axis.length, padded = axis.filter.size(), inner = axis.inner;
   const Layout arrays({axis.in.size() / (n * inner), n, inner});
-  const size_t work_bytes = std::min(queue.device().info().max_allocation, usual_work_bytes);
+  const size_t work_bytes = std::min(queue.device().info().max_allocation,
+                                     queue.device().traits().cpu ? cached_work_bytes : usual_work_bytes);
   const size_t at_once =
       std::clamp<size_t>(work_bytes / axis.in.type().size / (padded * inner), 1, arrays.shape[0]);
   Workspace workspace(queue);
@@ -47,9 +49,9 @@ Event convolve_in_passes(const Queue& queue, const FftAxis& axis) {
     const RawView work(room.slice(0, count * padded * inner), Layout({count, padded, inner}));
     map(queue, times(own(axis.in), axis.filter, -1), work.sliced(1, 0, n));
     map(queue, Expression(concat("(", axis.real_type(), "2)0"), {}), work.sliced(1, n, padded));
-    transform_in_passes(queue, {work.buffer, work.buffer, padded, inner});
+    transform_axis(queue, {work.buffer, work.buffer, padded, inner});
     map(queue, times(work, axis.filter_spectrum, 1), work);
-    transform_in_passes(queue, {work.buffer, work.buffer, padded, inner, true});
+    transform_axis(queue, {work.buffer, work.buffer, padded, inner, true});
     done = map(queue, times(work.sliced(1, 0, n), axis.filter, -1, axis.divisor), own(axis.out));
   }
   return done;
@@ -58,24 +60,29 @@ Event convolve_in_passes(const Queue& queue, const FftAxis& axis) {
 }  // namespace
 
 Event transform_by_chirp(const Queue& queue, FftAxis axis) {
-  static const TuningTable table{"fft-chirp", "clkit/algo/fft/", {{"portable", "fft_chirp.cl", "GROUP=128"}}};
-  const uint64_t n = axis.length;
-  uint64_t padded = 1;
-  while (padded < 2 * n - 1) padded *= 2;
+  const uint64_t n = axis.length, padded = padded_length(queue, axis);
   if (padded * axis.inner > largest_padded_array) {
-    throw Error(concat("fft: the length ", n, " has a prime factor above 13, so an array is padded to ",
+    throw Error(concat("fft: the length ", n, " has a large prime factor, so an array is padded to ",
                        padded * axis.inner, " elements, but the limit is ", largest_padded_array),
                 CL_INVALID_VALUE);
   }
 
-  const TunedProgram& program = tuned_program(queue.device(), table, {{"T", axis.real_type()}});
-  Workspace workspace(queue);
-  axis.filter = workspace.take(axis.in.type(), padded);
-  axis.filter_spectrum = workspace.take(axis.in.type(), padded);
-  queue.run(program.kernel("make_filter"), cover(padded).groups(program.group()), axis.filter, n, padded,
-            UINT64_MAX / (2 * n));
-  transform_in_passes(queue,
-                      {axis.filter, axis.filter_spectrum, axis.filter.size(), 1, false, axis.filter.size()});
+  const auto kept = [&](const char* name, const auto& fill) {
+    const std::string key = concat("fft ", name, " ", axis.real_type(), " ", n, " ", padded);
+    const auto fill_bytes = [&](const RawBuffer& fresh) { fill(fresh.as(axis.in.type())); };
+    return RawBuffer(Workspace(queue).keep<uint8_t>(key, padded * axis.in.type().size, fill_bytes))
+        .as(axis.in.type());
+  };
+  axis.filter = kept("filter", [&](const RawBuffer& filter) {
+    static const TuningTable table{
+        "fft-chirp", "clkit/algo/fft/", {{"portable", "fft_chirp.cl", "GROUP=128"}}};
+    const TunedProgram& program = tuned_program(queue.device(), table, {{"T", axis.real_type()}});
+    queue.run(program.kernel("make_filter"), cover(padded).groups(program.group()), filter, n, padded,
+              UINT64_MAX / (2 * n));
+  });
+  axis.filter_spectrum = kept("spectrum", [&](const RawBuffer& spectrum) {
+    transform_axis(queue, {axis.filter, spectrum, spectrum.size(), 1, false, spectrum.size()});
+  });
 
   const std::optional<Event> done = chirp_in_one_pass(queue, axis);
   return done ? *done : convolve_in_passes(queue, axis);

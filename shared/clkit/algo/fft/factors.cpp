@@ -9,7 +9,7 @@ namespace {
 
 std::vector<size_t> small_prime_factors(size_t length) {
   std::vector<size_t> factors;
-  for (const size_t prime : {13, 11, 7, 5, 3, 2}) {
+  for (const size_t prime : {61, 59, 53, 47, 43, 41, 37, 31, 29, 23, 19, 17, 13, 11, 7, 5, 3, 2}) {
     for (; length % prime == 0; length /= prime) factors.push_back(prime);
   }
   return factors;
@@ -17,7 +17,10 @@ std::vector<size_t> small_prime_factors(size_t length) {
 
 }  // namespace
 
-bool is_smooth(size_t length) { return element_count(small_prime_factors(length)) == length; }
+bool is_smooth(size_t length, size_t largest_prime) {
+  const std::vector<size_t> primes = small_prime_factors(length);
+  return element_count(primes) == length && primes.front() <= largest_prime;
+}
 
 std::vector<size_t> even_factors(size_t length, size_t longest) {
   std::vector<size_t> primes = small_prime_factors(length);

@@ -3,7 +3,6 @@
 #include <clkit/algo/fft/fft.hpp>
 
 #include <clkit/algo/fft/axis.hpp>
-#include <clkit/algo/fft/factors.hpp>
 #include <clkit/array/checks.hpp>
 #include <clkit/array/map.hpp>
 #include <clkit/array/staging.hpp>
@@ -50,7 +49,7 @@ Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView
                                inner,
                                direction != FftDirection::forward,
                                direction == FftDirection::inverse ? length : 1};
-    done = detail::is_smooth(length) ? transform_in_passes(queue, axis) : transform_by_chirp(queue, axis);
+    done = transform_axis(queue, axis);
     from = results;
   }
   return staging.finish(done);

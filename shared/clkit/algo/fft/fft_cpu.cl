@@ -9,6 +9,7 @@
 
 // A CPU does not foresee long strides by itself.
 #define ROWS_AHEAD 16
+#define NEAR_ROOTS 16
 #define CAPACITY (LONGEST > LONGEST_STRIDED ? LONGEST : LONGEST_STRIDED)
 
 // Member by member, for compilers copy a whole struct in narrower moves.
@@ -30,8 +31,12 @@ CLKIT_INLINE Bundle bundle_at(Pass pass, uint first, ulong offset, uint stride) 
   Bundle bundle;
   bundle.stride = stride;
   bundle.count = min((uint)WIDTH, pass.lines - first);
-  for (int i = 0; i < WIDTH; ++i) {
-    bundle.starts[i] = offset + line_start(first + min(i, bundle.count - 1), pass.length, stride);
+  ulong start = offset + line_start(first, pass.length, stride);
+  for (uint i = 0, left = stride - first % stride; i < WIDTH; ++i) {
+    bundle.starts[i] = start;
+    if ((int)i + 1 >= bundle.count) continue;
+    start += --left > 0 ? 1 : 1 + (ulong)stride * (pass.length - 1);
+    if (left == 0) left = stride;
   }
   return bundle;
 }
@@ -126,10 +131,19 @@ CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* 
   }
 }
 
+// A root costs as much as a dozen products, so each is made of a near one and a far one.
 CLKIT_INLINE void twist_bundle(local Complex* points, Pass pass, uint first) {
   CLKIT_LANES_OF(T) places;
   for (int i = 0; i < WIDTH; ++i) places.lane[i] = place_in_span(pass, first + i);
-  for (int r = 1; r < (int)pass.length; ++r) put(points + r, twist(pass, get(points + r), r, places.all));
+  const T steps = (T)pass.span * pass.length;
+  Complex near[NEAR_ROOTS];
+  for (int r = 0; r < min(NEAR_ROOTS, (int)pass.length); ++r)
+    near[r] = root_of_unity((T)r * places.all, steps);
+  for (int start = 0; start < (int)pass.length; start += NEAR_ROOTS) {
+    const Complex far = root_of_unity((T)start * places.all, steps);
+    for (int r = start; r < min(start + NEAR_ROOTS, (int)pass.length); ++r)
+      put(points + r, times(get(points + r), times(far, near[r - start])));
+  }
 }
 
 // Splits each transform into `radix` transforms of `span` points.
@@ -150,6 +164,43 @@ CLKIT_INLINE void run_stage(local Complex* points, int length, int radix, int sp
   }
 }
 
+// The same for any odd prime: odd_prime_butterfly(), with loops.
+CLKIT_INLINE void run_prime_stage(local Complex* points, int length, int p, int span,
+                                  global const Pair* twiddles) {
+  union {
+    Reals vectors[(1 << RADIX_BITS) / WIDTH];
+    T of[1 << RADIX_BITS];
+  } cosine, sine;
+  for (int i = 0; i * WIDTH < p; ++i) {
+    const Complex root =
+        root_of_unity(CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(i * WIDTH + clkit_lane_numbers()), p);
+    cosine.vectors[i] = root.re, sine.vectors[i] = -root.im;
+  }
+  for (int start = 0; start < length; start += span * p) {
+    for (int k = 0; k < span; ++k) {
+      local Complex* line = points + start + k;
+      const Complex first = get(line);
+      Complex sums[1 << (RADIX_BITS - 1)], differences[1 << (RADIX_BITS - 1)], total = first;
+      for (int j = 1; j <= p / 2; ++j) {
+        const Complex a = get(line + j * span), b = get(line + (p - j) * span);
+        sums[j] = plus(a, b), differences[j] = minus(a, b), total = plus(total, sums[j]);
+      }
+      put(line, total);
+      for (int r = 1; r <= p / 2; ++r) {
+        Complex even = first, odd = complex_of(0, 0);
+        for (int j = 1, step = r; j <= p / 2; ++j, step += step + r < p ? r : r - p) {
+          even = complex_of(even.re + cosine.of[step] * sums[j].re, even.im + cosine.of[step] * sums[j].im);
+          odd = complex_of(odd.re + sine.of[step] * differences[j].re,
+                           odd.im + sine.of[step] * differences[j].im);
+        }
+        put(line + r * span, times(plus(even, times_minus_i(odd)), from_pair(twiddles[r * span + k - 1])));
+        put(line + (p - r) * span,
+            times(minus(even, times_minus_i(odd)), from_pair(twiddles[(p - r) * span + k - 1])));
+      }
+    }
+  }
+}
+
 CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, global const Pair* twiddles) {
   for (int shift = (63 - clz(radices)) / RADIX_BITS * RADIX_BITS, span = length; shift >= 0;
        shift -= RADIX_BITS) {
@@ -162,13 +213,35 @@ CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, g
       case 5: run_stage(points, length, 5, span, twiddles); break;
       case 7: run_stage(points, length, 7, span, twiddles); break;
       case 8: run_stage(points, length, 8, span, twiddles); break;
-      case 11: run_stage(points, length, 11, span, twiddles); break;
-      case 13: run_stage(points, length, 13, span, twiddles); break;
+      default: run_prime_stage(points, length, radix, span, twiddles);
     }
   }
 }
 
-kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles) {
+// The three products of Bluestein's algorithm (see chirp.cpp). The second transform undoes the first by
+// working on conjugates.
+CLKIT_INLINE void chirp_and_pad(local Complex* points, int length, int padded, global const Pair* filter) {
+  for (int r = 0; r < length; ++r) put(points + r, times(get(points + r), conjugate(from_pair(filter[r]))));
+  for (int r = length; r < padded; ++r) put(points + r, complex_of(0, 0));
+}
+
+CLKIT_INLINE void apply_filter(local Complex* points, local const ushort* slots, int padded,
+                               global const Pair* spectrum) {
+  Reals re[CAPACITY], im[CAPACITY];
+  for (int r = 0; r < padded; ++r) re[r] = points[slots[r]].re, im[r] = points[slots[r]].im;
+  for (int r = 0; r < padded; ++r)
+    put(points + r, conjugate(times(complex_of(re[r], im[r]), from_pair(spectrum[r]))));
+}
+
+CLKIT_INLINE void unchirp(local Complex* points, local const ushort* slots, int length,
+                          global const Pair* filter) {
+  for (int r = 0; r < length; ++r)
+    put(points + slots[r], conjugate(times(get(points + slots[r]), from_pair(filter[r]))));
+}
+
+// With a filter, lines are `padded` to its length. Without one, that is 0.
+kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles,
+                     global const Pair* filter, global const Pair* filter_spectrum, int padded) {
   local Complex points[CAPACITY];
   local ushort slots[CAPACITY];
   reverse_digits(slots, pass.radices);
@@ -184,7 +257,12 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
     const Bundle to = bundle_at(pass, i * WIDTH, pass.out_offset, pass.out_stride);
     load_bundle(points, pass.length, in, &from, input_factors(pass));
     if (pass.span > 1) twist_bundle(points, pass, i * WIDTH);
-    run_stages(points, pass.length, pass.radices, twiddles);
+    if (padded) chirp_and_pad(points, pass.length, padded, filter);
+    for (int transforms = padded ? 2 : 1; transforms > 0; --transforms) {
+      run_stages(points, padded ? padded : (int)pass.length, pass.radices, twiddles);
+      if (transforms == 2) apply_filter(points, slots, padded, filter_spectrum);
+    }
+    if (padded) unchirp(points, slots, pass.length, filter);
     store_bundle(points, slots, pass.length, out, &to, output_factors(pass), stream);
   }
   if (stream) clkit_finish_streaming();

@@ -3,55 +3,90 @@
 //
 //     X[k] = E[k] + w O[k],    X[m - k] = conj(E[k] - w O[k]),    where w = exp(-2 pi i k / n).
 //
-// A work-item does both of those. As in NumPy, the inverse ignores the imaginary parts that must be 0.
+// A work-item does both of those, for WIDTH values of k. As in NumPy, the inverse ignores the imaginary parts
+// that must be 0.
 // Interface: 1
-// Example defines: T=float GROUP=256
+// Example defines: T=float GROUP=256 WIDTH=1
+// Example defines: T=double GROUP=16 WIDTH=8
 
 #include <clkit/algo/fft/fft_complex.h>
 
-/// The line and the k of this work-item.
-CLKIT_INLINE ulong2 own_job(ulong jobs_in_line) {
-  const size_t line = get_global_id(0) / (size_t)jobs_in_line;
-  return (ulong2)(line, get_global_id(0) - line * jobs_in_line);
+typedef struct {
+  ulong line, first, last;  // the lanes past the last k repeat it
+} Job;
+
+CLKIT_INLINE Job own_job(ulong last) {
+  const size_t jobs_in_line = last / WIDTH + 1, line = get_global_id(0) / jobs_in_line;
+  return (Job){line, (get_global_id(0) - line * jobs_in_line) * WIDTH, last};
 }
 
-CLKIT_INLINE Pair halved(Complex z) { return to_pair(z) / 2; }
+#define FOR_EACH_K(job) \
+  for (ulong lane = 0, k = job.first; lane < WIDTH; ++lane, k = min(job.first + lane, job.last))
+
+typedef struct {
+  CLKIT_LANES_OF(T) re, im;
+} Lanes;
+
+CLKIT_INLINE void set(Lanes* lanes, uint lane, Pair value) {
+  lanes->re.lane[lane] = value.x, lanes->im.lane[lane] = value.y;
+}
+CLKIT_INLINE Complex all_of(Lanes lanes) { return complex_of(lanes.re.all, lanes.im.all); }
+
+CLKIT_INLINE Pair halved(Complex z, uint lane) {
+  const Lanes lanes = {{z.re / 2}, {z.im / 2}};
+  return (Pair)(lanes.re.lane[lane], lanes.im.lane[lane]);
+}
+
+CLKIT_INLINE Complex roots(Job job, ulong n) {
+  return root_of_unity((T)job.first + CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(clkit_lane_numbers()), n);
+}
 
 kernel CLKIT_GROUP(GROUP, 1) void untangle(global const Pair* z, ulong z_offset, global Pair* x,
                                            ulong x_offset, ulong n, ulong jobs) {
   if (get_global_id(0) >= jobs) return;
-  const ulong2 job = own_job(n / 4 + 1);
-  const ulong m = n / 2, k = job.y;
-  z += z_offset + job.x * m;
-  x += x_offset + job.x * (m + 1);
-  const Complex own = from_pair(z[k]), partner = conjugate(from_pair(z[k == 0 ? 0 : m - k]));
-  const Complex even = plus(own, partner),
-                odd = times(times_minus_i(minus(own, partner)), root_of_unity(k, n));
-  x[k] = halved(plus(even, odd));
-  x[m - k] = halved(conjugate(minus(even, odd)));
+  const Job job = own_job(n / 4);
+  const ulong m = n / 2;
+  z += z_offset + job.line * m;
+  x += x_offset + job.line * (m + 1);
+  Lanes low, high;
+  FOR_EACH_K(job) set(&low, lane, z[k]), set(&high, lane, z[k == 0 ? 0 : m - k]);
+  const Complex own = all_of(low), partner = conjugate(all_of(high));
+  const Complex even = plus(own, partner), odd = times(times_minus_i(minus(own, partner)), roots(job, n));
+  FOR_EACH_K(job) {
+    if (job.first + lane > job.last) continue;
+    x[k] = halved(plus(even, odd), lane);
+    x[m - k] = halved(conjugate(minus(even, odd)), lane);
+  }
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void tangle(global const Pair* x, ulong x_offset, global Pair* z, ulong z_offset,
                                          ulong n, ulong jobs) {
   if (get_global_id(0) >= jobs) return;
-  const ulong2 job = own_job(n / 4 + 1);
-  const ulong m = n / 2, k = job.y;
-  x += x_offset + job.x * (m + 1);
-  z += z_offset + job.x * m;
-  Complex own = from_pair(x[k]), partner = conjugate(from_pair(x[m - k]));
-  if (k == 0) own.im = partner.im = 0;
-  const Complex even = plus(own, partner), odd = times(minus(own, partner), conjugate(root_of_unity(k, n)));
-  z[k] = halved(minus(even, times_minus_i(odd)));
-  if (k > 0) z[m - k] = halved(conjugate(plus(even, times_minus_i(odd))));
+  const Job job = own_job(n / 4);
+  const ulong m = n / 2;
+  x += x_offset + job.line * (m + 1);
+  z += z_offset + job.line * m;
+  Lanes low, high;
+  FOR_EACH_K(job) set(&low, lane, x[k]), set(&high, lane, x[m - k]);
+  if (job.first == 0) low.im.lane[0] = high.im.lane[0] = 0;
+  const Complex own = all_of(low), partner = conjugate(all_of(high));
+  const Complex even = plus(own, partner), odd = times(minus(own, partner), conjugate(roots(job, n)));
+  FOR_EACH_K(job) {
+    if (job.first + lane > job.last) continue;
+    z[k] = halved(minus(even, times_minus_i(odd)), lane);
+    if (k > 0) z[m - k] = halved(conjugate(plus(even, times_minus_i(odd))), lane);
+  }
 }
 
 /// For an odd n: the whole spectrum, from its first half.
 kernel CLKIT_GROUP(GROUP, 1) void mirror(global const Pair* x, ulong x_offset, global Pair* z, ulong z_offset,
                                          ulong n, ulong jobs) {
   if (get_global_id(0) >= jobs) return;
-  const ulong2 job = own_job(n / 2 + 1);
-  const Pair own = x[x_offset + get_global_id(0)];
-  z += z_offset + job.x * n;
-  z[job.y] = (Pair)(own.x, job.y == 0 ? 0 : own.y);
-  if (job.y > 0) z[n - job.y] = (Pair)(own.x, -own.y);
+  const Job job = own_job(n / 2);
+  x += x_offset + job.line * (n / 2 + 1);
+  z += z_offset + job.line * n;
+  FOR_EACH_K(job) {
+    z[k] = (Pair)(x[k].x, k == 0 ? 0 : x[k].y);
+    if (k > 0) z[n - k] = (Pair)(x[k].x, -x[k].y);
+  }
 }

@@ -44,7 +44,9 @@ struct Plan {
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
   Event (*run)(const Queue&, const TunedProgram& row, const FftAxis&, Pass);
+  size_t (*padding)(size_t length);
   bool can_chirp = false;
+  size_t largest_prime = 13;
 };
 
 using Table = KernelTable<FftAxis, Launcher>;
@@ -111,6 +113,22 @@ std::vector<size_t> one_stage_each(const TunedProgram& row, const FftAxis& axis)
   return radices_of(axis.length, row["RADIX"]);
 }
 
+size_t to_power_of_two(size_t length) {
+  size_t padded = 1;
+  while (padded < 2 * length - 1) padded *= 2;
+  return padded;
+}
+
+/// Where one program serves every length. The filter is even, so its two ends may share a place.
+size_t to_smooth_length(size_t length) {
+  size_t least = to_power_of_two(length);
+  for (size_t padded : {1, 3, 5, 9, 15}) {
+    while (padded < 2 * length - 2) padded *= 2;
+    least = std::min(least, padded);
+  }
+  return least;
+}
+
 Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
   Plan plan;
   plan.chirped = !axis.filter.empty();
@@ -137,13 +155,14 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
 }
 
 Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
-  const std::vector<size_t> radices = radices_of(pass.length, row["RADIX"]);
+  const std::vector<size_t> radices =
+      radices_of(std::max<size_t>(pass.length, axis.filter.size()), row["RADIX"]);
   for (size_t stage = 0; stage < radices.size(); ++stage)
     pass.radices |= uint64_t{radices[stage]} << radix_bits * stage;
   const size_t items =
       std::min(divide_up(pass.lines, row["WIDTH"]), 16 * queue.device().info().compute_units);
   return queue.run(row.kernel("fft_pass"), Range{items}.groups(1), axis.in.whole(), axis.out.whole(), pass,
-                   twiddles(queue, axis, radices));
+                   twiddles(queue, axis, radices), axis.filter, axis.filter_spectrum, axis.filter.size());
 }
 
 Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& axis, Pass pass) {
@@ -155,9 +174,9 @@ Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& ax
 // RADIX bounds the butterflies of a power of two. A pass transforms lines of at most LONGEST points,
 // or LONGEST_STRIDED where those are not next to each other. The files explain their other fields.
 const Table& table() {
-  const Table::File in_groups{"fft_local.cl", {fewest_passes, run_in_groups, true}},
-      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes}},
-      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies}};
+  const Table::File in_groups{"fft_local.cl", {fewest_passes, run_in_groups, to_power_of_two, true}},
+      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, to_smooth_length, true, 61}},
+      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, to_power_of_two}};
   const Table::Sizes floats{[](const Device&, const FftAxis&axis) { return !axis.has_doubles(); }},
       doubles{[](const Device&, const FftAxis&axis) { return axis.has_doubles(); }, "fft-double"};
   // clang-format off
@@ -183,6 +202,7 @@ const Table& table() {
 
 Event run_passes(const Queue& queue, const FftAxis& axis) {
   const auto [row, launcher] = compile(queue, axis);
+  if (!is_smooth(axis.length, launcher.largest_prime)) return transform_by_chirp(queue, axis);
   const std::vector<size_t> lengths = launcher.pass_lengths(row, axis);
 
   // Only the last pass can work in place. The others go to and fro between `out` and the scratch.
@@ -205,14 +225,21 @@ Event run_passes(const Queue& queue, const FftAxis& axis) {
 
 }  // namespace
 
-Event transform_in_passes(const Queue& queue, const FftAxis& axis) {
+Event transform_axis(const Queue& queue, const FftAxis& axis) {
   return with_fallback(queue, [&] { return run_passes(queue, axis); });
+}
+
+size_t padded_length(const Queue& queue, const FftAxis& axis) {
+  return compile(queue, axis).launcher.padding(axis.length);
 }
 
 std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis) {
   return with_fallback(queue, [&]() -> std::optional<Event> {
     const auto [row, launcher] = compile(queue, axis);
-    if (!launcher.can_chirp || axis.filter.size() > longest_line(row, axis)) return std::nullopt;
+    // After a fallback, the filter may be another kernel's.
+    const size_t padded = launcher.padding(axis.length);
+    if (!launcher.can_chirp || padded != axis.filter.size() || padded > longest_line(row, axis))
+      return std::nullopt;
     return launcher.run(queue, row, axis, {axis, axis.length, 1});
   });
 }

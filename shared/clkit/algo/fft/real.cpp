@@ -86,10 +86,13 @@ class RealTransform {
     return {reals_.buffer.slice(0, reals_.size()).as(lines.type()), lines.layout};
   }
 
-  Event run(const char* kernel, const RawBuffer& from, const RawBuffer& to, size_t jobs_in_line) const {
-    static const TuningTable table{"fft-real", "clkit/algo/fft/", {{"portable", "fft_real.cl", "GROUP=256"}}};
+  Event run(const char* kernel, const RawBuffer& from, const RawBuffer& to, size_t values_of_k) const {
+    static const TuningTable table{
+        "fft-real",
+        "clkit/algo/fft/",
+        {{"cpu", "fft_real.cl", "GROUP=64 WIDTH=8"}, {"portable", "fft_real.cl", "GROUP=256 WIDTH=1"}}};
     const TunedProgram& program = tuned_program(queue_.device(), table, {{"T", real_type()}});
-    const size_t jobs = reals_.size() / n_ * jobs_in_line;
+    const size_t jobs = reals_.size() / n_ * divide_up(values_of_k, program["WIDTH"]);
     return queue_.run(program.kernel(kernel), cover(jobs).groups(program.group()), from.whole(),
                       from.offset(), to.whole(), to.offset(), n_, jobs);
   }

@@ -2,6 +2,8 @@
 
 #include <clkit/algo/gemm/product.hpp>
 
+#include <clkit/algo/gemv/gemv.hpp>
+
 #include <algorithm>
 
 namespace clkit {
@@ -12,6 +14,8 @@ namespace {
 constexpr size_t longest_side = (size_t{1} << 31) - 1024;
 // With a shorter side, splitting the inputs takes longer than a product in fp32.
 constexpr size_t shortest_split_side = 128;
+// From this depth on, a product with one row or column is left to gemv, whose tiles are not mostly empty.
+constexpr size_t shortest_vector = 64;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
   if (device.traits().nvidia_sm < 80) return false;
@@ -43,6 +47,11 @@ Event multiply_through_copies(const Queue& queue, Product product, bool tensor_c
 }
 
 Event multiply(const Queue& queue, Product product) {
+  if (product.a.type().size > 2 && std::min(product.m(), product.n()) == 1 &&
+      product.k() >= shortest_vector) {
+    const Product p = product.n() == 1 ? product : product.mirrored();
+    return clkit::gemv(queue, p.a, p.b.at(2, 0), p.c.at(2, 0), {p.alpha, p.beta});
+  }
   if (storage_of(product.c).transposed) product = product.mirrored();
   const bool tensor_cores = uses_tensor_cores(queue.device(), product);
   if (!tensor_cores && !needs_copy(product.a, false) && !needs_copy(product.b, false) &&

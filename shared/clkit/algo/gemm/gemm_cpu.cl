@@ -20,14 +20,24 @@ typedef CLKIT_WIDEN(T) Vector;
 // Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it.
 CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, uint b_leading, uint depths,
                          uint columns) {
-  const uint whole = TRANSPOSE_B ? 0 : columns / COLUMNS * COLUMNS;
-  for (uint depth = 0; depth < depths; ++depth) {
+  const uint whole = TRANSPOSE_B && depths < CLKIT_LANES ? 0 : columns / COLUMNS * COLUMNS;
+  for (uint depth = 0; !TRANSPOSE_B && depth < depths; ++depth) {
     for (uint left = 0; left < whole; left += COLUMNS) {
 #pragma unroll
       for (uint j = 0; j < COLUMNS; j += CLKIT_LANES) {
         clkit_prefetch(b + B_INDEX(depth + 4, left + j));
         clkit_store(clkit_load(b + B_INDEX(depth, left + j)), packed + left * depths + depth * COLUMNS + j);
       }
+    }
+  }
+  for (uint j = 0; TRANSPOSE_B && j < whole; j += CLKIT_LANES) {
+    global T* to = packed + j / COLUMNS * COLUMNS * depths + j % COLUMNS;
+    for (uint done = 0; done < depths; done += CLKIT_LANES) {
+      const uint depth = min(done, depths - CLKIT_LANES);
+      Vector square[CLKIT_LANES];
+      CLKIT_FOR_LANES(i) square[i] = clkit_load(b + B_INDEX(depth, j + i));
+      clkit_transpose_lanes(square);
+      CLKIT_FOR_LANES(i) clkit_store(square[i], to + (depth + i) * COLUMNS);
     }
   }
   for (uint left = whole; left < columns; left += COLUMNS) {
@@ -42,13 +52,17 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
 // Rows past the edge repeat the last one, and are not stored.
 CLKIT_INLINE void copy_a(global T* restrict copy, global const T* restrict a, uint a_leading, uint rows,
                          uint depths) {
-  const uint whole = TRANSPOSE_A ? 0 : depths / CLKIT_LANES * CLKIT_LANES;
-  for (uint i = 0; i < ROWS; ++i) {
+  for (size_t depth = 0; TRANSPOSE_A && depth < depths; ++depth) {
+#pragma unroll
+    for (uint i = 0; i < ROWS; ++i) copy[i * A_PITCH + depth] = a[A_INDEX(min(i, rows - 1), depth)];
+  }
+  const uint whole = depths / CLKIT_LANES * CLKIT_LANES;
+  for (uint i = 0; !TRANSPOSE_A && i < ROWS; ++i) {
     global const T* from = a + A_INDEX(min(i, rows - 1), 0);
     global T* to = copy + i * A_PITCH;
     for (size_t depth = 0; depth < whole; depth += CLKIT_LANES)
       clkit_store(clkit_load(from + depth), to + depth);
-    for (size_t depth = whole; depth < depths; ++depth) to[depth] = from[A_INDEX(0, depth)];
+    for (size_t depth = whole; depth < depths; ++depth) to[depth] = from[depth];
   }
 }
 

@@ -88,16 +88,17 @@ bool is_small(const Device& device, const Product& p) {
 /// It takes two groups of 128 to fill a multiprocessor, but only one of 256.
 bool has_few_tiles(const Device& device, const Product& p) { return large_tiles_each(device, p) < 1.75; }
 
+bool is_tiny(const Device&, const Product& p) { return std::max(p.m(), p.n()) <= 32; }
+
 using Table = KernelTable<Product>;
 
 Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
-  const Table::File cpu{"gemm_cpu.cl", launch_cpu};
-  rows.insert(
-      rows.end(),
-      {{"avx512", cpu, "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
-       {"cpu", cpu, "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
-       {"mali", {"gemm_mali.cl", launch_tiles}, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
-       {"portable", {"gemm_portable.cl", launch_tiles}, "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
+  const Table::File cpu{"gemm_cpu.cl", launch_cpu}, portable{"gemm_portable.cl", launch_tiles};
+  rows.insert(rows.end(), {{"avx512", cpu, "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
+                           {"cpu", cpu, "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
+                           {"mali", {"gemm_mali.cl", launch_tiles}, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
+                           {"portable", portable, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=2 TILE_K=8", {is_tiny}},
+                           {"portable", portable, "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
   return {name, gemm_folder, rows};
 }
 

@@ -61,12 +61,15 @@ Event count_in_groups(const Queue& queue, const TunedProgram& program, const Job
                     job.edges.whole(), words.whole(), words.offset(), job.counts.type().size / 4);
 }
 
+bool has_many_bins(const Device&, const Job& job) { return job.bins.count > 8192; }
+
 using Table = KernelTable<Job>;
 
 const Table::File gpu{"histogram_gpu.cl", count_in_groups}, cpu{"histogram_cpu.cl", count_in_groups};
 const Table table{"histogram",
                   "clkit/algo/histogram/",
                   {{"nvidia", gpu, "GROUP=1024 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=2"},
+                   {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=131072 COPIES=4 GROUPS=1", {has_many_bins}},
                    {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4 GROUPS=8"},
                    {"portable", gpu, "GROUP=256 BYTES=32 COUNTERS=4096 COPIES=8 GROUPS=8"}}};
 

@@ -6,6 +6,8 @@
 #include <clkit/array/sequence.h>
 
 #define T Result
+// On a CPU, copies that leave the first cache cost more than they save.
+#define CACHED_COUNTERS min(8192u, (uint)COUNTERS)
 
 #if COUNTERS < 256 * COPIES
 #error "the copies of a byte's bins must fit"
@@ -37,7 +39,8 @@ CLKIT_INLINE Tally begin_tally(Bins bins, global const float* edges, local uint*
                                global uint* counts, uint count_words) {
   Tally tally = {bins,       edges, counters, COPIES, counts + get_group_id(1) * bins.count * count_words,
                  count_words};
-  while (FLOATING && tally.copies * bins.count > COUNTERS) tally.copies /= 2;
+  const uint room = max(GROUP == 1 ? CACHED_COUNTERS : (uint)COUNTERS, min(bins.count, (uint)COUNTERS));
+  while (FLOATING && tally.copies * bins.count > room) tally.copies /= 2;
   for (uint i = get_local_id(0); i < tally.copies * bins.count; i += GROUP) counters[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   return tally;

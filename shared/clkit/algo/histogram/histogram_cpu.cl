@@ -7,6 +7,30 @@
 #include "histogram.h"
 
 #define UNROLLED 8
+#define BLOCK 256
+
+/// Finds the bins in vectors. A value near an edge, or beyond them all, then takes the careful way.
+CLKIT_INLINE void count_block(const Tally* tally, const Inputs* inputs, const Grid* grid, size_t first) {
+  const Bins bins = tally->bins;
+  T values[BLOCK];
+  int places[BLOCK];
+  for (int i = 0; i < BLOCK; ++i) {
+    values[i] = element_of(inputs, grid, first + i);
+    const float position = (values[i] - bins.low) * bins.per_unit;
+    const int bin = position > 0 && position < bins.count ? position : 0;
+    const float off_centre = position - bin - 0.5f;
+    const bool is_sure = off_centre < 0.5f - bins.doubt && off_centre > bins.doubt - 0.5f;
+    places[i] = is_sure ? bin * tally->copies + (i & (tally->copies - 1)) : -1;
+  }
+#pragma unroll 4
+  for (int i = 0; i < BLOCK; ++i) {
+    if (places[i] >= 0) {
+      ++tally->counters[places[i]];
+    } else {
+      count_value(tally, values[i], i);
+    }
+  }
+}
 
 kernel CLKIT_GROUP(1, 1) void count(INPUT_PARAMETERS Grid grid, ulong n, Bins bins, global const float* edges,
                                     global uint* counts, ulong counts_offset, uint count_words) {
@@ -17,7 +41,8 @@ kernel CLKIT_GROUP(1, 1) void count(INPUT_PARAMETERS Grid grid, ulong n, Bins bi
   const Inputs inputs = INPUTS;
 
   size_t i = line + get_group_id(0) * share;
-  for (; i + UNROLLED <= end; i += UNROLLED) {
+  for (; FLOATING && tally.copies > 0 && i + BLOCK <= end; i += BLOCK) count_block(&tally, &inputs, &grid, i);
+  for (; !FLOATING && i + UNROLLED <= end; i += UNROLLED) {
 #pragma unroll
     for (uint item = 0; item < UNROLLED; ++item)
       count_value(&tally, element_of(&inputs, &grid, i + item), item);

@@ -88,31 +88,33 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, globa
   }
 }
 
-#define BATCH (CLKIT_NVIDIA_SM ? 8 : 2)
+#define BATCH (CLKIT_NVIDIA_SM ? 8 : STREAMS > 1 ? STREAMS : 2)
+#define FIRST_LINE(vector) ((long)(vector)*CLKIT_LANES - ((vector) + 1 == vectors ? back : 0))
 
 /// Each lane has a line. `back` moves the band's last vector, if it would reach past the last line.
 CLKIT_INLINE void reduce_band(Values* totals, const Inputs* inputs, const Grid* grid, Place place,
                               uint vectors, uint back, Access access) {
   uint length = columns_at(grid, place);
-#if BAND == 1
   // Few work-items are at work, so each keeps a batch of loads in flight.
-  for (; length >= BATCH; length -= BATCH, place = advanced(place, grid->column_step, BATCH)) {
-    const Place first = advanced(place, grid->row_step, -(long)back);
-    Operands held[BATCH];
-    CLKIT_UNROLL for (uint i = 0; i < BATCH; ++i) {
-      load_operands(&held[i], ~0u, inputs, advanced(first, grid->column_step, i), grid->row_step, access);
-    }
-    CLKIT_UNROLL for (uint i = 0; i < BATCH; ++i) {
-      *totals = combine_lanes(
-          *totals, results_of(&held[i], inputs, advanced(first, grid->column_step, i), grid->row_step));
+  for (; length >= BATCH && (BAND == 1 || access == QUICK);
+       length -= BATCH, place = advanced(place, grid->column_step, BATCH)) {
+    for (uint vector = 0; vector < vectors; ++vector) {
+      const Place first = advanced(place, grid->row_step, FIRST_LINE(vector));
+      Operands held[BATCH];
+      CLKIT_UNROLL for (uint i = 0; i < BATCH; ++i) {
+        load_operands(&held[i], ~0u, inputs, advanced(first, grid->column_step, i), grid->row_step, access);
+      }
+      CLKIT_UNROLL for (uint i = 0; i < BATCH; ++i) {
+        totals[vector] = combine_lanes(
+            totals[vector],
+            results_of(&held[i], inputs, advanced(first, grid->column_step, i), grid->row_step));
+      }
     }
   }
-#endif
   for (; length > 0; --length, place = advanced(place, grid->column_step, 1)) {
     for (uint vector = 0; vector < vectors; ++vector) {
-      const long first = (long)vector * CLKIT_LANES - (vector + 1 == vectors ? back : 0);
       const Values values =
-          results_at(inputs, advanced(place, grid->row_step, first), grid->row_step, access);
+          results_at(inputs, advanced(place, grid->row_step, FIRST_LINE(vector)), grid->row_step, access);
       totals[vector] = combine_lanes(totals[vector], values);
     }
   }

@@ -29,6 +29,15 @@ RawBuffer Workspace::take(ElementType type, size_t count) {
 
 Buffer<uint8_t>& Workspace::kept_bytes(const std::string& key) { return queue_.state().kept[key]; }
 
+void Workspace::remember(const std::string& key, const RawBuffer& buffer) {
+  constexpr size_t most_bytes = 256 << 20;
+  auto& kept = queue_.state().kept;
+  size_t bytes = 0;
+  for (const auto& [name, other] : kept) bytes += other.bytes();
+  if (bytes > most_bytes) kept.clear();
+  kept[key] = Buffer<uint8_t>(buffer);
+}
+
 size_t scratch_bytes(const Queue& queue) {
   const Workspace lock(queue);
   size_t bytes = 0;

@@ -122,13 +122,12 @@ Event Queue::write_elements(const void* array, size_t count, const RawBuffer& bu
     return {};
   }
   const auto call = [&](cl_command_queue queue, cl_event* event) {
-    return clEnqueueWriteBuffer(queue, memory_of(buffer), wait, buffer.byte_offset(), buffer.bytes(), array,
-                                0, nullptr, event);
+    const cl_int status = clEnqueueWriteBuffer(queue, memory_of(buffer), wait, buffer.byte_offset(),
+                                               buffer.bytes(), array, 0, nullptr, event);
+    // A blocking write may return while the data is still on its way, unseen by other queues.
+    return status == CL_SUCCESS && wait ? clWaitForEvents(1, event) : status;
   };
-  Event written = enqueue(*this, with_host("write", buffer.bytes()), call, action("write", buffer));
-  // A blocking write may return while the data is still on its way, unseen by other queues.
-  if (wait) written.wait();
-  return written;
+  return enqueue(*this, with_host("write", buffer.bytes(), wait), call, action("write", buffer));
 }
 
 Event Queue::read_elements(const RawBuffer& buffer, void* array, size_t count, bool wait) const {
