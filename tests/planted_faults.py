@@ -10,7 +10,7 @@ LAST_TERM = ("depth < k; ++depth) sum", "depth < k - 1; ++depth) sum")
 FAULTS = [
     ("arrayAdd5D --step=four", "column + i < length", "column + i < length - 1"),
     ("attention --step=portable --size=1001", "1, keys) : keys;", "1, keys) : keys - 1;"),
-    ("attention --step=portable --causal", "min(query + 1, keys)", "min(query + 1 + query / 76, keys + 1)"),
+    ("attention --step=portable --causal", "min(query + 1, keys)", "min(query + 1 + query / 36, keys + 1)"),
     ("bandwidthTest", "i < count", "i < count - 1"),
     ("blackScholes --step=formula-fast", "1.330274429f", "1.330724429f"),
     ("blackScholes --step=monte-carlo --size=50000 --paths=16384", "-0.5f * spread", "-0.49f * spread"),

@@ -107,7 +107,7 @@ int main(int argc, char** argv) try {
 
   if (q_file.empty() && k_file.empty() && v_file.empty()) {
     if (heads == 0) heads = sample.suited({2, 8, sample.device().traits().nvidia_sm >= 80 ? 128u : 8u});
-    const size_t length = sample.size({77, 512, 4096});
+    const size_t length = sample.size({37, 512, 4096});
     const Sizes sizes{heads, length, length, std::stoul(width), causal};
     climb(sample, random_problem(sample.random(), sizes), output, {heads, length, sizes.width});
   } else {

@@ -82,7 +82,7 @@ template <class Real>
 void run(clkit::Sample& sample, const Settings& settings) {
   fit(sample, settings,
       settings.a.empty()
-          ? noisy_wave<Real>(sample.random(), sample.size({301, 200'000, 4'000'000}), settings.degree)
+          ? noisy_wave<Real>(sample.random(), sample.size({31, 200'000, 4'000'000}), settings.degree)
           : from_files<Real>(clkit::NpyFile(settings.a, 2), clkit::NpyFile(settings.b)));
 }
 

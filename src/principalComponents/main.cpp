@@ -39,7 +39,7 @@ void analyse(clkit::Sample& sample, const Settings& settings) {
   const clkit::Queue& queue = sample.queue();
   const clkit::HostArray<Real> host =
       settings.input.empty()
-          ? clusters<Real>(sample.random(), sample.size({201, 20'000, 400'000}), sample.suited({13, 48, 64}))
+          ? clusters<Real>(sample.random(), sample.size({23, 20'000, 400'000}), sample.suited({5, 48, 64}))
           : from_file<Real>(clkit::NpyFile(settings.input, 2));
   const size_t m = host.shape[0], n = host.shape[1], most = std::min(m, n), k = settings.components;
   const std::string source = settings.input.empty() ? "the table" : settings.input;
