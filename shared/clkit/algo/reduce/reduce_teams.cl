@@ -96,7 +96,7 @@ CLKIT_INLINE void reduce_band(Values* totals, const Inputs* inputs, const Grid* 
                               uint vectors, uint back, Access access) {
   uint length = columns_at(grid, place);
   // Few work-items are at work, so each keeps a batch of loads in flight.
-  const bool in_batches = access == QUICK || BAND == 1;
+  const bool in_batches = BAND == 1 ? true : access == QUICK;
   for (; length >= BATCH && in_batches; length -= BATCH, place = advanced(place, grid->column_step, BATCH)) {
     for (uint vector = 0; vector < vectors; ++vector) {
       const Place first = advanced(place, grid->row_step, FIRST_LINE(vector));
