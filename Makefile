@@ -24,6 +24,9 @@ samples := $(shell sh shared/mk/list.sh projects)
 programs := $(samples) $(patsubst %/Makefile,%,$(wildcard tools/clkit/Makefile))
 make_project = $(MAKE) clkit_library_ready=$(clkit_build) -C
 
+# A variable's value, unless it only comes from the environment.
+typed = $(if $(filter command,$(origin $1)),$(value $1))
+
 # A command keeps its meaning when a project takes its name; `make src/NAME` builds that project.
 commands := all library debug-library clkit new demo clean help
 

@@ -13,4 +13,4 @@ $(benchmarks): library
 bench: $(chosen_benchmarks)
 	@sh bench/run.sh $(call clkit_quote,$(value only)) $(call clkit_quote,$(value csv)) \
 	  '$(chosen_benchmarks:bench/%=$(clkit_bin)/bench/%)' \
-	  $(if $(filter 1,$(sweep)),--sweep) $(if $(seed),--seed=$(call clkit_quote,$(value seed))) $(args)
+	  $(if $(filter-out 0,$(call typed,sweep)),--sweep) $(if $(call typed,seed),--seed=$(call clkit_quote,$(value seed))) $(args)

@@ -1,6 +1,7 @@
 """`make bench` runs and reports. Its times are not judged here."""
 
 import csv
+import re
 
 import pytest
 
@@ -17,6 +18,22 @@ def test_the_csv_has_each_case_beside_its_peer(tmp_path):
         if not row["peer"]:
             pytest.skip("needs OpenMP, from the package libomp-dev")
         assert float(row["ratio"]) == pytest.approx(float(row["peer_ms"]) / float(row["ms"]), abs=1e-3)
+
+
+def test_a_sweep_draws_its_shapes_from_the_seed(tmp_path):
+    def shapes(seed):
+        file = tmp_path / "sweep.csv"
+        report = run("make", "bench", "only=add5d", "sweep=1", f"seed={seed}", f"csv={file}",
+                     "args=--quick --shapes=2 --turns=5", cwd=ROOT)
+        rows = list(csv.DictReader(file.read_text().splitlines()))
+        if not rows[0]["peer"]:
+            pytest.skip("needs OpenMP, from the package libomp-dev")
+        first, second = (float(row["ratio"]) for row in rows)
+        mean, worst = map(float, re.search(r"== add5d: 2 shapes, mean (\S+), worst (\S+)", report).groups())
+        assert (mean, worst) == pytest.approx(((first * second) ** 0.5, min(first, second)), abs=0.01)
+        return [row["case"] for row in rows]
+
+    assert shapes(1) == shapes(1) != shapes(2)
 
 
 @pytest.mark.parametrize("folder, peer", [("gemm", "openblas.cpp"), ("invert", "lapack.cpp")])

@@ -2,7 +2,7 @@
 
 # Words this common may be in the environment for another reason, and count only on the command line.
 # Not exporting them also keeps make from expanding a $ in their text.
-clkit_settings := arch args columns csv draft from name only rigs seconds seed setup_for static sweep EXECUTABLE KIND LIBRARIES USES
+clkit_settings := arch args csv draft from name only rigs seconds setup_for static EXECUTABLE KIND LIBRARIES USES
 $(foreach setting,$(clkit_settings),\
   $(if $(filter environment,$(origin $(setting))),$(eval undefine $(setting))))
 unexport $(foreach setting,$(clkit_settings),$(if $(filter undefined,$(origin $(setting))),,$(setting)))

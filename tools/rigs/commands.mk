@@ -4,5 +4,5 @@ commands += test-portable
 test-portable:
 	@$(MAKE) setup setup_for=rigs
 	@"$$(sh tests/find-python.sh pytest || echo python3)" tools/rigs/run.py \
-	  --rigs=$(call clkit_quote,$(value rigs)) --columns=$(call clkit_quote,$(value columns)) \
+	  --rigs=$(call clkit_quote,$(value rigs)) --columns=$(call clkit_quote,$(call typed,columns)) \
 	  --only=$(call clkit_quote,$(value only))
