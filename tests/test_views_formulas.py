@@ -33,6 +33,14 @@ def test_map_writes_several_outputs_and_calls_the_users_function(random, target)
         check(total, before + x * x + numpy.arange(x.size).reshape(shape))
 
 
+def test_map_in_place_changes_each_element_once(random):
+    for length in [*range(15, 50), 5_000_011]:
+        x = random.integers(-9, 9, length).astype("f4")
+        expected = x * 2 + 1
+        driver("")("map", x, "2 * x + 1", "x", x)
+        numpy.testing.assert_array_equal(x, expected)
+
+
 @pytest.mark.parametrize("function, ulps", [("exp", 3), ("tanh", 5), ("log", 3)])
 def test_exp_tanh_and_log_keep_to_opencls_bounds(random, function, ulps):
     edges = [0, -0.0, 1, numpy.inf, -numpy.inf, numpy.nan, 88.72, 88.73, -103.9, 1e-45, 3.4e38]

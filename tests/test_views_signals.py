@@ -20,8 +20,8 @@ def check_spectrum(out, expected):
     check(out, expected, rtol=0, atol=10 * numpy.finfo(out.dtype).eps * numpy.abs(expected).max(initial=0))
 
 
-# A GPU's kernel is compiled for each length, so there are few. 17 needs Bluestein's algorithm.
-@pytest.mark.parametrize("target, dtype, lengths", [("", "c8", [1, 2, 12, 17, 30]), ("", "c16", [1, 12, 17]),
+# A GPU's kernel is compiled for each length, so there are few. 67 needs Bluestein's algorithm.
+@pytest.mark.parametrize("target, dtype, lengths", [("", "c8", [1, 2, 12, 17, 67]), ("", "c16", [1, 12, 67]),
                                                     ("gpu", "c8", [1, 12]), ("mali", "c8", [1, 12])])
 def test_fft_along_any_axes(random, target, dtype, lengths):
     for _ in range(40):
@@ -38,7 +38,7 @@ def test_fft_along_any_axes(random, target, dtype, lengths):
 @pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
 def test_real_ffts_along_any_axes(random, real, complex_):
     for _ in range(40):
-        shape = tuple(random.choice([1, 2, 3, 12, 30], random.integers(1, 4)))
+        shape = tuple(random.choice([1, 2, 3, 12, 37, 70], random.integers(1, 4)))
         axes = tuple(map(int, random.permutation(len(shape))[:random.integers(1, 4)]))
         x = scattered(random, random.normal(size=shape).astype(real), broadcast=True)
         expected = numpy.fft.rfftn(x, axes=axes)

@@ -70,7 +70,8 @@ TEST(FftKernels, TransformsEveryKindOfLength) {
   if (has_target(Target::nvidia)) lengths = {1, 2, 7, 16, 17, 60, 1001, 1024, 2187, 16384, 100000, 1 << 20};
   if (sweeps_are_cheap()) {
     lengths = test::awkward_sizes(9000);
-    lengths.insert(lengths.end(), {1001, 2187, 3125, 30030, 65537, 1 << 17});
+    lengths.insert(lengths.end(),
+                   {61, 67, 1001, 17 * 61, 2 * 23 * 23, 2187, 3125, 30030, 59 * 512, 65537, 1 << 17});
   }
   for (const size_t length : lengths) {
     if (length == 0) continue;
