@@ -15,7 +15,7 @@ import time
 import xml.etree.ElementTree
 
 TESTS = pathlib.Path(__file__).resolve().parent
-WORKERS = min(len(os.sched_getaffinity(0)), 8)
+WORKERS = min(len(os.sched_getaffinity(0)) + 1, 8)  # one more, since a test often waits
 
 
 def count(report, status):

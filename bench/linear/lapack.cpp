@@ -5,19 +5,35 @@
 // Fortran's numbers go by address, and the length of each text follows the other arguments.
 using In = const int&;
 using Text = const char*;
-#define DECLARE(prefix, T)                                                                                  \
-  void prefix##getrf_(In m, In n, T* a, In lda, int* pivots, int& status);                                  \
-  void prefix##potrf_(Text part, In n, T* a, In lda, int& status, size_t);                                  \
-  void prefix##geqrf_(In m, In n, T* a, In lda, T* tau, T* work, In size, int& status);                     \
-  void prefix##gels_(Text how, In m, In n, In k, T* a, In lda, T* b, In ldb, T* work, In size, int& status, \
-                     size_t);                                                                               \
-  void prefix##syevd_(Text job, Text part, In n, T* a, In lda, T* values, T* work, In size, int* integers,  \
-                      In integer_count, int& status, size_t, size_t);                                       \
-  void prefix##gesdd_(Text job, In m, In n, T* a, In lda, T* s, T* u, In ldu, T* vt, In ldvt, T* work,      \
-                      In size, int* integers, int& status, size_t);
+template <class T>
+using Getrf = void(In m, In n, T* a, In lda, int* pivots, int& status);
+template <class T>
+using Potrf = void(Text part, In n, T* a, In lda, int& status, size_t);
+template <class T>
+using Geqrf = void(In m, In n, T* a, In lda, T* tau, T* work, In size, int& status);
+template <class T>
+using Gels = void(Text how, In m, In n, In k, T* a, In lda, T* b, In ldb, T* work, In size, int& status,
+                  size_t);
+template <class T>
+using Syevd = void(Text job, Text part, In n, T* a, In lda, T* values, T* work, In size, int* integers,
+                   In integer_count, int& status, size_t, size_t);
+template <class T>
+using Gesdd = void(Text job, In m, In n, T* a, In lda, T* s, T* u, In ldu, T* vt, In ldvt, T* work, In size,
+                   int* integers, int& status, size_t);
+
 extern "C" {
-DECLARE(s, float)
-DECLARE(d, double)
+Getrf<float> sgetrf_;
+Getrf<double> dgetrf_;
+Potrf<float> spotrf_;
+Potrf<double> dpotrf_;
+Geqrf<float> sgeqrf_;
+Geqrf<double> dgeqrf_;
+Gels<float> sgels_;
+Gels<double> dgels_;
+Syevd<float> ssyevd_;
+Syevd<double> dsyevd_;
+Gesdd<float> sgesdd_;
+Gesdd<double> dgesdd_;
 }
 
 namespace {

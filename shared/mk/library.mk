@@ -13,7 +13,7 @@ clkit_cxx_flags += -DCL_TARGET_OPENCL_VERSION=120 -DCLKIT_LIBRARY='"clkit"' -fvi
 
 files := $(sort $(shell cd $(clkit_root) && sh shared/mk/list.sh files shared/clkit '*.h'))
 unavailable := $(foreach package,$(call clkit_missing,image mesh),$(clkit_sources.$(package)))
-unavailable += $(clkit_sources_without_sdl)
+unavailable += $(clkit_other_window_source)
 
 clkit_sources := $(filter-out $(unavailable),$(filter %.cpp,$(files)))
 clkit_kernels := $(addprefix $(clkit_source_dir),$(filter %.cl %.h,$(files)))

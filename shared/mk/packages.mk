@@ -28,8 +28,8 @@ clkit_package.window := $(clkit_package.image)
 clkit_cppflags.window = -DCLKIT_PROJECT_FOLDER=\"$(if $(clkit_inside),$(clkit_project),.)\"
 clkit_ldlibs.window := -Wl,-u,clkit_open_window
 # A cross compiler finds the host's SDL.h too, but not the settings that this file includes.
-clkit_sources_without_sdl = $(shell $(CXX) $(clkit_cppflags) $(clkit_cflags) -include SDL2/SDL_config.h \
-  -E -x c /dev/null >/dev/null 2>&1 || echo %/live/window.cpp)
+clkit_other_window_source = $(shell $(CXX) $(clkit_cppflags) $(clkit_cflags) -include SDL2/SDL_config.h \
+  -E -x c /dev/null >/dev/null 2>&1 && echo %/live/no_window.cpp || echo %/live/window.cpp)
 
 # These are needed by KIND := python, and by a project's tests.
 clkit_header.python := Python.h

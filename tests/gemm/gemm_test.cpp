@@ -1,6 +1,7 @@
 #include "support.hpp"
 
 #include <clkit/algo/gemm/gemm.hpp>
+#include <clkit/runtime/queue/queue_state.hpp>
 #include <clkit/runtime/workspace.hpp>
 #include <clkit/tuning/tuning.hpp>
 
@@ -91,6 +92,21 @@ TEST(GemmKernels, SeveralBlocksInEachDirection) {
   GemmOptions accumulating;
   accumulating.beta = 1;
   EXPECT_TRUE(multiplies<float>(256, 128, 900, accumulating));
+}
+
+TEST(Gemm, IsCutWhereALaunchMustBeShort) {
+  uint64_t& longest = test::device().state().traits.longest_launch;
+  const uint64_t usual = std::exchange(longest, 3000);
+  GemmOptions options;
+  options.alpha = 2, options.beta = -3, options.batch = 3;
+  EXPECT_TRUE(multiplies<float>(37, 45, 29, options, 1));
+  EXPECT_TRUE(multiplies<float>(3, 2, 2000));
+
+  const clkit::Queue own(test::device());
+  const clkit::Buffer<float> a = own.upload(std::vector<float>(20 * 20)), c(test::device(), a.size());
+  clkit::gemm(own, 20, 20, 20, a, a, c);
+  EXPECT_GE(own.state().unfinished, 4u);  // commands
+  longest = usual;
 }
 
 TEST(Gemm, LargeTilesOnALargeDevice) {

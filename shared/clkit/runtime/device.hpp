@@ -48,6 +48,8 @@ struct Traits {
   bool caches_programs = false;            // the driver keeps compiled programs from one run to the next
   std::string verbose_build_option;        // puts registers and spills in the build log, or ""
 
+  uint64_t longest_launch = UINT64_MAX;  // in multiply-adds: more might make a watchdog reset the GPU
+
   size_t largest_group = 0;      // that <clkit/cl/sub_group.h> reserves local memory for
   std::string sub_groups;        // the extension that it uses: "CLKIT_KHRONOS", "CLKIT_INTEL" or ""
   std::string sub_group_option;  // the version of OpenCL C that this extension needs, or ""

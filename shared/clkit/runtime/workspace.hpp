@@ -28,8 +28,8 @@ class Workspace {
   template <class T, class Initialise>
   Buffer<T> keep(const std::string& key, size_t count, Initialise initialise) {
     if (const Buffer<uint8_t>& kept = kept_bytes(key); kept.bytes() / sizeof(T) >= count) return kept.as<T>();
-    const Buffer<T> fresh(queue_.device(), count);
-    initialise(fresh);
+    Buffer<T> fresh(queue_.device(), count);
+    initialise(std::as_const(fresh));
     remember(key, fresh);
     return fresh;
   }

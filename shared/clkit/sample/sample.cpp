@@ -4,6 +4,7 @@
 #include <clkit/base/out_of_memory.hpp>
 #include <clkit/runtime/trace.hpp>
 #include <clkit/runtime/trace/trace_file.hpp>
+#include <clkit/sample/peaks.hpp>
 #include <clkit/sample/table.hpp>
 
 #include <unistd.h>
@@ -131,8 +132,8 @@ size_t Sample::size(Sizes defaults) const {
 size_t Sample::suited(Sizes defaults) const {
   const Traits& traits = device().traits();
   if (quick() || traits.simulator) return defaults.quick;
-  return traits.large && device().info().global_memory > (uint64_t{7} << 29) ? defaults.large
-                                                                             : defaults.small;
+  const bool has_room = traits.large && device().info().global_memory > (uint64_t{7} << 29);
+  return has_room && peaks(device()).fp32 > 4e12 ? defaults.large : defaults.small;
 }
 
 uint64_t Sample::seed() const { return state_->flags.seed; }

@@ -25,11 +25,13 @@ double shown_scale(const Pixels& picture) { return std::min(scale_to_fit(picture
 double value_of(const Option& option) { return std::strtod(option.value().c_str(), nullptr); }
 
 std::unique_ptr<detail::Screen> open_window(detail::Exchange& exchange) try {
-  if (!clkit_open_window) {
+  std::unique_ptr<detail::Screen> window(
+      clkit_open_window ? clkit_open_window(exchange, program_invocation_short_name) : nullptr);
+  if (!window) {
     throw InputError(
         "this program was built without SDL2. Install libsdl2-dev, and say `USES := window` in its Makefile");
   }
-  return std::unique_ptr<detail::Screen>(clkit_open_window(exchange, program_invocation_short_name));
+  return window;
 } catch (const InputError& cause) {
   throw InputError(concat("--window: ", cause.what(),
                           ". The browser needs no display: run `make browse`, and choose Live."));

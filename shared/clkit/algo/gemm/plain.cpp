@@ -127,6 +127,15 @@ const Table& table_for(ElementType type) {
 
 Event plain_product(const Queue& queue, const Product& product) {
   const Traits& traits = queue.device().traits();
+  if (1.0 * product.c.size() * product.k() > traits.longest_launch) {
+    const size_t sides[] = {product.batch(), product.m(), product.n(), product.k()};
+    const auto [first, second] =
+        halves(product, sides[0] > 1 ? 0 : std::max_element(sides, sides + 4) - sides);
+    plain_product(queue, first);
+    queue.flush();  // or a driver may send both as one job
+    return plain_product(queue, second);
+  }
+
   const ElementType type = product.a.type();
   const bool transpose_a = storage_of(product.a).transposed, transpose_b = storage_of(product.b).transposed;
   // Whether stored rows of this length are whole, aligned vectors. Only NVIDIA's kernel asks.

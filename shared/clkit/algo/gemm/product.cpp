@@ -23,6 +23,21 @@ RawView copied(const Queue& queue, Workspace& workspace, const RawView& matrices
   return to;
 }
 
+std::array<Product, 2> halves(const Product& product, size_t axis) {
+  // Long sides are cut at a whole number of tiles, which also keeps the second half aligned.
+  const size_t length = axis == 3 ? product.k() : product.c.shape()[axis];
+  const size_t middle = round_up(length / 2, length > 512 ? 256 : 1);
+  const auto part = [&](size_t start, size_t stop) {
+    Product block = product;
+    if (axis != 2) block.a = product.a.sliced(axis == 3 ? 2 : axis, start, stop);
+    if (axis != 1) block.b = product.b.sliced(axis == 3 ? 1 : axis, start, stop);
+    if (axis != 3) block.c = product.c.sliced(axis, start, stop);
+    if (axis == 3 && start > 0) block.beta = 1;
+    return block;
+  };
+  return {part(0, middle), part(middle, length)};
+}
+
 std::vector<Product> cut_product(Product product, uint64_t most) {
   const double m = product.m(), n = product.n(), k = product.k();
   std::vector<Product> blocks;
@@ -31,15 +46,8 @@ std::vector<Product> cut_product(Product product, uint64_t most) {
     return blocks;
   }
 
-  // Long sides are cut at a whole number of tiles, which also keeps the second half aligned.
-  const size_t axis = product.batch() > 1 ? 0 : m > n ? 1 : 2, length = product.c.shape()[axis];
-  const size_t middle = round_up(length / 2, length > 512 ? 256 : 1);
-  for (const auto& [start, stop] : {std::pair<size_t, size_t>(0, middle), {middle, length}}) {
-    Product block = product;
-    if (axis != 2) block.a = product.a.sliced(axis, start, stop);
-    if (axis != 1) block.b = product.b.sliced(axis, start, stop);
-    block.c = product.c.sliced(axis, start, stop);
-    for (const Product& smaller : cut_product(block, most)) blocks.push_back(smaller);
+  for (const Product& half : halves(product, product.batch() > 1 ? 0 : m > n ? 1 : 2)) {
+    for (const Product& smaller : cut_product(half, most)) blocks.push_back(smaller);
   }
   return blocks;
 }

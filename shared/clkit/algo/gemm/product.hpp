@@ -66,6 +66,9 @@ RawView scratch_matrices(Workspace& workspace, ElementType type, const Shape& sh
 RawView copied(const Queue& queue, Workspace& workspace, const RawView& matrices, ElementType type,
                bool transposed, size_t multiple = 1);
 
+/// Two products that do the same in turn. The axes 0 to 3 are the batch, m, n and k.
+std::array<Product, 2> halves(const Product& product, size_t axis);
+
 /// Cuts a product into several, none of whose a, b or c has more than `most` elements, unless one row has.
 std::vector<Product> cut_product(Product product, uint64_t most);
 

@@ -129,6 +129,12 @@ Traits decide_traits(const Device& device) {
   traits.static_local_memory = info.local_memory;
   traits.understates_kernel_groups = sm > 0;
   traits.caches_programs = sm > 0 || traits.simulator || has_program_cache(info);
+  // A fifth of a second at 5 GFLOP/s, and at 170. Panfrost allows half a second.
+  if (is_mali(device)) {
+    traits.longest_launch = uint64_t{1} << 29;
+  } else if (!traits.cpu && !traits.large) {
+    traits.longest_launch = uint64_t{1} << 34;
+  }
   traits.verbose_build_option = sm > 0 ? "-cl-nv-verbose" : "";
 
   const std::string forced = lowercase(environment("CLKIT_TARGET"));

@@ -77,7 +77,7 @@ std::unique_ptr<Screen> open_stream(Exchange& exchange, const std::string& files
 
 }  // namespace clkit::detail
 
-/// The window's end, for the caller to own. Throws InputError with the cause. `USES := window` links it, if
-/// the library was built with SDL2's headers; otherwise its address is null.
+/// The window's end, for the caller to own, or null if the library was built without SDL2's headers. Throws
+/// InputError with the cause. `USES := window` links it; otherwise its address is null.
 extern "C" __attribute__((weak)) clkit::detail::Screen* clkit_open_window(clkit::detail::Exchange& exchange,
                                                                           const char* title);
