@@ -41,7 +41,8 @@ endif
 
 # Without optimisation, the standard headers are a third of a file's time. A draft compiles them once.
 ifeq ($(draft),1)
-clkit_standard_headers := algorithm array cmath cstdio cstring limits map memory optional stdexcept string vector
+clkit_standard_headers := algorithm array atomic cmath cstdio cstring functional limits map memory mutex numeric \
+  optional set stdexcept string thread vector
 clkit_precompiled := $(clkit_out)obj/$(clkit_build)/standard.hpp
 clkit_command.cpp += -include $(clkit_precompiled)
 $(clkit_compiled): | $(clkit_precompiled).gch
