@@ -114,7 +114,7 @@ CLKIT_INLINE void store_values(global uchar* row, float8 values) {
 
 CLKIT_INLINE float8 load_levels(global const short* row) {
   const int4 pairs = *(global const int4*)row;
-  return convert_float8((int8)(pairs << 16, pairs).s04152637 >> 16);
+  return convert_float8(((int8)(pairs << 16, pairs)).s04152637 >> 16);
 }
 
 CLKIT_INLINE void store_levels(global short* row, float8 levels) {
