@@ -63,10 +63,14 @@ testing::AssertionResult transforms(const Shape& lengths, size_t batch, bool in_
 }
 
 // NVIDIA's kernel is compiled for each length, and Mali has the portable one.
-bool sweeps_are_cheap() { return has_target(Target::cpu) || has_target(Target::portable); }
+bool sweeps_are_cheap() {
+  const std::vector<std::string>& keys = test::device().traits().tuning_keys;
+  return std::count(keys.begin(), keys.end(), "gpu") == 0;
+}
 
 TEST(FftKernels, TransformsEveryKindOfLength) {
   std::vector<size_t> lengths = {1, 4, 16, 1024};
+  if (has_target(Target::portable)) lengths = {1, 2, 7, 16, 17, 60, 1001, 1024, 2187, 16384};
   if (has_target(Target::nvidia)) lengths = {1, 2, 7, 16, 17, 60, 1001, 1024, 2187, 16384, 100000, 1 << 20};
   if (sweeps_are_cheap()) {
     lengths = test::awkward_sizes(9000);
