@@ -62,7 +62,7 @@ testing::AssertionResult transforms(const Shape& lengths, size_t batch, bool in_
   return result << " for " << batch << " of " << clkit::describe(lengths) << (in_place ? " in place" : "");
 }
 
-// NVIDIA's kernel is compiled for each length, and Mali has the portable one.
+// A GPU's kernel is compiled for each length, and Mali has the portable one.
 bool sweeps_are_cheap() {
   const std::vector<std::string>& keys = test::device().traits().tuning_keys;
   return std::count(keys.begin(), keys.end(), "gpu") == 0;
