@@ -43,7 +43,7 @@ void force_rows(const clkit::Device& device, const std::string& line, bool in_fo
 struct Bench::State {
   std::string only, only_peer, csv;
   size_t turns = 7, seed = 1, shapes = 24;
-  double first_position = 0;
+  double turn_ms = 10, first_position = 0;
   bool sweep = false, is_in_family = false;
   bool quick = false, check_only = false, all_right = true, has_heading = false;
   std::vector<std::string> other_rows;
@@ -106,6 +106,7 @@ Bench::Bench(int argc, char** argv) : state_(std::make_unique<State>()) {
       clkit::option("peer", state.only_peer, "the peers with this in their name, or none"),
       clkit::option("device", device, "an index, gpu, cpu, or part of a name; otherwise the best"),
       clkit::option("turns", state.turns, "how many turns each time is the median of").between(5, 1000),
+      clkit::option("turn-ms", state.turn_ms, "about how long a turn lasts").between(0.1, 1000),
       clkit::option("sweep", state.sweep, "shapes drawn from the seed, in place of the usual cases"),
       clkit::option("seed", state.seed, "of the sweep"),
       clkit::option("shapes", state.shapes, "how many the sweep has in each family").between(1, 10000),
@@ -201,7 +202,7 @@ void Bench::race(const std::string& name, const clkit::Work& work, const Contend
   if (state.check_only) return;
 
   // OpenBLAS's threads spin for a tenth of a second after a call.
-  time_in_turns(entrants, state.turns, device().traits().cpu && !quick() ? 0.15 : 0);
+  time_in_turns(entrants, state.turns, state.turn_ms / 1e3, device().traits().cpu && !quick() ? 0.15 : 0);
   use_rows("")();
 
   const clkit::Timing timing = entrants[0].timing;

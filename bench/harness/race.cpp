@@ -9,7 +9,6 @@
 namespace bench {
 namespace {
 
-constexpr double turn_seconds = 0.01;
 constexpr size_t largest_batch = 2000;
 
 double seconds_for_each_call(const Contender& contender, size_t calls) {
@@ -29,7 +28,7 @@ clkit::Verdict check(const Entrant& entrant) {
   return entrant.contender.check();
 }
 
-void time_in_turns(std::vector<Entrant>& entrants, size_t turns, double pause) {
+void time_in_turns(std::vector<Entrant>& entrants, size_t turns, double turn_seconds, double pause) {
   const clkit::TimingLock lock;
   std::vector<std::vector<double>> seconds(entrants.size());
   for (size_t turn = 0; turn < turns; ++turn) {
