@@ -1,5 +1,7 @@
 """fft and convolve_separable on Views of any layout, beside NumPy."""
 
+import itertools
+
 import numpy
 import pytest
 
@@ -49,6 +51,22 @@ def test_real_ffts_along_any_axes(random, real, complex_):
         spectrum, out = signals(random, expected.shape, complex_), output(random, shape, real)
         driver()("irfft", spectrum, axes, out)
         check_spectrum(out, numpy.fft.irfftn(spectrum, [shape[axis] for axis in axes], axes))
+
+
+def test_the_ends_of_a_gpus_transform(random):
+    """Pairs, reals and chirps, in one pass and in several. PoCL takes seconds to compile each."""
+    target, lengths, types = "gpu", [12, 521], ["f4"]
+    if "NVIDIA" in driver().device:
+        target, lengths, types = "", [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 3 ** 9, 23 << 12], ["f4", "f8"]
+    for n, dtype in itertools.product(lengths, types):
+        x = random.normal(size=(3, n)).astype(dtype)
+        expected = numpy.fft.rfft(x.astype("f8"))
+        out = output(random, expected.shape, "c8" if dtype == "f4" else "c16")
+        driver(target)("rfft", x, (1,), out)
+        check_spectrum(out, expected)
+        spectrum, back = signals(random, out.shape, out.dtype), output(random, x.shape, dtype)
+        driver(target)("irfft", spectrum, (1,), back)
+        check_spectrum(back, numpy.fft.irfft(spectrum.astype("c16"), n))
 
 
 def test_fft_takes_leading_axes_as_the_batch(random):

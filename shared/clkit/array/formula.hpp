@@ -51,6 +51,7 @@ class Formula {
   const Device& device() const { return device_; }
   /// The elements of each vector: as many of the largest as suit the device.
   size_t lanes() const { return lanes_; }
+  void use_one_lane() { lanes_ = 1; }
 
   Place start() const;
   /// One for each of the output's.

@@ -54,7 +54,7 @@ CLKIT_INLINE Place locate(const Grid* grid, uint job) {
 
 /// How many columns, and rows, the job at this place has.
 CLKIT_INLINE uint columns_at(const Grid* grid, Place place) {
-  return min(grid->columns - place.of[COLUMN], (ulong)grid->span);
+  return min(sub_sat(grid->columns, (ulong)place.of[COLUMN]), (ulong)grid->span);
 }
 
 CLKIT_INLINE uint rows_at(const Grid* grid, Place place) {

@@ -3,6 +3,7 @@
 
 #include <clkit/array/map.hpp>
 
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/formula.hpp>
 
 #include <algorithm>
@@ -11,8 +12,10 @@ namespace clkit {
 namespace detail {
 namespace {
 
-// A square this narrow would leave most of a group idle. More bytes than these would not fit local memory.
-constexpr size_t narrow_side = 8, most_turned_bytes = 16;
+// More bytes than these would not fit local memory.
+constexpr size_t most_turned_bytes = 16;
+// Rows or squares with a shorter side would leave much of a GPU's group idle.
+constexpr size_t least_row = 16, least_side = 32;
 // An output this large would only push the inputs out of a CPU's caches.
 constexpr size_t streaming_bytes = 16 << 20, cached_bytes = 256 << 10;
 
@@ -20,6 +23,12 @@ struct Job {
   explicit Job(Formula what) : formula(std::move(what)), axes(simplified(formula.axes(), output_slot)) {
     if (axes.empty()) axes.emplace_back();
     for (size_t k = 0; k < formula.arrays().size(); ++k) turn_if_across(k);
+
+    const Target target = formula.device().traits().target;
+    const bool is_narrow = turned ? std::min(axes[0].length, axes[1].length) < least_side
+                                  : axes.size() > 1 && axes[0].length < least_row && !is_aligned();
+    by_elements = is_narrow && target != Target::cpu && target != Target::mali;
+    if (by_elements) formula.use_one_lane();
   }
 
   void turn_if_across(size_t k) {
@@ -64,6 +73,7 @@ struct Job {
   std::vector<Axis> axes;  // the output runs along the first, and the turned inputs along the second
   unsigned turned = 0;     // a bit for each array
   size_t turned_bytes = 0;
+  bool by_elements;  // and so nothing is turned but in the cache
 };
 
 struct Launch {
@@ -71,14 +81,26 @@ struct Launch {
   Grid grid;
 };
 
+/// Long rows are cut into runs, and the turned axis comes before those, so a group uses all that it reads.
+Launch by_elements(const TunedProgram& program, const Job& job) {
+  constexpr size_t run = 64;
+  Grid grid{job.formula.start(), job.axes, job.axes[0], {}};
+  grid.jobs_each = program["RUN"];
+  if (grid.column.length > 16 * run) {
+    grid.axes[0] = grid.column.in_runs(1, column_slot);
+    grid.axes[0].length = run;
+    grid.axes.insert(grid.axes.begin() + 2, grid.column.in_runs(run, column_slot));
+  }
+  return {"map_rows", grid};
+}
+
 Launch on_gpu(const TunedProgram& program, const Job& job) {
   if (!job.turned) {
     Grid grid = job.grid(job.formula.lanes());
     grid.jobs_each = program["RUN"];
     return {"map_rows", grid};
   }
-  if (!program["STAGED"] || std::min(job.axes[0].length, job.axes[1].length) <= narrow_side)
-    return {"map_blocks", job.grid(4)};
+  if (!program["STAGED"]) return {"map_blocks", job.grid(4)};
   Grid grid = job.grid(program["TILE"]);
   grid.team = program.group();
   return {job.is_aligned() ? "map_aligned_tiles" : "map_tiles", grid};
@@ -112,11 +134,14 @@ Launch on_cpu(const TunedProgram& program, const Job& job) {
 
 using Table = KernelTable<Job, Launch (*)(const TunedProgram&, const Job&)>;
 
-bool is_wide(const Device&, const Job& job) { return job.turned_bytes > 4; }
+bool is_narrow(const Device&, const Job& job) { return job.by_elements; }
+bool is_wide(const Device&, const Job& job) { return job.turned_bytes > 4 && !job.by_elements; }
 bool is_copy(const Device& device, const Job& job) {
-  return job.formula.expression().as_array() && !is_wide(device, job);
+  return job.formula.expression().as_array() && !is_wide(device, job) && !job.by_elements;
 }
-bool is_other(const Device& device, const Job& job) { return !is_copy(device, job) && !is_wide(device, job); }
+bool is_other(const Device& device, const Job& job) {
+  return !is_copy(device, job) && !is_wide(device, job) && !job.by_elements;
+}
 
 // A work-item does RUN vectors of a row, or on a CPU that many elements. A square's side is TILE: a group
 // turns it in local memory if it is STAGED, and else a work-item in its registers.
@@ -132,6 +157,10 @@ const Table& table() {
                            {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},
                            {"cpu", cpu, "GROUP=1 RUN=65536 TILE=128", copies},
                            {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", wide},
+                           {"portable",
+                            {"map_gpu.cl", by_elements},
+                            "GROUP=256 RUN=4 TILE=1 STAGED=0",
+                            {is_narrow, "map-narrow"}},
                            {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", others},
                            {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", copies},
                            {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", wide}}};
@@ -153,7 +182,9 @@ std::optional<Job> checked_job(Checks checks, const Expression& expression, cons
   return Job({checks.device(), std::move(inputs), std::move(output), bits_of(out.type().size)});
 }
 
-Table::Choice compile(const Job& job) { return job.formula.compile(table(), job, {{"TURNED", job.turned}}); }
+Table::Choice compile(const Job& job) {
+  return job.formula.compile(table(), job, {{"TURNED", job.by_elements ? 0 : job.turned}});
+}
 
 /// The same bytes as unsigned integers. An element that is not one of those gets a last axis.
 RawView as_bits(const RawView& view) {
@@ -167,10 +198,8 @@ RawView as_bits(const RawView& view) {
   return {view.buffer.as(bits_of(unit)), layout};
 }
 
-}  // namespace
-
-Event map_as(const char* algorithm, const Queue& queue, const Expression& expression, const char* name,
-             const RawView& out) {
+Event plan_map(const Queue& queue, const char* algorithm, const Expression& expression, const char* name,
+               const RawView& out) {
   const std::optional<Job> job = checked_job({queue.device(), algorithm}, expression, name, out);
   if (!job) return {};
   return with_fallback(queue, [&] {
@@ -178,6 +207,25 @@ Event map_as(const char* algorithm, const Queue& queue, const Expression& expres
     const Launch launch = choice.launcher(choice.program, *job);
     return job->formula.run(queue, choice.program, launch.kernel, launch.grid, job->formula.stored_output());
   });
+}
+
+Event plan_copy(const Queue& queue, const RawView& from, const RawView& to) {
+  Checks checks(queue.device(), "copy");
+  const Shape& shape = to.rank() == 1 && from.rank() > 1 ? from.shape() : to.shape();
+  const RawView source = checks.reads("from", from, shape, shape.size());
+  const RawView target = checks.writes("to", to, shape, InPlace::allowed);
+  if (from.type() == to.type() && from.is_bfloat16 == to.is_bfloat16)
+    return plan_map(queue, "copy", as_bits(source), "to", as_bits(target));
+  if (from.type().width != to.type().width)
+    checks.refuse(concat("there is no conversion from ", from.type().name(), " to ", to.type().name()));
+  return plan_map(queue, "copy", Expression("from", {{"from", source}}), "to", target);
+}
+
+}  // namespace
+
+Event map_as(const char* algorithm, const Queue& queue, const Expression& expression, const char* name,
+             const RawView& out) {
+  return repeatable(plan_map, queue, algorithm, expression, name, out);
 }
 
 std::string explain_map(const char* algorithm, const Device& device, const Expression& expression,
@@ -200,7 +248,8 @@ std::string explain_map(const char* algorithm, const Device& device, const Expre
   }
   text += concat(
       "2. Kernel. ", launch.kernel,
-      job->turned
+      job->by_elements ? ": the rows or the tiles would be narrow, so a job is one element"
+      : job->turned
           ? concat(": an input runs across the output's rows, so a job is a tile of ", span, " x ", span)
           : concat(": the rows are walked in the output's order, so a job is a run of ", span),
       ".\n3. Width. Vectors of ", job->formula.lanes(),
@@ -220,15 +269,7 @@ Event map(const Queue& queue, const Expression& expression, const RawView& out) 
 }
 
 Event copy(const Queue& queue, const RawView& from, const RawView& to) {
-  detail::Checks checks(queue.device(), "copy");
-  const Shape& shape = to.rank() == 1 && from.rank() > 1 ? from.shape() : to.shape();
-  const RawView source = checks.reads("from", from, shape, shape.size());
-  const RawView target = checks.writes("to", to, shape, detail::InPlace::allowed);
-  if (from.type() == to.type() && from.is_bfloat16 == to.is_bfloat16)
-    return detail::map_as("copy", queue, detail::as_bits(source), "to", detail::as_bits(target));
-  if (from.type().width != to.type().width)
-    checks.refuse(concat("there is no conversion from ", from.type().name(), " to ", to.type().name()));
-  return detail::map_as("copy", queue, Expression("from", {{"from", source}}), "to", target);
+  return detail::repeatable(detail::plan_copy, queue, from, to);
 }
 
 }  // namespace clkit

@@ -34,16 +34,15 @@ kernel CLKIT_GROUP(GROUP, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Re
   }
 }
 
-#else
+#elif !STAGED
 
-// A work-item does a small square: in narrow matrices, and on Mali, whose local memory is no faster than
-// its caches.
+// A work-item does a small square, for a Mali's local memory is no faster than its caches.
 kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
   if (get_global_id(0) >= grid.jobs) return;
   const Place corner = locate(&grid, get_global_id(0));
   const uint rows = rows_at(&grid, corner), columns = columns_at(&grid, corner);
-  if (STAGED || min(rows, columns) != CLKIT_LANES || rows != columns || !has_blocks(&grid)) {
+  if (min(rows, columns) != CLKIT_LANES || rows != columns || !has_blocks(&grid)) {
     map_edge(&inputs, out, &grid, corner, rows, columns);
     return;
   }
@@ -56,7 +55,7 @@ kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global 
   }
 }
 
-#if STAGED
+#else
 
 #define PASSES(width) ((TILE * TILE / (width)-1) / GROUP + 1)
 #define FOR_PASSES(pass, width) CLKIT_UNROLL for (uint pass = 0; pass < PASSES(width); ++pass)
@@ -130,5 +129,4 @@ kernel CLKIT_GROUP(GROUP, 1) void map_tiles(INPUT_PARAMETERS Grid grid, global R
   map_tile(1, &inputs, out, &grid, &staged);
 }
 
-#endif
 #endif

@@ -1,5 +1,6 @@
 #include <clkit/array/operator.hpp>
 
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
 
 namespace clkit {
@@ -16,6 +17,8 @@ std::string lowest(ElementType type) {
 }
 
 }  // namespace
+
+void detail::add_to(CallKey& key, const Operator& op) { key.add(op.kind_, op.expression_, op.identity_); }
 
 ElementType Operator::working_type(ElementType type) const {
   return kind_ == Kind::sum && type.is_integer() ? detail::bits_of(type.size) : type;

@@ -4,6 +4,12 @@
 
 namespace clkit {
 
+class Operator;
+namespace detail {
+struct CallKey;
+void add_to(CallKey& key, const Operator& op);
+}  // namespace detail
+
 /// How reduce and the scans combine two values.
 class Operator {
  public:
@@ -24,6 +30,8 @@ class Operator {
   Defines defines(ElementType type) const;
 
  private:
+  friend void detail::add_to(detail::CallKey& key, const Operator& op);
+
   enum class Kind { sum, min, max, text };
 
   explicit Operator(Kind kind) : kind_(kind) {}

@@ -97,9 +97,9 @@ size_t count_tiles(const TunedProgram& program, size_t length, size_t element_by
 }
 
 Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles) {
-  Buffer<uint64_t> states = workspace.take<uint64_t>(4 * (tiles + 1));
-  queue.fill(states.as<uint32_t>(), 0);
-  return states;
+  return workspace.keep<uint64_t>(
+      "look-back", 4 * round_up(tiles + 1, 1024),
+      [&](const Buffer<uint64_t>& fresh) { queue.fill(fresh.as<uint32_t>(), 0); });
 }
 
 }  // namespace clkit::detail

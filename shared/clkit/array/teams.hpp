@@ -27,7 +27,7 @@ RawView totals_of_jobs(Workspace& workspace, ElementType type, Grid& grid, Slot 
 /// How many tiles of a whole group a dense line makes: at least 1.
 size_t count_tiles(const TunedProgram& program, size_t length, size_t element_bytes);
 
-/// The cleared memory that <clkit/cl/nvidia/lookback.h> needs.
+/// The memory that <clkit/cl/nvidia/lookback.h> needs, with CLKIT_REUSED_STATES.
 Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles);
 
 }  // namespace clkit::detail

@@ -14,7 +14,8 @@ enum class Memory {
 
 namespace detail {
 struct Allocation;
-}
+class Recording;
+}  // namespace detail
 
 /// The part of Buffer<T> that does not depend on T.
 class RawBuffer {
@@ -58,6 +59,8 @@ class RawBuffer {
   explicit RawBuffer(ElementType type) : type_(type) {}
 
  private:
+  friend class detail::Recording;
+
   std::shared_ptr<detail::Allocation> allocation_;
   ElementType type_;
   size_t byte_offset_ = 0;

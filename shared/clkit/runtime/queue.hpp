@@ -135,6 +135,7 @@ class Queue {
  private:
   template <class T>
   friend class Mapping;
+  friend class detail::Recording;
 
   explicit Queue(std::shared_ptr<detail::QueueState> state) : state_(std::move(state)) {}
 

@@ -4,6 +4,7 @@
 #include <clkit/runtime/device/device_state.hpp>
 #include <clkit/runtime/program/embedded.hpp>
 #include <clkit/runtime/program/replacements.hpp>
+#include <clkit/runtime/queue/replay.hpp>
 #include <clkit/tuning/tuning_file.hpp>
 
 #include <algorithm>
@@ -288,7 +289,7 @@ bool detail::retire_rows(const Device& device, cl_program program, const std::st
     compiled.retired.push_back(compiled.choices.extract(choice));
     any = true;
   }
-  if (any) compiled.refused.insert(program);
+  if (any) compiled.refused.insert(program), forget_calls();
   return any;
 }
 
@@ -326,6 +327,7 @@ void force_row(const Device& device, const std::string& table, const std::string
                const std::string& fields) {
   Registry& all = registry();
   const std::lock_guard<std::mutex> lock(all.mutex);
+  detail::forget_calls();
   all.forced.erase({device.get(), table});
   if (!file.empty()) all.forced[{device.get(), table}] = {"forced", file, fields};
 }

@@ -78,8 +78,9 @@ const Trial sgemm("gemm", "sgemm", {large_tiles, cpu, mali, portable},
                   [](auto& queue) { return product<float>(queue, suited(queue, 1024, 4096)); });
 const Trial sgemm_few("gemm", "sgemm-few", {large_tiles},
                       [](auto& queue) { return product<float>(queue, side_for_tiles_each(queue, 1.5)); });
-const Trial sgemm_small("gemm", "sgemm-small", {small_tiles},
-                        [](auto& queue) { return product<float>(queue, side_for_tiles_each(queue, 0.2)); });
+const Trial sgemm_small("gemm", "sgemm-small", {small_tiles}, [](auto& queue) {
+  return product<float>(queue, 64 * std::round(std::cbrt(6.25 * queue.device().info().compute_units)));
+});
 const Trial dgemm("gemm", "dgemm", {small_tiles, cpu, mali, portable}, [](auto& queue) {
   if (!queue.device().info().has_fp64) return Workload{[] {}, {}};
   return product<double>(queue, suited(queue, 768, 2048));

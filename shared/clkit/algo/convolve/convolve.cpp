@@ -1,5 +1,6 @@
 #include <clkit/algo/convolve/convolve.hpp>
 
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
@@ -133,12 +134,9 @@ Event run(const Queue& queue, const Job& job) {
   return table.run(queue, job, defines);
 }
 
-}  // namespace
-}  // namespace detail
-
-Event convolve_separable(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
-                         const RawView& row_taps, const RawView& column_taps) {
-  detail::Checks checks(queue.device(), "convolve_separable");
+Event convolve_views(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+                     const RawView& row_taps, const RawView& column_taps) {
+  Checks checks(queue.device(), "convolve_separable");
   checks.require_type("in", in, {element_type<float>});
   checks.require_type("out", out, {element_type<float>});
   const Shape& shape = out.rank() > 1 ? out.shape() : in.shape();
@@ -155,7 +153,7 @@ Event convolve_separable(const Queue& queue, const RawView& in, const Axes& axes
   if (target.size() == 0) return {};
 
   // The kernels' rows run along the axis that is the inner one in `out`. Axes inside that are channels.
-  std::vector<size_t> order = detail::memory_order(target.layout);
+  std::vector<size_t> order = memory_order(target.layout);
   auto y = std::find(order.begin(), order.end(), chosen[0]),
        x = std::find(order.begin(), order.end(), chosen[1]);
   const bool turned = x < y;
@@ -166,15 +164,23 @@ Event convolve_separable(const Queue& queue, const RawView& in, const Axes& axes
   const size_t rows = shape[x[-1]], width = shape[*x] * channels;
   const Shape pictures{target.size() / rows / width, rows, width};
 
-  detail::Staging staging(queue);
+  Staging staging(queue);
   const auto as_pictures = [&](const RawView& view, auto stand_in) {
     const bool suits = view.layout.can_reshape(pictures) && view.layout.reshaped(pictures).strides[2] == 1;
     return (suits ? view : RawView((staging.*stand_in)(view))).reshaped(pictures);
   };
-  return staging.finish(detail::run(queue, {as_pictures(source.permuted(order), &detail::Staging::input),
-                                            as_pictures(target.permuted(order), &detail::Staging::output),
-                                            staging.input(turned ? column_taps : row_taps),
-                                            staging.input(turned ? row_taps : column_taps), channels}));
+  return staging.finish(run(queue, {as_pictures(source.permuted(order), &Staging::input),
+                                    as_pictures(target.permuted(order), &Staging::output),
+                                    staging.input(turned ? column_taps : row_taps),
+                                    staging.input(turned ? row_taps : column_taps), channels}));
+}
+
+}  // namespace
+}  // namespace detail
+
+Event convolve_separable(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+                         const RawView& row_taps, const RawView& column_taps) {
+  return detail::repeatable(detail::convolve_views, queue, in, axes, out, row_taps, column_taps);
 }
 
 Event convolve_separable(const Queue& queue, size_t rows, size_t columns, const Buffer<float>& in,

@@ -6,29 +6,52 @@
 
 namespace clkit::detail {
 
+/// How the input or the output of a transform is stored. As in fft_ends.h.
+struct FftEnd {
+  enum Form {
+    plain,
+    cut_short,      // the other points are 0, or are not wanted
+    reals,          // likewise
+    half_spectrum,  // an input of odd length, whose other half is the conjugate of this one
+    tangled,        // the half spectrum of the reals that the other end holds in pairs
+  };
+
+  Form form = plain;
+  size_t points = 0;  // along the axis, unless it is plain
+  /// The input is multiplied by the conjugates of these. The output is multiplied by them, and conjugated.
+  RawBuffer factors = Buffer<float2>();
+};
+
 /// A transform along the middle axis of arrays of `length` x `inner` elements, which fill the buffers.
 struct FftAxis {
   RawBuffer in, out;  // which may be the same
   size_t length, inner;
   bool inverse = false;
   size_t divisor = 1;  // of the results
+  FftEnd from{}, to{};
   // For Bluestein's algorithm: its filter, and that one's transform divided by its length.
   RawBuffer filter = in.slice(0, 0), filter_spectrum = filter;
 
-  bool has_doubles() const { return in.type() == element_type<double2>; }
+  size_t points_at(const FftEnd& end) const { return end.form == FftEnd::plain ? length : end.points; }
+  size_t arrays() const { return in.size() / points_at(from) / inner; }
+  bool has_plain_ends() const { return !from.form && !to.form && from.factors.empty() && to.factors.empty(); }
+  bool is_tangled() const { return from.form == FftEnd::tangled || to.form == FftEnd::tangled; }
+  bool has_doubles() const { return in.type().scalar == Scalar::float64; }
   const char* real_type() const { return has_doubles() ? "double" : "float"; }
+  ElementType complex_type() const { return has_doubles() ? element_type<double2> : element_type<float2>; }
 };
 
-/// For a length of 2 or more.
-Event transform_axis(const Queue& queue, const FftAxis& axis);
+/// For a length of 2 or more. If an end is not plain, the device's kernel may be unable to take it: then this
+/// and the next two write no results, and return nothing.
+std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis);
 
 /// For a length with a prime factor that the kernel has no butterfly for, as a convolution of a smooth one.
-Event transform_by_chirp(const Queue& queue, FftAxis axis);
+std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis);
+
+/// All of that convolution, if the kernel can hold a padded line on the chip.
+std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 
 /// The length of that convolution.
 size_t padded_length(const Queue& queue, const FftAxis& axis);
-
-/// All of that convolution, if the device's kernel can hold a padded line on the chip.
-std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 
 }  // namespace clkit::detail

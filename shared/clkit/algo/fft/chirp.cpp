@@ -21,16 +21,22 @@ constexpr uint64_t largest_padded_array = UINT32_MAX - 1024;
 // A CPU keeps them in its last cache.
 constexpr uint64_t usual_work_bytes = 256 << 20, cached_work_bytes = 4 << 20;
 
-Event convolve_in_passes(const Queue& queue, const FftAxis& axis) {
-  const size_t n = axis.length, padded = axis.filter.size(), inner = axis.inner;
-  const Layout arrays({axis.in.size() / (n * inner), n, inner});
-  const size_t work_bytes = std::min(queue.device().info().max_allocation,
-                                     queue.device().traits().cpu ? cached_work_bytes : usual_work_bytes);
-  const size_t at_once =
-      std::clamp<size_t>(work_bytes / axis.in.type().size / (padded * inner), 1, arrays.shape[0]);
-  Workspace workspace(queue);
-  const RawBuffer room = workspace.take(axis.in.type(), at_once * padded * inner);
+/// Two transforms, whose ends do the rest.
+std::optional<Event> convolve_at_ends(const Queue& queue, const FftAxis& axis, const RawBuffer& work) {
+  const auto chirped = [&](const FftEnd& end) {
+    return FftEnd{std::max(end.form, FftEnd::cut_short), axis.points_at(end), axis.filter};
+  };
+  const size_t padded = axis.filter.size();
+  const FftEnd filtered{FftEnd::plain, 0, axis.filter_spectrum};
+  if (!transform_axis(queue,
+                      {axis.in, work, padded, axis.inner, axis.inverse, 1, chirped(axis.from), filtered}))
+    return std::nullopt;
+  return transform_axis(
+      queue, {work, axis.out, padded, axis.inner, axis.inverse, axis.divisor, FftEnd(), chirped(axis.to)});
+}
 
+Event convolve_with_maps(const Queue& queue, const FftAxis& axis, const RawBuffer& work) {
+  const size_t n = axis.length, padded = axis.filter.size(), inner = axis.inner;
   // Each line times the first of `factors`, whose imaginary parts get this sign in a forward transform.
   const auto times = [&](const RawView& lines, const RawBuffer& factors, int sign, uint64_t divisor = 1) {
     return Expression(concat("(z * w.x + (", axis.real_type(), "2)(-z.y, z.x) * (s * w.y)) / divisor"),
@@ -40,26 +46,44 @@ Event convolve_in_passes(const Queue& queue, const FftAxis& axis) {
                        {"divisor", divisor}});
   };
 
-  Event done;
-  for (size_t first = 0; first < arrays.shape[0]; first += at_once) {
-    const size_t count = std::min(at_once, arrays.shape[0] - first);
+  const Layout arrays({axis.arrays(), n, inner});
+  const RawView lines(work, Layout({axis.arrays(), padded, inner}));
+  map(queue, times({axis.in, arrays}, axis.filter, -1), lines.sliced(1, 0, n));
+  map(queue, Expression(concat("(", axis.real_type(), "2)0"), {}), lines.sliced(1, n, padded));
+  transform_axis(queue, {work, work, padded, inner});
+  map(queue, times(lines, axis.filter_spectrum, 1), lines);
+  transform_axis(queue, {work, work, padded, inner, true});
+  return map(queue, times(lines.sliced(1, 0, n), axis.filter, -1, axis.divisor), {axis.out, arrays});
+}
+
+std::optional<Event> convolve_in_passes(const Queue& queue, const FftAxis& axis) {
+  const size_t padded_array = axis.filter.size() * axis.inner;
+  const size_t work_bytes = std::min(queue.device().info().max_allocation,
+                                     queue.device().traits().cpu ? cached_work_bytes : usual_work_bytes);
+  const size_t at_once =
+      std::clamp<size_t>(work_bytes / axis.complex_type().size / padded_array, 1, axis.arrays());
+  Workspace workspace(queue);
+  const RawBuffer room = workspace.take(axis.complex_type(), at_once * padded_array);
+
+  std::optional<Event> done;
+  for (size_t first = 0; first < axis.arrays(); first += at_once) {
+    const size_t count = std::min(at_once, axis.arrays() - first);
     const auto own = [&](const RawBuffer& all) {
-      return RawView(all, arrays).sliced(0, first, first + count);
+      return all.slice(first * (all.size() / axis.arrays()), count * (all.size() / axis.arrays()));
     };
-    const RawView work(room.slice(0, count * padded * inner), Layout({count, padded, inner}));
-    map(queue, times(own(axis.in), axis.filter, -1), work.sliced(1, 0, n));
-    map(queue, Expression(concat("(", axis.real_type(), "2)0"), {}), work.sliced(1, n, padded));
-    transform_axis(queue, {work.buffer, work.buffer, padded, inner});
-    map(queue, times(work, axis.filter_spectrum, 1), work);
-    transform_axis(queue, {work.buffer, work.buffer, padded, inner, true});
-    done = map(queue, times(work.sliced(1, 0, n), axis.filter, -1, axis.divisor), own(axis.out));
+    FftAxis part = axis;
+    part.in = own(axis.in), part.out = own(axis.out);
+    const RawBuffer work = room.slice(0, count * padded_array);
+    done = convolve_at_ends(queue, part, work);
+    if (!done && !axis.has_plain_ends()) break;
+    if (!done) done = convolve_with_maps(queue, part, work);
   }
   return done;
 }
 
 }  // namespace
 
-Event transform_by_chirp(const Queue& queue, FftAxis axis) {
+std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis) {
   const uint64_t n = axis.length, padded = padded_length(queue, axis);
   if (padded * axis.inner > largest_padded_array) {
     throw Error(concat("fft: the length ", n, " has a large prime factor, so an array is padded to ",
@@ -69,9 +93,9 @@ Event transform_by_chirp(const Queue& queue, FftAxis axis) {
 
   const auto kept = [&](const char* name, const auto& fill) {
     const std::string key = concat("fft ", name, " ", axis.real_type(), " ", n, " ", padded);
-    const auto fill_bytes = [&](const RawBuffer& fresh) { fill(fresh.as(axis.in.type())); };
-    return RawBuffer(Workspace(queue).keep<uint8_t>(key, padded * axis.in.type().size, fill_bytes))
-        .as(axis.in.type());
+    const auto fill_bytes = [&](const RawBuffer& fresh) { fill(fresh.as(axis.complex_type())); };
+    return RawBuffer(Workspace(queue).keep<uint8_t>(key, padded * axis.complex_type().size, fill_bytes))
+        .as(axis.complex_type());
   };
   axis.filter = kept("filter", [&](const RawBuffer& filter) {
     static const TuningTable table{
@@ -85,7 +109,7 @@ Event transform_by_chirp(const Queue& queue, FftAxis axis) {
   });
 
   const std::optional<Event> done = chirp_in_one_pass(queue, axis);
-  return done ? *done : convolve_in_passes(queue, axis);
+  return done || axis.is_tangled() ? done : convolve_in_passes(queue, axis);
 }
 
 }  // namespace clkit::detail

@@ -3,6 +3,7 @@
 #include <clkit/algo/fft/fft.hpp>
 
 #include <clkit/algo/fft/axis.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
 #include <clkit/array/map.hpp>
 #include <clkit/array/staging.hpp>
@@ -12,9 +13,10 @@
 #include <numeric>
 
 namespace clkit {
+namespace {
 
-Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
-          FftDirection direction) {
+Event transform_axes(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+                     FftDirection direction) {
   detail::Checks checks(queue.device(), "fft");
   checks.require_type("in", in, {element_type<float2>, element_type<double2>});
   checks.require_type("out", out, {in.type()});
@@ -49,10 +51,17 @@ Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView
                                inner,
                                direction != FftDirection::forward,
                                direction == FftDirection::inverse ? length : 1};
-    done = transform_axis(queue, axis);
+    done = transform_axis(queue, axis).value();
     from = results;
   }
   return staging.finish(done);
+}
+
+}  // namespace
+
+Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+          FftDirection direction) {
+  return detail::repeatable(transform_axes, queue, in, axes, out, direction);
 }
 
 Event detail::fft(const Queue& queue, const Shape& lengths, const RawBuffer& in, const RawBuffer& out,

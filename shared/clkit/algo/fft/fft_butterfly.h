@@ -2,7 +2,7 @@
 // loop unrolls, and every choice and table look-up is made by the compiler.
 #pragma once
 
-#include <clkit/algo/fft/fft_complex.h>
+#include <clkit/algo/fft/fft_roots.h>
 
 #define LARGEST_RADIX 32
 
@@ -16,32 +16,6 @@ constant T cosines_of_32nds[] = {1,
                                  REAL(0.38268343236508977),
                                  REAL(0.19509032201612827),
                                  0};
-
-// The cosine and sine of 2 pi k / p for k from 1 to p / 2, for each odd prime p.
-constant T prime_roots[][2] = {
-    // 3
-    {REAL(-0.50000000000000000), REAL(0.86602540378443865)},
-    // 5
-    {REAL(0.30901699437494742), REAL(0.95105651629515357)},
-    {REAL(-0.80901699437494742), REAL(0.58778525229247313)},
-    // 7
-    {REAL(0.62348980185873353), REAL(0.78183148246802981)},
-    {REAL(-0.22252093395631440), REAL(0.97492791218182361)},
-    {REAL(-0.90096886790241913), REAL(0.43388373911755812)},
-    // 11
-    {REAL(0.84125353283118117), REAL(0.54064081745559758)},
-    {REAL(0.41541501300188643), REAL(0.90963199535451837)},
-    {REAL(-0.14231483827328514), REAL(0.98982144188093273)},
-    {REAL(-0.65486073394528506), REAL(0.75574957435425828)},
-    {REAL(-0.95949297361449739), REAL(0.28173255684142970)},
-    // 13
-    {REAL(0.88545602565320990), REAL(0.46472317204376855)},
-    {REAL(0.56806474673115580), REAL(0.82298386589365639)},
-    {REAL(0.12053668025532305), REAL(0.99270887409805399)},
-    {REAL(-0.35460488704253563), REAL(0.93501624268541482)},
-    {REAL(-0.74851074817110110), REAL(0.66312265824079520)},
-    {REAL(-0.97094181742605203), REAL(0.23931566428755777)},
-};
 
 // z * exp(-2 pi i k / 32), for k below 16.
 CLKIT_INLINE Complex turn_by_32nds(Complex z, int k) {
@@ -67,9 +41,8 @@ CLKIT_INLINE void split_in_two(Complex* points, int radix, int count) {
 
 // Points j and p - j meet the same cosines and opposite sines, which saves three quarters of the products.
 CLKIT_INLINE void odd_prime_butterfly(Complex* points, int p) {
-  const int first_root = p == 3 ? 0 : p == 5 ? 1 : p == 7 ? 3 : p == 11 ? 6 : 11;
   const Complex first = points[0];
-  Complex sums[7], differences[7];
+  Complex sums[LARGEST_RADIX / 2], differences[LARGEST_RADIX / 2];
   CLKIT_UNROLL
   for (int j = 1; j <= p / 2; ++j) {
     sums[j] = plus(points[j], points[p - j]);
@@ -81,7 +54,7 @@ CLKIT_INLINE void odd_prime_butterfly(Complex* points, int p) {
     Complex even = first, odd = complex_of(0, 0);
     CLKIT_UNROLL
     for (int j = 1; j <= p / 2; ++j) {
-      const int step = j * k % p, root = first_root + (step <= p / 2 ? step : p - step) - 1;
+      const int step = j * k % p, root = first_root_of(p) + (step <= p / 2 ? step : p - step) - 1;
       const T cosine = prime_roots[root][0],
               sine = step <= p / 2 ? prime_roots[root][1] : -prime_roots[root][1];
       even = complex_of(even.re + cosine * sums[j].re, even.im + cosine * sums[j].im);
@@ -92,7 +65,7 @@ CLKIT_INLINE void odd_prime_butterfly(Complex* points, int p) {
   }
 }
 
-// `radix` is a power of two up to 32, or an odd prime up to 13.
+// `radix` is a power of two or an odd prime, up to 32.
 CLKIT_INLINE void butterfly(Complex* points, int radix) {
   if (radix % 2 == 1) {
     odd_prime_butterfly(points, radix);

@@ -16,6 +16,7 @@ typedef struct {
   uint in_stride, out_stride;  // from one point of a line to the next
   uint inner;                  // the elements of the array's later axes
   uint span, inverse;
+  uint in_points, out_points;  // that an array has in memory along the axis, for fft_ends.h
 } Pass;
 
 #define RADIX_BITS 6

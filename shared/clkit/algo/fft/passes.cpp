@@ -20,15 +20,17 @@ struct alignas(8) Pass {
         out_offset(axis.out.offset()),
         divisor(joined * points == axis.length ? axis.divisor : 1),
         length(points),
-        lines(axis.in.size() / points),
+        lines(axis.arrays() * axis.inner * (axis.length / points)),
         in_stride(axis.length / points * axis.inner),
         out_stride(joined * axis.inner),
         inner(axis.inner),
         span(joined),
-        inverse(axis.inverse) {}
+        inverse(axis.inverse),
+        in_points(axis.points_at(axis.from)),
+        out_points(axis.points_at(axis.to)) {}
 
   uint64_t in_offset, out_offset, radices = 0, divisor;
-  uint32_t length, lines, in_stride, out_stride, inner, span, inverse;
+  uint32_t length, lines, in_stride, out_stride, inner, span, inverse, in_points, out_points;
 };
 
 constexpr size_t radix_bits = 6;
@@ -39,14 +41,17 @@ struct Plan {
   std::vector<size_t> radices = {2};
   size_t items = 1, lines = 1;  // work-items for each line, and lines for each group
   bool strided_in = false, strided_out = false, twisted = false, chirped = false;
+  FftEnd from{}, to{};
 };
 
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
   Event (*run)(const Queue&, const TunedProgram& row, const FftAxis&, Pass);
-  size_t (*padding)(size_t length);
-  bool can_chirp = false;
+  size_t (*padding)(size_t length);  // of a line that is to stay on the chip; null if none can
   size_t largest_prime = 13;
+  bool takes_any_end = false;
+
+  bool takes(const FftAxis& axis) const { return takes_any_end || axis.has_plain_ends(); }
 };
 
 using Table = KernelTable<FftAxis, Launcher>;
@@ -72,7 +77,11 @@ Table::Choice compile(const Queue& queue, const FftAxis& axis, const Plan& plan 
                          {"STRIDED_IN", plan.strided_in},
                          {"STRIDED_OUT", plan.strided_out},
                          {"TWISTED", plan.twisted},
-                         {"CHIRPED", plan.chirped}});
+                         {"CHIRPED", plan.chirped},
+                         {"READS", static_cast<int>(plan.from.form)},
+                         {"WRITES", static_cast<int>(plan.to.form)},
+                         {"CHIRPS_IN", !plan.from.factors.empty()},
+                         {"FILTERS_OUT", !plan.to.factors.empty()}});
 }
 
 /// Element r * span + k - 1 is exp(-2 pi i r k / (span * radix)), for each stage's span and radix.
@@ -119,7 +128,7 @@ size_t to_power_of_two(size_t length) {
   return padded;
 }
 
-/// Where one program serves every length. The filter is even, so its two ends may share a place.
+/// The filter is even, so its two ends may share a place.
 size_t to_smooth_length(size_t length) {
   size_t least = to_power_of_two(length);
   for (size_t padded : {1, 3, 5, 9, 15}) {
@@ -133,6 +142,10 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
   Plan plan;
   plan.chirped = !axis.filter.empty();
   plan.length = plan.chirped ? axis.filter.size() : pass.length;
+  plan.from = axis.from, plan.to = axis.to;
+  for (FftEnd* end : {&plan.from, &plan.to}) {
+    if (plan.chirped) *end = {std::max(end->form, FftEnd::cut_short), 0, axis.filter};
+  }
   plan.strided_in = pass.in_stride > 1;
   plan.twisted = pass.span > 1;
   // A short line is still shared by several work-items, so that together they read whole sectors.
@@ -150,8 +163,9 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
   const size_t group = plan.items * plan.lines;
   return queue.run(compile(queue, axis, plan).program.kernel("fft_pass"),
                    Range{divide_up(pass.lines, plan.lines) * group}.groups(group), axis.in.whole(),
-                   axis.out.whole(), pass, twiddles(queue, axis, plan.radices), axis.filter,
-                   axis.filter_spectrum);
+                   axis.out.whole(), pass, twiddles(queue, axis, plan.radices),
+                   axis.from.factors.empty() ? axis.filter : axis.from.factors,
+                   axis.to.factors.empty() ? axis.filter_spectrum : axis.to.factors);
 }
 
 Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
@@ -174,9 +188,9 @@ Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& ax
 // RADIX bounds the butterflies of a power of two. A pass transforms lines of at most LONGEST points,
 // or LONGEST_STRIDED where those are not next to each other. The files explain their other fields.
 const Table& table() {
-  const Table::File in_groups{"fft_local.cl", {fewest_passes, run_in_groups, to_power_of_two, true}},
-      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, to_smooth_length, true, 61}},
-      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, to_power_of_two}};
+  const Table::File in_groups{"fft_local.cl", {fewest_passes, run_in_groups, to_power_of_two, 31, true}},
+      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, to_smooth_length, 61}},
+      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, nullptr}};
   const Table::Sizes floats{[](const Device&, const FftAxis&axis) { return !axis.has_doubles(); }},
       doubles{[](const Device&, const FftAxis&axis) { return axis.has_doubles(); }, "fft-double"};
   // clang-format off
@@ -200,48 +214,57 @@ const Table& table() {
   return rows;
 }
 
-Event run_passes(const Queue& queue, const FftAxis& axis) {
+std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {
   const auto [row, launcher] = compile(queue, axis);
+  if (!launcher.takes(axis)) return std::nullopt;
   if (!is_smooth(axis.length, launcher.largest_prime)) return transform_by_chirp(queue, axis);
   const std::vector<size_t> lengths = launcher.pass_lengths(row, axis);
+  if (axis.is_tangled() && lengths.size() > 1) return std::nullopt;
 
-  // Only the last pass can work in place. The others go to and fro between `out` and the scratch.
+  // Only the last pass can work in place. The others go to and fro between a home and the scratch.
   Workspace workspace(queue);
-  const bool needs_scratch = lengths.size() > (axis.in.overlaps(axis.out) ? 1 : 2);
-  const RawBuffer scratch = needs_scratch ? workspace.take(axis.in.type(), axis.in.size()) : axis.out;
+  const auto take = [&] {
+    return workspace.take(axis.complex_type(), axis.arrays() * axis.length * axis.inner);
+  };
+  const RawBuffer home = axis.to.form == FftEnd::plain || lengths.size() == 1 ? axis.out : take();
+  const RawBuffer scratch = lengths.size() > (axis.in.overlaps(home) ? 1 : 2) ? take() : home;
 
   Event done;
   FftAxis step = axis;
   size_t span = 1;
   for (const size_t length : lengths) {
     const bool last = span * length == axis.length;
-    step.out = !last && step.in.overlaps(axis.out) ? scratch : axis.out;
+    step.out = last ? axis.out : step.in.overlaps(home) ? scratch : home;
+    step.to = last ? axis.to : FftEnd{};
     done = launcher.run(queue, row, step, {step, length, span});
-    step.in = step.out;
+    step.in = step.out, step.from = {};
     span *= length;
   }
   return done;
 }
 
+/// The length of the convolution, or 0 if it takes more than one pass.
+size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
+  const size_t padded = choice.launcher.padding ? choice.launcher.padding(axis.length) : 0;
+  return padded <= longest_line(choice.program, axis) ? padded : 0;
+}
+
 }  // namespace
 
-Event transform_axis(const Queue& queue, const FftAxis& axis) {
+std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis) {
   return with_fallback(queue, [&] { return run_passes(queue, axis); });
 }
 
 size_t padded_length(const Queue& queue, const FftAxis& axis) {
-  return compile(queue, axis).launcher.padding(axis.length);
+  const size_t on_chip = padded_on_chip(compile(queue, axis), axis);
+  return on_chip > 0 ? on_chip : to_smooth_length(axis.length);
 }
 
 std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis) {
-  return with_fallback(queue, [&]() -> std::optional<Event> {
-    const auto [row, launcher] = compile(queue, axis);
-    // After a fallback, the filter may be another kernel's.
-    const size_t padded = launcher.padding(axis.length);
-    if (!launcher.can_chirp || padded != axis.filter.size() || padded > longest_line(row, axis))
-      return std::nullopt;
-    return launcher.run(queue, row, axis, {axis, axis.length, 1});
-  });
+  const Table::Choice choice = compile(queue, axis);
+  // After a fallback, the filter may be another kernel's.
+  if (padded_on_chip(choice, axis) != axis.filter.size() || !choice.launcher.takes(axis)) return std::nullopt;
+  return choice.launcher.run(queue, choice.program, axis, {axis, axis.length, 1});
 }
 
 }  // namespace clkit::detail

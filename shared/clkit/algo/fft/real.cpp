@@ -1,8 +1,11 @@
 // An even number of reals is transformed as half as many complex numbers, and fft_real.cl untangles the
-// result. An odd number is made complex. The other axes then take ordinary transforms of the halved array.
+// result. An odd number is made complex. Where it can, the transform's own kernel does either as it reads and
+// writes. The other axes then take ordinary transforms of the halved array.
 
 #include <clkit/algo/fft/fft.hpp>
 
+#include <clkit/algo/fft/axis.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
 #include <clkit/array/map.hpp>
 #include <clkit/array/staging.hpp>
@@ -39,17 +42,10 @@ class RealTransform {
 
   Event forward() {
     if (reals_.size() == 0) return {};
-    const RawView lines = complex_lines(), spectrum(staging_.output(spectrum_), Layout(spectrum_.shape()));
-    Event done;
-    if (n_ % 2 == 1) {
-      map(queue_, {concat("(", real_type(), "2)(x, 0)"), {{"x", reals_}}}, lines);
-      fft(queue_, lines, lines);
-      done = copy(queue_, lines.sliced(lines.rank() - 1, 0, n_ / 2 + 1), spectrum);
-    } else {
-      if (!lie_in_pairs()) copy(queue_, reals_, lines.buffer.as(reals_.type()));
-      fft(queue_, lie_in_pairs() ? as_pairs(lines) : lines, lines);
-      done = run("untangle", lines.buffer, spectrum.buffer, n_ / 4 + 1);
-    }
+    const RawView spectrum(staging_.output(spectrum_), Layout(spectrum_.shape()));
+    const RawBuffer reals = is_in_order() ? in_place() : staging_.take(reals_.type(), reals_.size());
+    if (!is_in_order()) copy(queue_, reals_, reals);
+    const Event done = to_spectrum(reals, spectrum);
     return staging_.finish(others_.empty() ? done : fft(queue_, spectrum, Axes(others_), spectrum));
   }
 
@@ -61,29 +57,52 @@ class RealTransform {
       fft(queue_, spectrum_, Axes(others_), RawView(spectrum, Layout(spectrum_.shape())),
           FftDirection::inverse);
 
-    const RawView lines = complex_lines();
-    run(n_ % 2 == 1 ? "mirror" : "tangle", spectrum, lines.buffer, n_ % 2 == 1 ? n_ / 2 + 1 : n_ / 4 + 1);
-    if (lie_in_pairs()) return fft(queue_, lines, as_pairs(lines), FftDirection::inverse);
-    fft(queue_, lines, lines, FftDirection::inverse);
-    const RawView parts(lines.buffer.as(reals_.type()));
-    return copy(queue_, parts.sliced(0, 0, parts.size(), n_ % 2 + 1).reshaped(reals_.shape()), reals_);
+    if (is_in_order()) return from_spectrum(spectrum, in_place());
+    const RawBuffer reals = staging_.take(reals_.type(), reals_.size());
+    from_spectrum(spectrum, reals);
+    return copy(queue_, reals, reals_);
   }
 
  private:
   std::string real_type() const { return reals_.type().name(); }
+  bool is_odd() const { return n_ % 2 == 1; }
+  bool is_in_order() const {
+    return reals_.layout.is_dense() && (is_odd() || reals_.buffer.offset() % 2 == 0);
+  }
+  RawBuffer in_place() const { return reals_.buffer.slice(0, reals_.size()); }
 
-  /// Scratch memory for the complex transforms of the last axis.
+  Event to_spectrum(const RawBuffer& reals, const RawView& spectrum) {
+    const FftEnd half{is_odd() ? FftEnd::cut_short : FftEnd::tangled, n_ / 2 + 1};
+    const FftAxis whole{as_points(reals), spectrum.buffer, points(), 1, false, 1, end_of_reals(), half};
+    if (std::optional<Event> done = points() > 1 ? transform_axis(queue_, whole) : std::nullopt) return *done;
+
+    const RawView lines = complex_lines();
+    if (is_odd()) map(queue_, {concat("(", real_type(), "2)(x, 0)"), {{"x", reals}}}, lines.buffer);
+    fft(queue_, is_odd() ? lines : RawView(whole.in, lines.layout), lines);
+    return is_odd() ? copy(queue_, lines.sliced(1, 0, half.points), spectrum.buffer)
+                    : run("untangle", lines.buffer, spectrum.buffer, n_ / 4 + 1);
+  }
+
+  Event from_spectrum(const RawBuffer& spectrum, const RawBuffer& reals) {
+    const FftEnd half{is_odd() ? FftEnd::half_spectrum : FftEnd::tangled, n_ / 2 + 1};
+    const FftAxis whole{spectrum, as_points(reals), points(), 1, true, points(), half, end_of_reals()};
+    if (std::optional<Event> done = points() > 1 ? transform_axis(queue_, whole) : std::nullopt) return *done;
+
+    const RawView lines = complex_lines();
+    run(is_odd() ? "mirror" : "tangle", spectrum, lines.buffer, is_odd() ? half.points : n_ / 4 + 1);
+    Event done =
+        fft(queue_, lines, is_odd() ? lines : RawView(whole.out, lines.layout), FftDirection::inverse);
+    if (!is_odd()) return done;
+    return copy(queue_, RawView(lines.buffer.as(reals.type()), Layout({reals.size()}, {2})), reals);
+  }
+
+  /// These describe the complex transforms of the last axis.
+  size_t points() const { return is_odd() ? n_ : n_ / 2; }
+  RawBuffer as_points(const RawBuffer& reals) const { return is_odd() ? reals : reals.as(spectrum_.type()); }
+  FftEnd end_of_reals() const { return {is_odd() ? FftEnd::reals : FftEnd::plain, n_}; }
   RawView complex_lines() {
-    Shape shape = reals_.shape();
-    if (n_ % 2 == 0) shape.back() /= 2;
+    const Shape shape{reals_.size() / n_, points()};
     return {staging_.take(spectrum_.type(), element_count(shape)), Layout(shape)};
-  }
-
-  bool lie_in_pairs() const {
-    return n_ % 2 == 0 && reals_.layout.is_dense() && reals_.buffer.offset() % 2 == 0;
-  }
-  RawView as_pairs(const RawView& lines) const {
-    return {reals_.buffer.slice(0, reals_.size()).as(lines.type()), lines.layout};
   }
 
   Event run(const char* kernel, const RawBuffer& from, const RawBuffer& to, size_t values_of_k) const {
@@ -104,15 +123,21 @@ class RealTransform {
   Staging staging_;
 };
 
+Event transform_reals(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
+                      bool inverse) {
+  RealTransform transform(queue, in, axes, out, inverse);
+  return inverse ? transform.inverse() : transform.forward();
+}
+
 }  // namespace
 }  // namespace detail
 
 Event rfft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out) {
-  return detail::RealTransform(queue, in, axes, out, false).forward();
+  return detail::repeatable(detail::transform_reals, queue, in, axes, out, false);
 }
 
 Event irfft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out) {
-  return detail::RealTransform(queue, in, axes, out, true).inverse();
+  return detail::repeatable(detail::transform_reals, queue, in, axes, out, true);
 }
 
 }  // namespace clkit

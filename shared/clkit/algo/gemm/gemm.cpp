@@ -3,6 +3,7 @@
 #include <clkit/algo/gemm/product.hpp>
 
 #include <clkit/algo/gemv/gemv.hpp>
+#include <clkit/array/call_key.hpp>
 
 #include <algorithm>
 
@@ -116,10 +117,8 @@ Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, 
   return multiply_batch(queue, std::move(a), std::move(b), std::move(c), options);
 }
 
-}  // namespace
-
-Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawView& a, const RawView& b,
-           const RawView& c, const GemmOptions& o) {
+Event multiply_buffers(const Queue& queue, size_t m, size_t n, size_t k, const RawView& a, const RawView& b,
+                       const RawView& c, const GemmOptions& o) {
   const Checks checks(queue.device(), "gemm");
   RawView of_a = matrices_in(checks, "a", a, {o.batch, m, k}, o.transpose_a, o.lda, o.stride_a);
   RawView of_b = matrices_in(checks, "b", b, {o.batch, k, n}, o.transpose_b, o.ldb, o.stride_b);
@@ -127,18 +126,37 @@ Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawView& a, c
   return check_and_multiply(checks, queue, {o.batch}, std::move(of_a), std::move(of_b), std::move(of_c), o);
 }
 
-}  // namespace detail
-
-Event gemm(const Queue& queue, const RawView& a, const RawView& b, const RawView& c, const GemmOptions& o) {
-  const detail::Checks checks(queue.device(), "gemm");
+Event multiply_views(const Queue& queue, const RawView& a, const RawView& b, const RawView& c,
+                     const GemmOptions& o) {
+  const Checks checks(queue.device(), "gemm");
   if (o.lda || o.ldb || o.ldc || o.batch != 1 || o.stride_a || o.stride_b || o.stride_c)
     checks.refuse(
         "Views have their own steps and batch, so leave lda, ldb, ldc, batch and the strides unset");
   const Shape batch = checks.common_shape({{"a's batch", checks.batch_of("a", a, 2)},
                                            {"b's", checks.batch_of("b", b, 2)},
                                            {"c's", c.rank() > 2 ? checks.batch_of("c", c, 2) : Shape{}}});
-  return detail::check_and_multiply(checks, queue, batch, o.transpose_a ? a.transposed() : a,
-                                    o.transpose_b ? b.transposed() : b, c, o);
+  return check_and_multiply(checks, queue, batch, o.transpose_a ? a.transposed() : a,
+                            o.transpose_b ? b.transposed() : b, c, o);
+}
+
+}  // namespace
+
+void add_to(CallKey& key, const GemmOptions& options) {
+  const auto& [alpha, beta, transpose_a, transpose_b, lda, ldb, ldc, batch, stride_a, stride_b, stride_c,
+               precision, sharing_bytes] = options;
+  key.add(alpha, beta, transpose_a, transpose_b, lda, ldb, ldc, batch, stride_a, stride_b, stride_c,
+          precision, sharing_bytes);
+}
+
+Event gemm(const Queue& queue, size_t m, size_t n, size_t k, const RawView& a, const RawView& b,
+           const RawView& c, const GemmOptions& o) {
+  return repeatable(multiply_buffers, queue, m, n, k, a, b, c, o);
+}
+
+}  // namespace detail
+
+Event gemm(const Queue& queue, const RawView& a, const RawView& b, const RawView& c, const GemmOptions& o) {
+  return detail::repeatable(detail::multiply_views, queue, a, b, c, o);
 }
 
 }  // namespace clkit

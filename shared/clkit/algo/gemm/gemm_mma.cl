@@ -2,13 +2,14 @@
 // computes one tile of c, and each of its warps a block of WARP_M x WARP_N. cp.async fills a ring of
 // stages in local memory, each with STAGE_BYTES of k, well ahead of their use.
 //
-// A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k.
+// A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k. A_ALIGNED and B_ALIGNED
+// are 1 if its rows start at multiples of 16 bytes. Otherwise it is copied an element at a time.
 //
-// Interface: 2
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
+// Interface: 3
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 A_ALIGNED=1 B_ALIGNED=1 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=0 B_ALIGNED=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
 
 #include <clkit/algo/gemm/strips.h>
 
@@ -38,7 +39,7 @@ typedef struct {
   uchar b[PANEL_ROWS(TILE_N, B_K_DOWN) * PITCH(TILE_N, B_K_DOWN)];
 } Stage;
 
-// One work-item's state in copying an operand's panels: 16 bytes from every few rows.
+// One work-item's state in copying an operand's panels: a piece of every few rows.
 typedef struct {
   global const uchar* from;
   ulong row_bytes;
@@ -46,10 +47,14 @@ typedef struct {
   int rows_left, columns_left;
 } Copier;
 
+// 16-bit elements pass through registers, in pairs.
+#define PIECE_BYTES(aligned) (aligned ? 16 : INPUT_BYTES == 8 ? 8 : 4)
+#define MOST_PIECES (STAGE_BYTES * (TILE_M > TILE_N ? TILE_M : TILE_N) / GROUP / 4)
+
 CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile, bool k_down, int side,
-                               uint first, uint end) {
-  const uint vectors = PANEL_ROW_BYTES(side, k_down) / 16;
-  const uint panel_row = (uint)get_local_id(0) / vectors, panel_byte = (uint)get_local_id(0) % vectors * 16;
+                               int piece, uint first, uint end) {
+  const uint pieces = PANEL_ROW_BYTES(side, k_down) / piece;
+  const uint panel_row = (uint)get_local_id(0) / pieces, panel_byte = (uint)get_local_id(0) % pieces * piece;
   const uint row = (k_down ? tile.first_k : first) + panel_row;
   const uint column = (k_down ? first : tile.first_k) + panel_byte / INPUT_BYTES;
   base += (start_of(steps, tile.input_matrix) + (ulong)row * steps.leading + column) * INPUT_BYTES;
@@ -57,24 +62,46 @@ CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile,
                   (k_down ? tile.end_k : end) - row, (k_down ? end : tile.end_k) - column};
 }
 
-// Copies the next panel. What lies outside the matrix becomes zeros, and is not read.
-CLKIT_INLINE void copy_panel(local uchar* panel, Copier* copier, bool k_down, int side) {
-  const int rows_at_once = GROUP * 16 / PANEL_ROW_BYTES(side, k_down);
-  const uint bytes = clamp(copier->columns_left, 0, 16 / INPUT_BYTES) * INPUT_BYTES;
-#pragma unroll
-  for (int row = 0; row < PANEL_ROWS(side, k_down); row += rows_at_once) {
-    clkit_cp_async(panel + copier->to + row * PITCH(side, k_down), copier->from + row * copier->row_bytes,
-                   row < copier->rows_left ? bytes : 0);
+#define FOR_PIECES(i, row)                                              \
+  CLKIT_UNROLL for (int i = 0, row = 0; row < PANEL_ROWS(side, k_down); \
+                    ++i, row += GROUP * piece / PANEL_ROW_BYTES(side, k_down))
+
+// Starts to copy the next panel. What lies outside the matrix becomes zeros, and is not read.
+CLKIT_INLINE void start_panel(local uchar* panel, ushort2* held, Copier* copier, bool k_down, int side,
+                              int piece) {
+  const uint row_bytes = clamp(copier->columns_left, 0, piece / INPUT_BYTES) * INPUT_BYTES;
+  FOR_PIECES(i, row) {
+    local uchar* to = panel + copier->to + row * PITCH(side, k_down);
+    global const ushort* from = (global const ushort*)(copier->from + row * copier->row_bytes);
+    const uint bytes = row < copier->rows_left ? row_bytes : 0;
+    if (piece == 16) {
+      clkit_cp_async(to, from, bytes);
+    } else if (INPUT_BYTES == 2) {
+      held[i] = (ushort2)(bytes > 0 ? from[0] : (ushort)0, bytes > 2 ? from[1] : (ushort)0);
+    } else {
+      __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(clkit_local_address(to)),
+                       "l"(from), "r"(bytes), "n"(PIECE_BYTES(0))
+                       : "memory");
+    }
   }
   copier->from += k_down ? STAGE_K * copier->row_bytes : STAGE_BYTES;
   copier->rows_left -= k_down ? STAGE_K : 0;
   copier->columns_left -= k_down ? 0 : STAGE_K;
 }
 
+CLKIT_INLINE void end_panel(local uchar* panel, const ushort2* held, const Copier* copier, bool k_down,
+                            int side, int piece) {
+  if (INPUT_BYTES > 2 ? true : piece == 16) return;
+  FOR_PIECES(i, row) * (local ushort2*)(panel + copier->to + row * PITCH(side, k_down)) = held[i];
+}
+
 CLKIT_INLINE void copy_stage(local Stage* stage, Copier* a, Copier* b) {
-  copy_panel(stage->a, a, A_K_DOWN, TILE_M);
-  copy_panel(stage->b, b, B_K_DOWN, TILE_N);
+  ushort2 of_a[MOST_PIECES], of_b[MOST_PIECES];
+  start_panel(stage->a, of_a, a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
+  start_panel(stage->b, of_b, b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
   clkit_cp_async_commit();
+  end_panel(stage->a, of_a, a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
+  end_panel(stage->b, of_b, b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
 }
 
 // `i` is a row of a or a column of b.
@@ -168,8 +195,8 @@ kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, glob
   const uint warp = clkit_warp();
   const uint top = warp / (TILE_N / WARP_N) * WARP_M, left = warp % (TILE_N / WARP_N) * WARP_N;
 
-  Copier a_copier = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, tile.top, p.m);
-  Copier b_copier = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, tile.left, p.n);
+  Copier a_copier = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED), tile.top, p.m);
+  Copier b_copier = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED), tile.left, p.n);
 #pragma unroll
   for (int i = 0; i < STAGES; ++i) copy_stage(stages + i, &a_copier, &b_copier);
   CLKIT_CP_ASYNC_WAIT(STAGES - 1);

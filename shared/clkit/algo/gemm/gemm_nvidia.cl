@@ -10,6 +10,7 @@
 // Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=4
 
 #include <clkit/algo/gemm/operands.h>
+#include <clkit/cl/nvidia/warp.h>
 
 // WIDTH elements are 16 bytes, the widest access.
 typedef CLKIT_JOIN(T, WIDTH) Vector;
@@ -141,22 +142,40 @@ CLKIT_INLINE void store_whole_tile(global T* c, uint leading, T sums[ITEM_M][ITE
   }
 }
 
+// A warp passes its sums through local memory, a band at a time, so that its lanes write neighbouring
+// elements.
+#define BAND_ROWS (LANES_M * WIDTH)
+#define BAND_COLUMNS (LANES_N * ITEM_N)
+#define BANDS_SIZE (GROUP * WIDTH * ITEM_N)
 CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int columns, T sums[ITEM_M][ITEM_N],
-                                    T alpha, T beta) {
-  c += (size_t)first_row() * leading + first_column();
-  rows -= first_row();
-  columns -= first_column();
+                                    T alpha, T beta, local T* bands) {
+  const int own_row = first_row() % BAND_ROWS, own_column = first_column() % BAND_COLUMNS;
+  const int top = first_row() - own_row, left = first_column() - own_column + clkit_lane();
+  local T* band = bands + clkit_warp() * BAND_ROWS * BAND_COLUMNS;
+  c += (size_t)top * leading + left;
+  rows -= top, columns -= left;
+  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (int i = 0; i < ITEM_M; ++i) {
-    if (ROW_OF(i) >= rows) continue;
-    global T* row = c + (size_t)ROW_OF(i) * leading;
-    T old[ITEM_N];
+  for (int first = 0; first < ITEM_M; first += WIDTH) {
 #pragma unroll
-    for (int j = 0; j < ITEM_N; ++j) old[j] = beta != 0 && COLUMN_OF(j) < columns ? row[COLUMN_OF(j)] : 0;
-#pragma unroll
-    for (int j = 0; j < ITEM_N; ++j) {
-      if (COLUMN_OF(j) < columns) row[COLUMN_OF(j)] = alpha * sums[i][j] + beta * old[j];
+    for (int v = 0; v < ITEM_N; ++v) {
+      const int i = v % WIDTH, j = v / WIDTH * WIDTH;
+      *(local Vector*)(band + (own_row + i) * BAND_COLUMNS + own_column + COLUMN_OF(j)) =
+          pack(&sums[first + i][j]);
     }
+    clkit_warp_barrier();
+#pragma unroll 1
+    for (int row = 0; row < BAND_ROWS; row += 4, c += 4 * (size_t)leading, rows -= 4) {
+#define FOR_PLACES(v) \
+  CLKIT_UNROLL for (int v = 0; v < ITEM_N; ++v) if (v % 4 < rows && v / 4 * CLKIT_WARP < columns)
+#define PLACE(v) c[v % 4 * (size_t)leading + v / 4 * CLKIT_WARP]
+      T old[ITEM_N] = {0};
+      if (beta != 0) FOR_PLACES(v) old[v] = PLACE(v);
+      FOR_PLACES(v)
+      PLACE(v) =
+          alpha * band[(row + v % 4) * BAND_COLUMNS + v / 4 * CLKIT_WARP + clkit_lane()] + beta * old[v];
+    }
+    clkit_warp_barrier();
   }
 }
 
@@ -165,7 +184,8 @@ CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int col
 kernel CLKIT_GROUP(GROUP, 1) void multiply(Problem p, T alpha, T beta, global const T* a, global const T* b,
                                            global T* c, uint whole_tiles, uint shared_steps, uint steps_each,
                                            global T* partials) {
-  local T stages[STAGES * STAGE_SIZE] __attribute__((aligned(16)));
+  local T stages[STAGES * STAGE_SIZE > BANDS_SIZE ? STAGES * STAGE_SIZE : BANDS_SIZE]
+      __attribute__((aligned(16)));
   const uint a_leading = p.a.leading, b_leading = p.b.leading, c_leading = p.c.leading;
   const uint group = get_group_id(0), steps = divide_up(p.k, TILE_K);
   const bool whole = group < whole_tiles;
@@ -193,7 +213,7 @@ kernel CLKIT_GROUP(GROUP, 1) void multiply(Problem p, T alpha, T beta, global co
     if (!whole || (fits && c_leading % WIDTH == 0 && (size_t)to % sizeof(Vector) == 0)) {
       store_whole_tile(to, whole ? c_leading : TILE_N, sums, whole ? alpha : 1, whole ? beta : 0);
     } else {
-      store_ragged_tile(to, c_leading, p.m - tile.top, p.n - tile.left, sums, alpha, beta);
+      store_ragged_tile(to, c_leading, p.m - tile.top, p.n - tile.left, sums, alpha, beta, stages);
     }
     step += count;
     barrier(CLK_LOCAL_MEM_FENCE);

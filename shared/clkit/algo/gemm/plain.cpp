@@ -45,9 +45,9 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
 }
 
 Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product& product) {
-  // Sharing tiles costs a second launch and a trip through memory: about 8 us, or this many multiply-adds
+  // Sharing tiles costs a second launch and a trip through memory: about 5 us, or this many multiply-adds
   // of one multiprocessor. Less of k than `least_depth` is not worth a group.
-  constexpr size_t sharing_cost = 1600000, least_depth = 64;
+  constexpr size_t sharing_cost = 1000000, least_depth = 64;
 
   const ElementType type = product.a.type();
   const size_t tile_k = tuned["TILE_K"], tile_size = tuned["TILE_M"] * tuned["TILE_N"];
@@ -61,7 +61,10 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
   const size_t sharers = divide_up(shared_steps, steps_each),
                partial_sums = (sharers + shared_tiles) * tile_size;
   // Only a first wave is spread evenly. Later groups crowd onto whichever multiprocessor comes free.
-  const auto crowding = [&](size_t groups) { return divide_up(tiles < wave ? groups : wave, processors); };
+  const size_t side_by_side = divide_up(128, tuned.group());  // groups that do not slow each other
+  const auto crowding = [&](size_t groups) {
+    return std::max(divide_up(tiles < wave ? groups : wave, processors), side_by_side);
+  };
   const bool pays = shared_tiles > 0 && crowding(sharers) * steps_each + sharing_cost / tile_size / tile_k <
                                             crowding(shared_tiles) * steps;
   if (!pays || shared_steps > INT32_MAX || partial_sums * type.size > product.sharing_bytes)
@@ -80,9 +83,20 @@ double large_tiles_each(const Device& device, const Product& product) {
   return 1.0 * product.tiles(128, 128) / device.info().compute_units;
 }
 
-/// Large tiles would be half empty, or too few and too short to keep the multiprocessors busy.
+/// Whether tiles of half this side save more idle sums than their lower speed costs.
+bool mostly_empty(const Product& p, size_t side) {
+  return 4.0 * p.tiles(side, side) > 1.25 * p.tiles(side / 2, side / 2);
+}
+
+/// Large tiles would be too empty, or too few and too short to keep the multiprocessors busy.
 bool is_small(const Device& device, const Product& p) {
-  return std::min(p.m(), p.n()) <= 64 || large_tiles_each(device, p) * p.k() < 200;
+  return mostly_empty(p, 128) || large_tiles_each(device, p) * p.k() < 200;
+}
+
+/// So would small ones.
+bool is_narrow(const Device& device, const Product& p) {
+  return 4.0 * p.tiles(64, 64) > 1.5 * p.tiles(32, 32) ||
+         p.tiles(64, 64) * p.k() < 200 * device.info().compute_units;
 }
 
 /// It takes two groups of 128 to fill a multiprocessor, but only one of 256.
@@ -105,9 +119,13 @@ Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
 // RESIDENT is how many groups a multiprocessor runs at once.
 const Table& table_for(ElementType type) {
   const Table::File file{"gemm_nvidia.cl", launch_nvidia};
-  const Table::Sizes small{is_small, "sgemm-small"}, few{has_few_tiles, "sgemm-few"};
+  const Table::Sizes narrow{is_narrow, "sgemm-narrow"}, small{is_small, "sgemm-small"},
+      few{has_few_tiles, "sgemm-few"};
   // clang-format off
   static const Table floats = with_common_rows("sgemm", {
+      {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=32 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
+      {"ampere", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
+      {"nvidia", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=6", narrow},
       {"hopper", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=32 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2", small},
       {"ampere", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=2", small},
       {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=2", small},

@@ -34,8 +34,8 @@ Event launch_wgmma(const Queue& queue, const TunedProgram& tuned, size_t tiles, 
 struct File {
   const char* name;
   decltype(&launch_wgmma) launcher;
-  bool stores_in_bulk;     // if the rows of c are aligned
-  bool turns_floats_of_b;  // reads a b of tf32 that has a row for each k; all can do that for a
+  bool stores_in_bulk;   // if the rows of c are aligned
+  bool reads_any_input;  // an unaligned one, and a b of tf32 that has a row for each k
 };
 const File wgmma{"gemm_wgmma.cl", launch_wgmma, true, false}, mma{"gemm_mma.cl", launch<>, false, true};
 
@@ -46,8 +46,8 @@ struct TileRow {
 
 /// Rows of one file that differ in their tiles. Each is a table of its own, such as "wgmma-128x256".
 struct Family {
-  Family(const char* name, const char* row_key, const File& kernels, bool (*inputs)(const Product&),
-         double times_slower, const std::vector<TileRow>& rows)
+  Family(const char* name, const char* row_key, const File& kernels,
+         bool (*inputs)(const Device&, const Product&), double times_slower, const std::vector<TileRow>& rows)
       : key(row_key), file(kernels), serves(inputs), slowness(times_slower) {
     for (const auto& [m, n, fields] : rows) {
       const TuningRow row{key, file.name, concat("TILE_M=", m, " TILE_N=", n, " BAND=16 ", fields)};
@@ -57,27 +57,36 @@ struct Family {
 
   const char* key;
   File file;
-  bool (*serves)(const Product&);
+  bool (*serves)(const Device&, const Product&);
   double slowness;
   std::vector<Tiling> tilings;
   std::atomic<bool> refused = false;  // by the driver, which all NVIDIA devices share
 };
 
-bool is_double(const Product& product) { return product.a.type() == element_type<double>; }
-bool is_not_double(const Product& product) { return !is_double(product); }
-bool is_split(const Product& product) { return product.is_split(); }
+bool is_double(const Device&, const Product& product) { return product.a.type() == element_type<double>; }
+bool is_not_double(const Device& device, const Product& product) { return !is_double(device, product); }
+bool is_split(const Device&, const Product& product) { return product.is_split(); }
+bool is_slight(const Device& device, const Product& product) {
+  return is_not_double(device, product) && !product.is_split() &&
+         (std::max(product.m(), product.n()) <= 32 ||
+          (!is_aligned(product) && reads_in_place(device, product)));
+}
 
 /// The first is used that has one of the device's keys, serves the product, and that the driver builds.
 /// Hopper's have as many stages as fit in its local memory. Ampere's stay within the promised 48 KiB.
 auto& families() {
   // clang-format off
   static Family all[] = {
+      {"mma-slight", "ampere", mma, is_slight, 2, {
+          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2"},
+          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=2"}}},
       {"wgmma", "hopper", wgmma, is_not_double, 1, {
           {128, 256, "GROUP=384 STAGES=4"}, {128, 192, "GROUP=384 STAGES=4"}, {128, 128, "GROUP=384 STAGES=6"},
           {64, 128, "GROUP=256 STAGES=8"}, {128, 64, "GROUP=384 STAGES=8"}, {64, 64, "GROUP=256 STAGES=12"}}},
       {"hopper-double", "hopper", mma, is_double, 4, {
           {128, 128, "GROUP=256 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4"},
-          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=3"}}},
+          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=3"},
+          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=3"}}},
       {"mma-double", "ampere", mma, is_double, 4, {
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=3"}}},
       {"mma-split", "ampere", mma, is_split, 2, {
@@ -100,6 +109,8 @@ Event multiply_slices(const Queue& queue, const File& file, const Tiling& tiling
                                              {"OUTPUT", format_of(p.c)},
                                              {"A_K_DOWN", storage_of(p.a).transposed},
                                              {"B_K_DOWN", !storage_of(p.b).transposed},
+                                             {"A_ALIGNED", is_aligned(p.a, copy_bytes)},
+                                             {"B_ALIGNED", is_aligned(p.b, copy_bytes)},
                                              {"C_TURNED", c_turned},
                                              {"BULK_STORE", file.stores_in_bulk && aligned && !c_turned}});
   return file.launcher(queue, tuned, p.tiles(tuned["TILE_M"], tuned["TILE_N"]), problem, p);
@@ -119,11 +130,14 @@ Event add_slices(const Queue& queue, const Product& p, const RawBuffer& slices, 
 /// If the driver refuses the kernel, this throws before it changes c.
 Event multiply(const Queue& queue, const Family& family, const Product& given) {
   // If only b would have to be turned, and only a can be, they change places.
-  const bool turns_b = family.file.turns_floats_of_b || given.a.type() != element_type<float>;
+  const bool turns_b = family.file.reads_any_input || given.a.type() != element_type<float>;
   const bool mirror =
       !turns_b && !given.is_split() && !storage_of(given.a).transposed && !storage_of(given.b).transposed;
   Workspace workspace(queue);
-  const Product p = with_readable_inputs(queue, workspace, mirror ? given.mirrored() : given, turns_b);
+  const bool in_place = family.file.reads_any_input && !given.is_split() && !is_aligned(given) &&
+                        reads_in_place(queue.device(), given);
+  const Product p =
+      in_place ? given : with_readable_inputs(queue, workspace, mirror ? given.mirrored() : given, turns_b);
 
   const Plan plan = plan_for(queue.device(), p, family.tilings, family.slowness);
   Problem problem(p);
@@ -148,7 +162,8 @@ std::string refusal_in(const Error& failure) {
 Event tensor_core_product(const Queue& queue, const Product& product) {
   const std::vector<std::string>& keys = queue.device().traits().tuning_keys;
   Family* const family = std::find_if(std::begin(families()), std::end(families()), [&](const Family& one) {
-    return !one.refused && one.serves(product) && std::count(keys.begin(), keys.end(), one.key) > 0;
+    return !one.refused && one.serves(queue.device(), product) &&
+           std::count(keys.begin(), keys.end(), one.key) > 0;
   });
   try {
     return multiply(queue, *family, product);

@@ -13,6 +13,14 @@ inline constexpr size_t stage_bytes = 128;
 /// Whether its rows start in the middle of a cache line, and so take two requests.
 inline bool straddles(const RawView& matrices) { return !is_aligned(matrices, cache_line_bytes); }
 
+inline bool is_aligned(const Product& p) {
+  return is_aligned(p.a, copy_bytes) && is_aligned(p.b, copy_bytes);
+}
+
+/// Whether reading unaligned inputs an element at a time is quicker than copying them first. A product of
+/// doubles waits for its arithmetic anyway.
+bool reads_in_place(const Device& device, const Product& product);
+
 /// The product with inputs that a kernel can read: in place wherever they can be, and else in scratch memory.
 Product with_readable_inputs(const Queue& queue, Workspace& workspace, Product product, bool takes_b_k_down);
 

@@ -1,6 +1,7 @@
 #include <clkit/algo/gemv/gemv.hpp>
 
 #include <clkit/algo/reduce/reduce.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/runtime/memory/allocation.hpp>
@@ -160,20 +161,16 @@ Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, 
   return staging.finish(with_fallback(queue, [&] { return multiply(queue, job, true); }));
 }
 
-}  // namespace
-
-Event gemv(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x, const RawBuffer& y,
-           const GemvOptions& options) {
+Event multiply_buffers(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x,
+                       const RawBuffer& y, const GemvOptions& options) {
   const Checks checks(queue.device(), "gemv");
   const RawView matrices = matrices_in(checks, "a", a, {1, m, n}, options.transpose_a, options.lda);
   return check_and_multiply(checks, queue, {}, matrices.at(0, 0), x, y, options);
 }
 
-}  // namespace detail
-
-Event gemv(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
-           const GemvOptions& options) {
-  const detail::Checks checks(queue.device(), "gemv");
+Event multiply_views(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
+                     const GemvOptions& options) {
+  const Checks checks(queue.device(), "gemv");
   if (options.lda != 0) checks.refuse("a View has its own steps, so leave lda unset");
   checks.require_type("a", a, {element_type<float>, element_type<double>});
   checks.require_type("x", x, {a.type()});
@@ -181,8 +178,26 @@ Event gemv(const Queue& queue, const RawView& a, const RawView& x, const RawView
   const Shape batch = checks.common_shape({{"a's batch", checks.batch_of("a", a, 2)},
                                            {"x's", checks.batch_of("x", x, 1)},
                                            {"y's", checks.batch_of("y", y, 1)}});
-  return detail::check_and_multiply(checks, queue, batch, options.transpose_a ? a.transposed() : a, x, y,
-                                    options);
+  return check_and_multiply(checks, queue, batch, options.transpose_a ? a.transposed() : a, x, y, options);
+}
+
+}  // namespace
+
+void add_to(CallKey& key, const GemvOptions& options) {
+  const auto& [alpha, beta, transpose_a, lda] = options;
+  key.add(alpha, beta, transpose_a, lda);
+}
+
+Event gemv(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x, const RawBuffer& y,
+           const GemvOptions& options) {
+  return repeatable(multiply_buffers, queue, m, n, a, x, y, options);
+}
+
+}  // namespace detail
+
+Event gemv(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
+           const GemvOptions& options) {
+  return detail::repeatable(detail::multiply_views, queue, a, x, y, options);
 }
 
 }  // namespace clkit

@@ -2,6 +2,7 @@
 
 #include <clkit/algo/histogram/histogram.hpp>
 
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/sequence.hpp>
 #include <clkit/array/teams.hpp>
 
@@ -63,12 +64,21 @@ Event count_in_groups(const Queue& queue, const TunedProgram& program, const Job
 
 bool has_many_bins(const Device&, const Job& job) { return job.bins.count > 8192; }
 
+/// Whether a group would count more values than it has bins to add to the result.
+bool fills_many_bins(const Device& device, const Job& job) {
+  return has_many_bins(device, job) && job.n * job.lines > device.info().compute_units * job.bins.count;
+}
+
 using Table = KernelTable<Job>;
 
 const Table::File gpu{"histogram_gpu.cl", count_in_groups}, cpu{"histogram_cpu.cl", count_in_groups};
 const Table table{"histogram",
                   "clkit/algo/histogram/",
-                  {{"nvidia", gpu, "GROUP=1024 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=2"},
+                  {{"hopper",
+                    gpu,
+                    "GROUP=1024 BYTES=64 COUNTERS=57344 COPIES=4 GROUPS=1",
+                    {fills_many_bins, "histogram-wide"}},
+                   {"nvidia", gpu, "GROUP=1024 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=2"},
                    {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=131072 COPIES=4 GROUPS=1", {has_many_bins}},
                    {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4 GROUPS=8"},
                    {"portable", gpu, "GROUP=256 BYTES=32 COUNTERS=4096 COPIES=8 GROUPS=8"}}};
@@ -100,32 +110,42 @@ Event count(const Queue& queue, const Expression& in, ElementType type, const Ra
   }));
 }
 
-}  // namespace
-}  // namespace detail
-
-Event histogram(const Queue& queue, const Expression& in, const RawView& counts) {
-  return detail::count(queue, in, element_type<uint8_t>, counts, {}, {});
+Event count_bytes(const Queue& queue, const Expression& in, const RawView& counts) {
+  return count(queue, in, element_type<uint8_t>, counts, {}, {});
 }
 
-Event histogram(const Queue& queue, const Expression& in, const RawView& counts, double low, double high) {
-  using detail::FloatLimits;
-  detail::Bins bins;
-  const auto edges = std::make_shared<std::vector<float>>(
-      detail::edges_of(counts.rank() == 0 ? 1 : counts.shape().back(), low, high));
-  bins.count = edges->size() - 1;
+Event count_floats(const Queue& queue, const Expression& in, const RawView& counts, double low, double high) {
+  Bins bins;
+  const size_t length = counts.rank() == 0 ? 1 : counts.shape().back();
+  const auto send = [&](const Buffer<float>& fresh) {
+    const auto edges = std::make_shared<std::vector<float>>(edges_of(length, low, high));
+    queue.write_async(*edges, fresh).on_done([edges] {});  // keeps them alive until they are sent
+  };
+  const Buffer<float> edges = Workspace(queue).keep<float>(format("histogram %zu %a %a", length, low, high),
+                                                           std::min(length, most_bins) + 1, send);
+
+  bins.count = length;
   const double per_unit = bins.count / (high - low);
-  bins.low = edges->front();
-  bins.high = edges->back();
+  bins.low = low;
+  bins.high = high;
   bins.per_unit = per_unit;
   // In bins: the rounding of two edges, and of the kernel's three operations. Some devices take
   // subnormal numbers as 0.
   bins.doubt = (FloatLimits::epsilon() * std::max(-low, high) + 2 * FloatLimits::min()) * per_unit +
                2 * FloatLimits::epsilon() * bins.count;
 
-  Workspace workspace(queue);
-  const Buffer<float> device_edges = workspace.take<float>(edges->size());
-  queue.write_async(*edges, device_edges).on_done([edges] {});  // keeps them alive until they are sent
-  return detail::count(queue, in, element_type<float>, counts, bins, device_edges);
+  return count(queue, in, element_type<float>, counts, bins, edges);
+}
+
+}  // namespace
+}  // namespace detail
+
+Event histogram(const Queue& queue, const Expression& in, const RawView& counts) {
+  return detail::repeatable(detail::count_bytes, queue, in, counts);
+}
+
+Event histogram(const Queue& queue, const Expression& in, const RawView& counts, double low, double high) {
+  return detail::repeatable(detail::count_floats, queue, in, counts, low, high);
 }
 
 }  // namespace clkit

@@ -31,7 +31,11 @@ typedef struct {
 /// A 64-bit count is two words, lowest first, since many devices have no 64-bit atomics.
 CLKIT_INLINE void add_to_result(const Tally* tally, uint bin, uint amount) {
   global uint* count = tally->counts + bin * tally->count_words;
-  if (atomic_add(count, amount) > UINT_MAX - amount) atomic_inc(count + 1);
+  if (tally->count_words == 1) {
+    atomic_add(count, amount);  // which need not wait for its answer
+  } else if (atomic_add(count, amount) > UINT_MAX - amount) {
+    atomic_inc(count + 1);
+  }
 }
 
 /// Clears the group's counters.

@@ -3,6 +3,7 @@
 #include <clkit/algo/invert/invert.hpp>
 
 #include <clkit/algo/invert/elimination.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/base/text.hpp>
@@ -82,13 +83,13 @@ void invert(const Queue& queue, const RawView& a, const RawView& inverse) {
 }
 
 Event invert(const Queue& queue, const RawView& a, const RawView& inverse, const RawView& status) {
-  return invert_views(queue, a, inverse, status);
+  return detail::repeatable(invert_views, queue, a, inverse, status);
 }
 
 Event detail::invert(const Queue& queue, size_t n, const RawView& a, const RawView& inverse,
                      const Buffer<uint32_t>* status) {
-  return invert_views(queue, cut_into_matrices({queue.device(), "invert"}, n, a, status), inverse,
-                      status ? MatrixStatus(*status) : MatrixStatus());
+  return repeatable(invert_views, queue, cut_into_matrices({queue.device(), "invert"}, n, a, status), inverse,
+                    status ? MatrixStatus(*status) : MatrixStatus());
 }
 
 Event detail::solve(const Queue& queue, size_t n, size_t columns, const RawView& a, const RawView& b,

@@ -3,6 +3,7 @@
 
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/algo/reduce/reduction.hpp>
+#include <clkit/array/call_key.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -57,18 +58,18 @@ Event find(const Queue& queue, const Expression& in, const std::optional<Axes>& 
 
 size_t find_among_all(const Queue& queue, const Expression& in, bool greatest) {
   return fetch_result<uint64_t>(
-      queue, [&](const RawView& index) { find(queue, in, std::nullopt, index, greatest); });
+      queue, [&](const RawView& index) { repeatable(find, queue, in, std::nullopt, index, greatest); });
 }
 
 }  // namespace
 }  // namespace detail
 
 Event argmin(const Queue& queue, const Expression& in, const Axes& axes, const RawView& indices) {
-  return detail::find(queue, in, axes, indices, false);
+  return detail::repeatable(detail::find, queue, in, axes, indices, false);
 }
 
 Event argmax(const Queue& queue, const Expression& in, const Axes& axes, const RawView& indices) {
-  return detail::find(queue, in, axes, indices, true);
+  return detail::repeatable(detail::find, queue, in, axes, indices, true);
 }
 
 size_t argmin(const Queue& queue, const Expression& in) { return detail::find_among_all(queue, in, false); }

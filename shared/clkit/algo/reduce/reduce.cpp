@@ -1,6 +1,7 @@
 #include <clkit/algo/reduce/reduce.hpp>
 
 #include <clkit/algo/reduce/reduction.hpp>
+#include <clkit/array/call_key.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -17,8 +18,9 @@ Event reduce_axes(const Checks& checks, const Queue& queue, const Expression& in
   return reduction ? reduction->run(queue, op, op.working_type(result.type())) : Event();
 }
 
-Event reduce_last_axes(const Checks& checks, const Queue& queue, const Expression& in, const RawView& result,
+Event reduce_last_axes(const Queue& queue, const char* name, const Expression& in, const RawView& result,
                        const Operator& op) {
+  const Checks checks(queue.device(), name);
   const Shape shape = shape_of(checks, in);
   // A Buffer stands for the batch before the last axis, unless it is as long as the first.
   size_t batch_axes = result.size() == 1 ? 0 : std::min(result.rank(), std::max<size_t>(shape.size(), 1) - 1);
@@ -28,22 +30,15 @@ Event reduce_last_axes(const Checks& checks, const Queue& queue, const Expressio
   return reduce_axes(checks, queue, in, shape, axes, result, op);
 }
 
-}  // namespace
-}  // namespace detail
-
-Event reduce(const Queue& queue, const Expression& in, const Axes& axes, const RawView& result,
-             const Operator& op) {
-  const detail::Checks checks(queue.device(), "reduce");
+Event reduce_along(const Queue& queue, const Expression& in, const Axes& axes, const RawView& result,
+                   const Operator& op) {
+  const Checks checks(queue.device(), "reduce");
   const Shape shape = shape_of(checks, in);
-  return detail::reduce_axes(checks, queue, in, shape, checks.axes_of(shape, axes), result, op);
+  return reduce_axes(checks, queue, in, shape, checks.axes_of(shape, axes), result, op);
 }
 
-Event reduce(const Queue& queue, const Expression& in, const RawView& result, const Operator& op) {
-  return detail::reduce_last_axes({queue.device(), "reduce"}, queue, in, result, op);
-}
-
-Event dot(const Queue& queue, const RawView& a, const RawView& b, const RawView& result) {
-  const detail::Checks checks(queue.device(), "dot");
+Event reduce_products(const Queue& queue, const RawView& a, const RawView& b, const RawView& result) {
+  const Checks checks(queue.device(), "dot");
   Shape shape =
       checks.common_shape({{"a's batch", checks.batch_of("a", a, 1)}, {"b's", checks.batch_of("b", b, 1)}});
   shape.push_back(a.shape().back());
@@ -54,8 +49,23 @@ Event dot(const Queue& queue, const RawView& a, const RawView& b, const RawView&
     if (wraps) view.buffer = view.buffer.as(Operator::sum().working_type(view.type()));
     return Operand(name, view);
   };
-  return detail::reduce_last_axes(checks, queue, {"a * b", {factor("a", a), factor("b", b)}}, result,
-                                  Operator::sum());
+  return reduce_last_axes(queue, "dot", {"a * b", {factor("a", a), factor("b", b)}}, result, Operator::sum());
+}
+
+}  // namespace
+}  // namespace detail
+
+Event reduce(const Queue& queue, const Expression& in, const Axes& axes, const RawView& result,
+             const Operator& op) {
+  return detail::repeatable(detail::reduce_along, queue, in, axes, result, op);
+}
+
+Event reduce(const Queue& queue, const Expression& in, const RawView& result, const Operator& op) {
+  return detail::repeatable(detail::reduce_last_axes, queue, "reduce", in, result, op);
+}
+
+Event dot(const Queue& queue, const RawView& a, const RawView& b, const RawView& result) {
+  return detail::repeatable(detail::reduce_products, queue, a, b, result);
 }
 
 }  // namespace clkit

@@ -3,6 +3,7 @@
 
 #include <clkit/algo/scan/scan.hpp>
 
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/teams.hpp>
 
 #include <algorithm>
@@ -117,16 +118,22 @@ Event scan(const Queue& queue, const Expression& in, const Axes& axis, const Raw
 }
 
 }  // namespace
+
+void add_to(CallKey& key, const ScanOptions& options) {
+  const auto& [op, reproducible] = options;
+  key.add(op, reproducible);
+}
+
 }  // namespace detail
 
 Event exclusive_scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out,
                      const ScanOptions& options) {
-  return detail::scan(queue, in, axis, out, false, options);
+  return detail::repeatable(detail::scan, queue, in, axis, out, false, options);
 }
 
 Event inclusive_scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out,
                      const ScanOptions& options) {
-  return detail::scan(queue, in, axis, out, true, options);
+  return detail::repeatable(detail::scan, queue, in, axis, out, true, options);
 }
 
 }  // namespace clkit

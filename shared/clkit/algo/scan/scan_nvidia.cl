@@ -1,9 +1,11 @@
 // One pass: a group scans its tile, and learns what comes before by look-back. The tile waits in
 // local memory, which holds enough to keep the memory busy meanwhile. Each warp has a part of its
 // own, in which each lane scans a run.
-// Interface: 2
+// Interface: 3
 // Example defines: CLKIT_NVIDIA_SM=90 CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_LANES=4 GROUP=256 BYTES=112 AHEAD=64
 // Example defines: CLKIT_NVIDIA_SM=70 CLKIT_VALUE=long CLKIT_VALUE_BYTES=8 CLKIT_LANES=2 GROUP=256 BYTES=112 AHEAD=64
+
+#define CLKIT_REUSED_STATES 1
 
 #include <clkit/array/operator.h>
 #include <clkit/cl/nvidia/cp_async.h>

@@ -4,6 +4,7 @@
 #include <clkit/algo/select/select.hpp>
 
 #include <clkit/algo/scan/scan.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/sequence.hpp>
 #include <clkit/array/teams.hpp>
 
@@ -65,12 +66,9 @@ Table::Choice compile(const Device& device, const Job& job, const std::string& p
   throw;
 }
 
-}  // namespace
-}  // namespace detail
-
-Event select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,
-             const std::vector<Operand>& operands, const RawView& count) {
-  detail::Checks checks(queue.device(), "select");
+Event plan_select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,
+                  const std::vector<Operand>& operands, const RawView& count) {
+  Checks checks(queue.device(), "select");
   if (const RawView* array = in.as_array()) {
     checks.require_wide_number("in", *array);
     checks.require_type("out", out, {array->type()});
@@ -95,18 +93,26 @@ Event select(const Queue& queue, const Expression& in, const RawView& out, const
   const RawView counts =
       checks.writes("count", count, count.size() == 1 ? count.shape() : checks.batch_of("in", kept, 1));
 
-  detail::Staging staging(queue);
+  Staging staging(queue);
   const RawBuffer totals = staging.output(counts);
   if (size == 0) return staging.finish(queue.fill(Buffer<uint64_t>(totals), 0));
-  const detail::Job job{counts.size(),
-                        size / counts.size(),
-                        {queue.device(), staging, all, shape, out.type()},
-                        staging.input_and_output(kept),
-                        totals};
-  return staging.finish(detail::with_fallback(queue, [&] {
-    const auto choice = detail::compile(queue.device(), job, predicate);
+  const Job job{counts.size(),
+                size / counts.size(),
+                {queue.device(), staging, all, shape, out.type()},
+                staging.input_and_output(kept),
+                totals};
+  return staging.finish(with_fallback(queue, [&] {
+    const auto choice = compile(queue.device(), job, predicate);
     return choice.launcher(queue, choice.program, job);
   }));
+}
+
+}  // namespace
+}  // namespace detail
+
+Event select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,
+             const std::vector<Operand>& operands, const RawView& count) {
+  return detail::repeatable(detail::plan_select, queue, in, out, predicate, operands, count);
 }
 
 size_t select(const Queue& queue, const Expression& in, const RawView& out, const std::string& predicate,

@@ -1,11 +1,12 @@
 // One pass: each warp compacts its part of a tile into local memory by votes, and copies that out
 // once the look-back has told it where.
-// Interface: 2
+// Interface: 3
 // Example defines: CLKIT_NVIDIA_SM=90 DENSE=1 T_BYTES=4 PREDICATE=x>0 GROUP=256 BYTES=128 AHEAD=64
 
 #include "select.h"
 
 #define CLKIT_VALUE ulong
+#define CLKIT_REUSED_STATES 1
 #include <clkit/cl/nvidia/lookback.h>
 
 #define WARP_ITEMS (CLKIT_WARP * ITEMS)

@@ -1,6 +1,7 @@
 #include <clkit/algo/sort/sort.hpp>
 
 #include <clkit/algo/sort/lines.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
 #include <clkit/array/staging.hpp>
 
@@ -18,8 +19,7 @@ void check_keys(const Checks& checks, const RawView& keys, const SortOptions& op
   }
 }
 
-/// `values` is null for keys alone.
-Event sort(const Queue& queue, const RawView& keys, const RawView* values, const Axes& axis,
+Event sort(const Queue& queue, const RawView& keys, const std::optional<RawView>& values, const Axes& axis,
            const SortOptions& options) {
   Checks checks(queue.device(), values ? "sort_by_key" : "sort");
   check_keys(checks, keys, options);
@@ -37,32 +37,43 @@ Event sort(const Queue& queue, const RawView& keys, const RawView* values, const
   return staging.finish(sort_lines(queue, dense_keys, staging.input_and_output(value_lines), options));
 }
 
+Event sort_indices(const Queue& queue, const RawView& keys, const Axes& axis, const RawView& indices,
+                   const SortOptions& options) {
+  Checks checks(queue.device(), "argsort");
+  check_keys(checks, keys, options);
+  const size_t along = checks.axis_of(keys.shape(), axis), n = keys.shape()[along];
+  checks.require_indices("indices", indices, n);
+  const RawView key_lines = with_axis_last(checks.reads("keys", keys), along);
+  const RawView index_lines = with_axis_last(checks.writes("indices", indices, keys.shape()), along);
+  if (keys.size() == 0) return {};
+
+  Staging staging(queue);
+  const Lines dense_keys{staging.input(key_lines), n};
+  return staging.finish(sort_front(queue, dense_keys, RawBuffer(queue.device(), keys.type(), 0),
+                                   staging.output(index_lines), options));
+}
+
 }  // namespace
+
+void add_to(CallKey& key, const SortOptions& options) {
+  const auto& [order, key_bits] = options;
+  key.add(order, key_bits);
+}
+
 }  // namespace detail
 
 Event sort(const Queue& queue, const RawView& keys, const Axes& axis, const SortOptions& options) {
-  return detail::sort(queue, keys, nullptr, axis, options);
+  return detail::repeatable(detail::sort, queue, keys, {}, axis, options);
 }
 
 Event sort_by_key(const Queue& queue, const RawView& keys, const RawView& values, const Axes& axis,
                   const SortOptions& options) {
-  return detail::sort(queue, keys, &values, axis, options);
+  return detail::repeatable(detail::sort, queue, keys, values, axis, options);
 }
 
 Event argsort(const Queue& queue, const RawView& keys, const Axes& axis, const RawView& indices,
               const SortOptions& options) {
-  detail::Checks checks(queue.device(), "argsort");
-  detail::check_keys(checks, keys, options);
-  const size_t along = checks.axis_of(keys.shape(), axis), n = keys.shape()[along];
-  checks.require_indices("indices", indices, n);
-  const RawView key_lines = detail::with_axis_last(checks.reads("keys", keys), along);
-  const RawView index_lines = detail::with_axis_last(checks.writes("indices", indices, keys.shape()), along);
-  if (keys.size() == 0) return {};
-
-  detail::Staging staging(queue);
-  const detail::Lines dense_keys{staging.input(key_lines), n};
-  return staging.finish(sort_front(queue, dense_keys, RawBuffer(queue.device(), keys.type(), 0),
-                                   staging.output(index_lines), options));
+  return detail::repeatable(detail::sort_indices, queue, keys, axis, indices, options);
 }
 
 }  // namespace clkit

@@ -3,6 +3,7 @@
 
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/algo/sort/lines.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
@@ -53,12 +54,9 @@ Event find_front(const Queue& queue, const Lines& keys, const RawBuffer& front, 
                    chosen.data.whole(), k, chunk_bits, n, indices.whole(), indices.offset(), lines);
 }
 
-}  // namespace
-}  // namespace detail
-
-Event top_k(const Queue& queue, const RawView& keys, size_t k, const Axes& axis, const RawView& values,
-            const RawView& indices, SortOrder order) {
-  detail::Checks checks(queue.device(), "top_k");
+Event plan_top_k(const Queue& queue, const RawView& keys, size_t k, const Axes& axis, const RawView& values,
+                 const RawView& indices, SortOrder order) {
+  Checks checks(queue.device(), "top_k");
   checks.require_wide_number("keys", keys);
   checks.require_arithmetic(keys.type());
   checks.require_type("values", values, {keys.type()});
@@ -67,15 +65,23 @@ Event top_k(const Queue& queue, const RawView& keys, size_t k, const Axes& axis,
   if (k > n) checks.refuse(concat("k is ", k, ", but a line has only ", n, " keys"));
   checks.require_indices("indices", indices, n);
   shape[along] = k;
-  const RawView key_lines = detail::with_axis_last(checks.reads("keys", keys), along);
-  const RawView value_lines = detail::with_axis_last(checks.writes("values", values, shape), along);
-  const RawView index_lines = detail::with_axis_last(checks.writes("indices", indices, shape), along);
+  const RawView key_lines = with_axis_last(checks.reads("keys", keys), along);
+  const RawView value_lines = with_axis_last(checks.writes("values", values, shape), along);
+  const RawView index_lines = with_axis_last(checks.writes("indices", indices, shape), along);
   if (value_lines.size() == 0) return {};
 
-  detail::Staging staging(queue);
-  const detail::Lines dense_keys{staging.input(key_lines), n};
+  Staging staging(queue);
+  const Lines dense_keys{staging.input(key_lines), n};
   const RawBuffer front = staging.output(value_lines);
-  return staging.finish(detail::find_front(queue, dense_keys, front, staging.output(index_lines), order));
+  return staging.finish(find_front(queue, dense_keys, front, staging.output(index_lines), order));
+}
+
+}  // namespace
+}  // namespace detail
+
+Event top_k(const Queue& queue, const RawView& keys, size_t k, const Axes& axis, const RawView& values,
+            const RawView& indices, SortOrder order) {
+  return detail::repeatable(detail::plan_top_k, queue, keys, k, axis, values, indices, order);
 }
 
 }  // namespace clkit

@@ -2,6 +2,7 @@
 
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/algo/spmv/tiling.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
@@ -24,8 +25,8 @@ struct CsrState {
   RawBuffer values;
 
   // There is more than one plan only while tuning rows are being compared.
-  std::mutex mutex{};
-  std::map<const TunedProgram*, Plan> plans{};
+  mutable std::mutex mutex{};
+  mutable std::map<const TunedProgram*, Plan> plans{};
 };
 
 namespace {
@@ -56,7 +57,7 @@ CsrState::Plan make_plan(const Queue& queue, const TunedProgram& program,
   return {queue.upload(tiling.tiles), queue.upload(tiling.long_rows), tiling.segments};
 }
 
-const CsrState::Plan& plan_for(const Queue& queue, const TunedProgram& program, CsrState& a) {
+const CsrState::Plan& plan_for(const Queue& queue, const TunedProgram& program, const CsrState& a) {
   const std::lock_guard<std::mutex> lock(a.mutex);
   if (a.plans.count(&program) == 0)
     a.plans.emplace(&program, make_plan(queue, program, queue.download(a.row_starts)));
@@ -82,7 +83,7 @@ void check_columns(const Checks& checks, const Queue& queue, const Buffer<uint32
                        " columns, which count from 0"));
 }
 
-Event multiply(const Queue& queue, CsrState& a, const RawView& x, const RawView& y,
+Event multiply(const Queue& queue, const CsrState& a, const RawView& x, const RawView& y,
                const SpmvOptions& options) {
   const TunedProgram& program = program_for(queue, a);
   const CsrState::Plan& plan = plan_for(queue, program, a);
@@ -103,27 +104,8 @@ Event multiply(const Queue& queue, CsrState& a, const RawView& x, const RawView&
                    options.beta);
 }
 
-}  // namespace
-
-std::shared_ptr<CsrState> make_csr(const Queue& queue, size_t rows, size_t columns,
-                                   const Buffer<uint32_t>& row_starts, const Buffer<uint32_t>& column_indices,
-                                   const RawBuffer& values) {
-  const Checks checks(queue.device(), "CsrMatrix");
-  if (rows >= UINT32_MAX) checks.refuse(concat(rows, " rows are more than 32-bit indices can count"));
-  checks.fit("row_starts", row_starts, {rows + 1});
-  checks.fit("column_indices", column_indices, {values.size()});
-  checks.require_arithmetic(values.type());
-  const std::vector<uint32_t> starts = queue.download(row_starts);
-  check_row_starts(checks, starts, values.size());
-  check_columns(checks, queue, column_indices, columns);
-
-  std::shared_ptr<CsrState> a(new CsrState{rows, columns, row_starts, column_indices, values});
-  const TunedProgram& program = program_for(queue, *a);
-  a->plans.emplace(&program, make_plan(queue, program, starts));
-  return a;
-}
-
-Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, const SpmvOptions& options) {
+Event multiply_views(const Queue& queue, const CsrState& a, const RawView& x, const RawView& y,
+                     const SpmvOptions& options) {
   Checks checks(queue.device(), "spmv");
   checks.require_type("x", x, {a.values.type()});
   checks.require_type("y", y, {a.values.type()});
@@ -146,6 +128,38 @@ Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, 
     });
   }
   return staging.finish(last);
+}
+
+}  // namespace
+
+// A later matrix at the same address finds that the buffers of the plan are gone.
+void add_to(CallKey& key, const CsrState& a) { key.add(reinterpret_cast<uintptr_t>(&a)); }
+
+void add_to(CallKey& key, const SpmvOptions& options) {
+  const auto& [alpha, beta] = options;
+  key.add(alpha, beta);
+}
+
+std::shared_ptr<CsrState> make_csr(const Queue& queue, size_t rows, size_t columns,
+                                   const Buffer<uint32_t>& row_starts, const Buffer<uint32_t>& column_indices,
+                                   const RawBuffer& values) {
+  const Checks checks(queue.device(), "CsrMatrix");
+  if (rows >= UINT32_MAX) checks.refuse(concat(rows, " rows are more than 32-bit indices can count"));
+  checks.fit("row_starts", row_starts, {rows + 1});
+  checks.fit("column_indices", column_indices, {values.size()});
+  checks.require_arithmetic(values.type());
+  const std::vector<uint32_t> starts = queue.download(row_starts);
+  check_row_starts(checks, starts, values.size());
+  check_columns(checks, queue, column_indices, columns);
+
+  std::shared_ptr<CsrState> a(new CsrState{rows, columns, row_starts, column_indices, values});
+  const TunedProgram& program = program_for(queue, *a);
+  a->plans.emplace(&program, make_plan(queue, program, starts));
+  return a;
+}
+
+Event spmv(const Queue& queue, CsrState& a, const RawView& x, const RawView& y, const SpmvOptions& options) {
+  return repeatable(multiply_views, queue, a, x, y, options);
 }
 
 }  // namespace clkit::detail

@@ -2,7 +2,8 @@
 // Only for devices with Traits::groups_may_wait. group_operator.h says how to choose the type and
 // the operator.
 //
-// `states` holds 4 * (groups + 1) ulongs, which must be 0 at the launch.
+// `states` holds 4 * (groups + 1) ulongs, which must be 0 at the launch. With CLKIT_REUSED_STATES defined as
+// 1, and a group for each tile, they need be 0 only at the first of any number of launches.
 // With CLKIT_REPRODUCIBLE defined as 1, floats are rounded the same way on every run.
 // CLKIT_PAUSE_NS, if defined, is a pause before each look at the states.
 
@@ -13,6 +14,10 @@
 
 #ifndef CLKIT_REPRODUCIBLE
 #define CLKIT_REPRODUCIBLE 0
+#endif
+
+#ifndef CLKIT_REUSED_STATES
+#define CLKIT_REUSED_STATES 0
 #endif
 
 // The ticket counter and each tile's state have 32 bytes, a sector of the cache, to themselves.
@@ -54,12 +59,13 @@ CLKIT_INLINE uint clkit_peek(volatile global ulong* states, int tile, CLKIT_VALU
   *value = clkit_identity();
   if (tile < 0) return CLKIT_TILE_PREFIX;
   ClkitWords parts;
-  uint status = ~0u;
+  uint status = 0;
 #pragma unroll
   for (int i = 0; i < CLKIT_VALUE_WORDS; ++i) {
     const ulong state = states[(tile + 1) * CLKIT_STATE_ULONGS + i];
     parts.words[i] = state;
-    status &= state >> 32;  // the halves of two different values come out as pending
+    // The halves of two different values come out as pending.
+    status = i == 0 || status == state >> 32 ? state >> 32 : CLKIT_TILE_PENDING;
   }
   *value = parts.value;
   return status;
@@ -77,7 +83,9 @@ CLKIT_INLINE CLKIT_VALUE clkit_fold_lanes(CLKIT_VALUE value) {
 /// Publishes a tile's total, and returns those of all tiles before it, combined. One whole warp
 /// calls it, and inspects 32 tiles at a time until it meets a prefix.
 CLKIT_INLINE CLKIT_VALUE clkit_look_back(global ulong* states, uint tile, CLKIT_VALUE total) {
-  if (clkit_lane() == 0) clkit_publish(states, tile, CLKIT_TILE_TOTAL, total);
+  // Added to each status, so that those of earlier launches read as pending.
+  const uint epoch = CLKIT_REUSED_STATES ? states[1] : 0;
+  if (clkit_lane() == 0) clkit_publish(states, tile, epoch + CLKIT_TILE_TOTAL, total);
 
   CLKIT_VALUE before = clkit_identity();
   for (int window = (int)tile - CLKIT_WARP;;) {
@@ -85,10 +93,11 @@ CLKIT_INLINE CLKIT_VALUE clkit_look_back(global ulong* states, uint tile, CLKIT_
 #if CLKIT_PAUSE_NS
     __asm__ volatile("nanosleep.u32 %0;" ::"n"(CLKIT_PAUSE_NS));
 #endif
-    const uint status = clkit_peek(states, window + (int)clkit_lane(), &value);
+    const int other = window + (int)clkit_lane();
+    const uint status = clkit_peek(states, other, &value) - (other < 0 ? 0 : epoch);
     const uint prefixes = clkit_ballot(status == CLKIT_TILE_PREFIX);
     const bool needed = prefixes >> clkit_lane() <= 1;  // no later lane has a prefix
-    if (clkit_ballot(needed && status == CLKIT_TILE_PENDING)) continue;
+    if (clkit_ballot(needed && status != CLKIT_TILE_TOTAL && status != CLKIT_TILE_PREFIX)) continue;
 #if CLKIT_REPRODUCIBLE
     if (!prefixes) continue;
 #endif
@@ -99,7 +108,10 @@ CLKIT_INLINE CLKIT_VALUE clkit_look_back(global ulong* states, uint tile, CLKIT_
     window -= CLKIT_WARP;
   }
 
-  if (clkit_lane() == 0) clkit_publish(states, tile, CLKIT_TILE_PREFIX, clkit_combine(before, total));
+  if (clkit_lane() == 0) clkit_publish(states, tile, epoch + CLKIT_TILE_PREFIX, clkit_combine(before, total));
+  // Once the last tile knows all before it, every group has its ticket and has read the epoch.
+  if (CLKIT_REUSED_STATES && clkit_lane() == 0 && tile == get_num_groups(0) - 1)
+    states[0] = 0, states[1] = epoch + 4;
   return before;
 }
 

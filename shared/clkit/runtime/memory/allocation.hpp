@@ -19,6 +19,8 @@ struct Allocation {
   Allocation(const Device& owner, size_t size) : device(owner), bytes(size) {}
   ~Allocation();
 
+  static inline std::atomic<uint64_t> next_serial{2};
+  const uint64_t serial = next_serial++;  // unlike its address, no later one has it
   Device device;
   size_t bytes;
   std::optional<GuardZones> guards;  // in the debug build; `memory` is then the part between them

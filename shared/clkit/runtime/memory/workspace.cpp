@@ -30,11 +30,11 @@ RawBuffer Workspace::take(ElementType type, size_t count) {
 Buffer<uint8_t>& Workspace::kept_bytes(const std::string& key) { return queue_.state().kept[key]; }
 
 void Workspace::remember(const std::string& key, const RawBuffer& buffer) {
-  constexpr size_t most_bytes = 256 << 20;
+  constexpr size_t most_bytes = 256 << 20, most_buffers = 512;
   auto& kept = queue_.state().kept;
   size_t bytes = 0;
   for (const auto& [name, other] : kept) bytes += other.bytes();
-  if (bytes > most_bytes) kept.clear();
+  if (bytes > most_bytes || kept.size() > most_buffers) kept.clear();
   kept[key] = Buffer<uint8_t>(buffer);
 }
 

@@ -153,8 +153,10 @@ Queue Queue::adopt(cl_command_queue queue) {
 
 Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail::Argument> arguments) const {
   const detail::KernelState& state = kernel.state();
-  if (state.recipe && state.recipe->edited)
+  if (state.recipe && state.recipe->edited) {
+    detail::note_command();  // which stays unexplained, since the file may be edited again
     return launch(state.recipe->edited->kernel(state.name), range, arguments);
+  }
   if (state.device != device())
     detail::require_same_device(device(), state.device, ("kernel " + state.name).c_str());
   const detail::Grid grid = detail::plan_grid(state, range);
@@ -166,6 +168,7 @@ Event Queue::launch(const Kernel& kernel, const Range& range, Span<const detail:
   if (state.facts.prints) std::fflush(stdout);
   Event event = detail::debugging() ? detail::checked_launch(*this, kernel, grid, arguments)
                                     : detail::start_on_slices(*this, kernel, grid, arguments);
+  detail::explain_launch(kernel, range, arguments);
 
   // A driver holds printf's output until the kernel ends, and drops it if the process ends first.
   if (state.facts.prints && !state_->is_held()) finish();
@@ -199,7 +202,10 @@ const Queue& Queue::after(const std::vector<Event>& events) const {
 
 Event Queue::marker() const { return state().marker(); }
 
-void Queue::flush() const { check(clFlush(state().handle.get()), "flush the queue"); }
+void Queue::flush() const {
+  detail::note_command();
+  check(clFlush(state().handle.get()), "flush the queue");
+}
 
 void Queue::finish() const {
   std::unique_lock<std::mutex> lock = state().settle();

@@ -6,6 +6,7 @@
 #include <clkit/runtime/queue.hpp>
 #include <clkit/runtime/queue/event_state.hpp>
 #include <clkit/runtime/queue/pinned_ring.hpp>
+#include <clkit/runtime/queue/replay.hpp>
 #include <clkit/runtime/trace/timeline.hpp>
 
 #include <map>
@@ -60,6 +61,7 @@ struct QueueState : std::enable_shared_from_this<QueueState> {
   std::vector<Buffer<uint8_t>> scratch;
   size_t scratch_in_use = 0;
   std::map<std::string, Buffer<uint8_t>> kept;
+  std::shared_ptr<struct KnownCalls> calls;  // for repeatable()
 };
 
 struct Command {
@@ -75,6 +77,7 @@ struct Command {
 template <class Call, class Action>
 Event enqueue(const Queue& queue, const Command& command, Call call, Action action) {
   QueueState& state = queue.state();
+  note_command();
   std::unique_lock<std::mutex> lock = state.settle();
   Holds holds = state.holds;
   if (command.may_block) lock.unlock();

@@ -157,6 +157,7 @@ Event Queue::copy_elements(const RawBuffer& from, const RawBuffer& to) const {
                        to.offset(), " of one buffer: the two overlap. Copy through another buffer."),
                 CL_MEM_COPY_OVERLAP);
   }
+  detail::explain_copy(from, to);
   return copy_into(*this, memory_of(from), from.byte_offset(), to);
 }
 
@@ -169,6 +170,7 @@ Event Queue::fill_elements(const RawBuffer& buffer, const void* value) const {
       return clEnqueueFillBuffer(queue, memory_of(buffer), value, size, buffer.byte_offset(), buffer.bytes(),
                                  0, nullptr, event);
     };
+    detail::explain_fill(buffer, value);
     return enqueue(*this, on_device("fill", buffer.bytes()), call, action("fill", buffer));
   }
 
