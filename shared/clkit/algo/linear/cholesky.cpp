@@ -10,10 +10,10 @@ using namespace detail;
 const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
   static const TuningTable table{"cholesky",
                                  linear_folder,
-                                 {{"nvidia", "cholesky.cl", "GROUP=512 BLOCK=64 STRIP=1024"},
+                                 {{"nvidia", "cholesky.cl", "GROUP=256 BLOCK=64 STRIP=1024"},
                                   {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 STRIP=256"},
                                   {"portable", "cholesky.cl", "GROUP=64 BLOCK=32 STRIP=256"}}};
-  return tuned_program(queue.device(), table, {{"T", a.type().name()}});
+  return tuned_program(queue.device(), table, defines_for(queue, a));
 }
 
 /// Finishes rows [top, end) of R, which have taken in all those above them.
@@ -37,24 +37,27 @@ void factor(const Queue& queue, const TunedProgram& tuned, const RawView& r, siz
   factor(queue, tuned, r, middle, end);
 }
 
+Event factor_and_judge(const Queue& queue, const RawView& a, const RawView& factors,
+                       const RawBuffer& status) {
+  Staging staging(queue);
+  const RawView input = as_matrices(staging, a, &Staging::input);
+  const Buffer<uint32_t> no_pivots;
+  if (const std::optional<SmallKernels> small = small_kernels(queue, input)) {
+    const RawBuffer largest = staging.take(a.type(), count_of(input) * rows_of(input));
+    queue.run(small->tuned.kernel("small_cholesky"), small->range, input.buffer.whole(), MatrixSteps(input),
+              rows_of(input), count_of(input), factors.buffer, largest, status);
+    return judge_factors(queue, input, factors, no_pivots, status, largest);
+  }
+  copy(queue, input.transposed(), factors);
+  factor(queue, cholesky_program(queue, factors), factors, 0, rows_of(input));
+  return judge_factors(queue, input, factors, no_pivots, status);
+}
+
 }  // namespace
 
 RawCholesky::RawCholesky(const Queue& queue, const RawView& a, const MatrixStatus& status, Workspace* memory)
     : Factorization("Cholesky", true, queue, a, status, memory) {
-  if (a.size() > 0) {
-    Staging staging(queue);
-    const RawView input = as_matrices(staging, a, &Staging::input);
-    const RawBuffer largest = staging.take(a.type(), count_of(input) * rows_of(input));
-    if (const TunedProgram* small = small_program(queue, input)) {
-      queue.run(small->kernel("small_cholesky"), in_groups(*small, count_of(input)), input.buffer.whole(),
-                MatrixSteps(input), rows_of(input), factors_.buffer, largest);
-    } else {
-      copy(queue, input.transposed(), factors_);
-      factor(queue, cholesky_program(queue, factors_), factors_, 0, rows_of(input));
-      measure_columns(queue, factors_, Measure::largest_of_upper, largest);
-    }
-    judge_factors(queue, input, factors_, {}, largest, status_);
-  }
+  if (a.size() > 0) repeatable(factor_and_judge, queue, a, factors_, status_);
   report(queue, status, "is not positive definite");
 }
 

@@ -149,8 +149,19 @@ Event RightSides::store(const Queue& queue, const RawView& work, const Buffer<ui
              x_);
 }
 
+Defines defines_for(const Queue& queue, const RawView& matrices) {
+  return {{"T", matrices.type().name()}, {"ON_CPU", queue.device().traits().cpu}};
+}
+
+Buffer<uint32_t> exchange_for(const Queue& queue, Workspace& workspace, bool is_shared, size_t bytes) {
+  constexpr size_t counter_bytes = 128;
+  Buffer<uint32_t> words = workspace.take<uint32_t>(is_shared ? (counter_bytes + bytes) / 4 : 1);
+  if (is_shared) queue.fill(words, UINT32_MAX);
+  return words;
+}
+
 const TunedProgram& program_for(const Queue& queue, const MatrixTable& table, const RawView& matrices) {
-  return table.choose(queue.device(), matrices, {{"T", matrices.type().name()}}).program;
+  return table.choose(queue.device(), matrices, defines_for(queue, matrices)).program;
 }
 
 size_t panel_width(const TunedProgram& tuned, const RawView& matrices) {

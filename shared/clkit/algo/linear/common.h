@@ -60,6 +60,17 @@ CLKIT_INLINE T magnitude_of(uint key) {
   return bits.value;
 }
 
+// The ratio to its column below which a pivot may be nothing but rounding errors.
+CLKIT_INLINE float suspect_ratio(uint n) { return fmin(2 * sqrt(n * EPSILON), 0x1p-6f); }
+
+// Only unrolled loops keep an array in registers. A CPU's compiler would take long over them.
+#if ON_CPU
+#define UNROLLED _Pragma("unroll 1")
+#else
+#define UNROLLED _Pragma("unroll")
+#endif
+#define FOR_EACH(i, end) UNROLLED for (uint i = 0; i < (end); ++i)
+
 #define SWAP(a, b)      \
   do {                  \
     const T first_ = a; \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clkit/algo/linear/linear.hpp>
+#include <clkit/array/call_key.hpp>
 #include <clkit/array/matrices.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
@@ -64,9 +65,13 @@ void report_status(const Queue& queue, const char* name, const Buffer<uint32_t>&
 struct Reflections {
   /// Room for R and for the products of the matrices a, which factor() turns into the vectors.
   static Reflections of(const Queue& queue, Workspace* memory, const RawView& a);
+  /// Of vectors that are already made. It has no R.
+  static Reflections from_vectors(const Queue& queue, Workspace& workspace, const RawView& vectors);
 
   /// Without `keeps_q`, only R is of use afterwards.
   void factor(const Queue& queue, bool keeps_q = true) const;
+  /// Factors a copy of a, and gives each matrix a status.
+  Event factor_and_judge(const Queue& queue, const RawView& a, const RawBuffer& status) const;
   /// x = Q * x, or Q' * x, with the square Q.
   void apply(const Queue& queue, const RawView& x, bool transposed) const;
   /// Writes Q's first columns to new_matrices().
@@ -102,18 +107,38 @@ class RightSides {
   size_t columns_ = 0;
 };
 
-/// The kernels of small.cl, if they suit these matrices and the device.
-const TunedProgram* small_program(const Queue& queue, const RawView& a);
+/// The kernels of small.cl, if they suit these matrices and the device, and the range that covers them.
+struct SmallKernels {
+  const TunedProgram& tuned;
+  Range range;
+};
+std::optional<SmallKernels> small_kernels(const Queue& queue, const RawView& a);
 /// The kernels of judge.cl, for matrices of this size.
 const TunedProgram& judge_program(const Queue& queue, const RawView& matrices);
 /// For each column: the sum of its magnitudes, the largest, or the largest in the upper triangle.
 enum class Measure : uint32_t { sum, largest, largest_of_upper };
 void measure_columns(const Queue& queue, const RawView& matrices, Measure measure, const RawBuffer& out);
-/// For the factors of a by LU or, without pivots, by Cholesky. `largest` is their Measure::largest_of_upper.
-void judge_factors(const Queue& queue, const RawView& a, const RawView& factors,
-                   const Buffer<uint32_t>& pivots, const RawBuffer& largest, const Buffer<uint32_t>& status);
+/// For the factors of a by LU or, without pivots, by Cholesky. `screened` is the `largest` of small.cl, if
+/// that made them.
+Event judge_factors(const Queue& queue, const RawView& a, const RawView& factors, const RawBuffer& pivots,
+                    const RawBuffer& status, const std::optional<RawBuffer>& screened = {});
 /// Gives a status to each upper triangle r.
-void judge_rank(const Queue& queue, const RawView& r, const Buffer<uint32_t>& status);
+Event judge_rank(const Queue& queue, const RawView& r, const RawBuffer& status,
+                 const std::optional<RawBuffer>& screened = {});
+
+/// The macros of every kernel here.
+Defines defines_for(const Queue& queue, const RawView& matrices);
+/// The memory of exchange.h, with this many bytes of places, if a panel is shared among groups.
+Buffer<uint32_t> exchange_for(const Queue& queue, Workspace& workspace, bool is_shared, size_t bytes);
+/// Whether groups of this many rows can hold these columns: one, or as many as may wait for each other.
+template <size_t Rows>
+bool fits_groups_of(const Device& device, const RawView& matrices) {
+  return rows_of(matrices) <= Rows * (device.traits().groups_may_wait ? device.info().compute_units : 1);
+}
+template <size_t Rows>
+bool has_at_most(const Device& /*device*/, const RawView& matrices) {
+  return rows_of(matrices) <= Rows;
+}
 
 /// A table for kernels in which one group works on a whole matrix, or on a panel of its columns.
 using MatrixTable = KernelTable<RawView, std::nullptr_t>;

@@ -23,48 +23,71 @@ const TunedProgram& detail::judge_program(const Queue& queue, const RawView& mat
   static const MatrixTable table{
       "judge",
       linear_folder,
-      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32", {is_small_matrix, "judge-small"}},
-       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0"},
-       {"cpu", file, "GROUP=1 TEAM=1 HELD=0"},
-       {"portable", file, "GROUP=64 TEAM=8 HELD=0"}}};
+      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32 RUN=16", {is_small_matrix, "judge-small"}},
+       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 RUN=1"},
+       {"cpu", file, "GROUP=1 TEAM=1 HELD=0 RUN=1"},
+       {"portable", file, "GROUP=64 TEAM=8 HELD=0 RUN=1"}}};
   return program_for(queue, table, matrices);
 }
 
 void detail::measure_columns(const Queue& queue, const RawView& matrices, Measure measure,
                              const RawBuffer& out) {
   const TunedProgram& tuned = judge_program(queue, matrices);
-  const size_t groups = divide_up(columns_of(matrices), std::max<size_t>(tuned.group() / tuned["TEAM"], 32));
+  const size_t groups =
+      divide_up(columns_of(matrices), tuned.group() == 1 ? 32 : divide_up(tuned.group(), tuned["TEAM"]));
   queue.run(tuned.kernel("measure_columns"), in_groups(tuned, groups * count_of(matrices)),
             matrices.buffer.whole(), MatrixSteps(matrices), rows_of(matrices), columns_of(matrices), groups,
             static_cast<uint32_t>(measure), out);
 }
 
-const TunedProgram* detail::small_program(const Queue& queue, const RawView& a) {
-  static const TuningTable table{"factor-small", linear_folder, {{"portable", "small.cl", "GROUP=32"}}};
+std::optional<SmallKernels> detail::small_kernels(const Queue& queue, const RawView& a) {
   // A CPU has no use for a group, and a Mali too few registers.
   const Target target = queue.device().traits().target;
-  if (target == Target::cpu || target == Target::mali || !is_small_matrix(queue.device(), a)) return nullptr;
-  const TunedProgram& tuned = tuned_program(queue.device(), table, {{"T", a.type().name()}});
-  return rows_of(a) <= tuned.group() ? &tuned : nullptr;
+  if (target == Target::cpu || target == Target::mali || !is_small_matrix(queue.device(), a))
+    return std::nullopt;
+  size_t side = 4;
+  while (side < std::max(rows_of(a), columns_of(a))) side *= 2;
+  const size_t held = side * a.type().size <= 128 ? 2 : 1;
+
+  static const TuningTable table{"factor-small",
+                                 linear_folder,
+                                 {{"nvidia", "small.cl", "GROUP=32"}, {"portable", "small.cl", "GROUP=64"}}};
+  Defines defines = defines_for(queue, a);
+  defines.insert(defines.end(), {{"SIDE", side}, {"HELD", held}});
+  const TunedProgram& tuned = tuned_program(queue.device(), table, defines);
+  return SmallKernels{tuned, cover(count_of(a) * side / held).groups(tuned.group())};
 }
 
-void detail::judge_factors(const Queue& queue, const RawView& a, const RawView& factors,
-                           const Buffer<uint32_t>& pivots, const RawBuffer& largest,
-                           const Buffer<uint32_t>& status) {
+namespace {
+
+RawBuffer largest_of_upper(const Queue& queue, Workspace& workspace, const RawView& factors) {
+  RawBuffer largest = workspace.take(factors.type(), count_of(factors) * columns_of(factors));
+  measure_columns(queue, factors, Measure::largest_of_upper, largest);
+  return largest;
+}
+
+}  // namespace
+
+Event detail::judge_factors(const Queue& queue, const RawView& a, const RawView& factors,
+                            const RawBuffer& pivots, const RawBuffer& status,
+                            const std::optional<RawBuffer>& screened) {
   Workspace workspace(queue);
+  const RawBuffer largest = screened ? *screened : largest_of_upper(queue, workspace, factors);
   const TunedProgram& tuned = judge_program(queue, factors);
-  queue.run(tuned.kernel("judge_factors"), in_groups(tuned, count_of(a)), factors.buffer,
-            MatrixSteps(factors), rows_of(a), pivots, largest, a.buffer.whole(), MatrixSteps(a),
-            workspace.take(a.type(), 2 * largest.size()), status);
+  return queue.run(tuned.kernel("judge_factors"), in_groups(tuned, divide_up(count_of(a), tuned["RUN"])),
+                   factors.buffer, MatrixSteps(factors), rows_of(a), count_of(a), screened.has_value(),
+                   pivots, largest, a.buffer.whole(), MatrixSteps(a),
+                   workspace.take(a.type(), 2 * largest.size()), status);
 }
 
-void detail::judge_rank(const Queue& queue, const RawView& r, const Buffer<uint32_t>& status) {
+Event detail::judge_rank(const Queue& queue, const RawView& r, const RawBuffer& status,
+                         const std::optional<RawBuffer>& screened) {
   Workspace workspace(queue);
-  const RawBuffer largest = workspace.take(r.type(), count_of(r) * columns_of(r));
-  measure_columns(queue, r, Measure::largest_of_upper, largest);
+  const RawBuffer largest = screened ? *screened : largest_of_upper(queue, workspace, r);
   const TunedProgram& tuned = judge_program(queue, r);
-  queue.run(tuned.kernel("judge_rank"), in_groups(tuned, count_of(r)), r.buffer.whole(), MatrixSteps(r),
-            rows_of(r), columns_of(r), largest, workspace.take(r.type(), count_of(r) * rows_of(r)), status);
+  return queue.run(tuned.kernel("judge_rank"), in_groups(tuned, divide_up(count_of(r), tuned["RUN"])),
+                   r.buffer.whole(), MatrixSteps(r), rows_of(r), columns_of(r), count_of(r),
+                   screened.has_value(), largest, workspace.take(r.type(), count_of(r) * rows_of(r)), status);
 }
 
 Factorization::Factorization(const char* name, bool square, const Queue& queue, const RawView& a,

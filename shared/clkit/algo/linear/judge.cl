@@ -3,8 +3,8 @@
 // Rounding seldom leaves a pivot of exactly 0. So a small one only makes its matrix a suspect, and one group
 // then tries the factors on a vector.
 // Interface: 1
-// Example defines: T=float GROUP=256 TEAM=32 HELD=32
-// Example defines: T=double GROUP=1 TEAM=1 HELD=0
+// Example defines: T=float GROUP=256 TEAM=32 HELD=32 RUN=16
+// Example defines: T=double GROUP=1 TEAM=1 HELD=0 RUN=1
 
 #include <clkit/algo/linear/common.h>
 
@@ -47,6 +47,9 @@ kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a,
     global const T* column = a + place_of(of_a, matrix, 0, min(j, columns - 1));
     T sum = 0;
     uint key = 0;
+#if GROUP > 1
+#pragma unroll 8
+#endif
     FOR_TEAM(i, 0, end, GROUP / TEAMS) {
       const uint candidate = magnitude_key(column[i]);
       sum += fabs(column[i]), key = candidate > key ? candidate : key;
@@ -63,24 +66,47 @@ typedef struct {
   size_t row, column;
 } Matrix;
 
-CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps) {
-  return (Matrix){a + place_of(steps, get_group_id(0), 0, 0), steps.row, steps.column};
+CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps, size_t matrix) {
+  return (Matrix){a + place_of(steps, matrix, 0, 0), steps.row, steps.column};
 }
 CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.row}; }
 CLKIT_INLINE T at(Matrix a, size_t i, size_t j) { return a.first[i * a.row + j * a.column]; }
 
-// x = a^-1 * x, for one triangle of a.
+// x = a^-1 * x, for one triangle of a. A GPU takes STEPS columns at a time, and so waits less for memory.
+#define STEPS (GROUP == 1 ? 1 : 8)
 CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, IN_VECTOR T* x) {
   synchronize();
-  for (uint step = 0; step < n; ++step) {
-    const uint k = is_upper ? n - 1 - step : step;
-    const T known = is_unit ? x[k] : x[k] / at(a, k, k);
-    FOR_OWN(i, is_upper ? 0 : k + 1, is_upper ? k : n) x[i] -= at(a, i, k) * known;
+  for (uint done = 0; done < n; done += STEPS) {
+#define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
+    T known[STEPS];
+    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
+      known[p] = x[PLACE(p)];
+      CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
+      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
+    }
+    synchronize();
+    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
+      if (clkit_local_id() == 0 && done + p < n) x[PLACE(p)] = known[p];
+    }
+    const uint rest = sub_sat(n, done + STEPS);
+    FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
+      T value = x[i];
+      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) value -= at(a, i, PLACE(p)) * known[p];
+      x[i] = value;
+    }
     synchronize();
   }
-  FOR_OWN(i, 0, is_unit ? 0 : n) x[i] /= at(a, i, i);
-  synchronize();
 }
+
+// A group has up to RUN matrices. If they are `screened`, it passes over those whose status is 0.
+CLKIT_INLINE size_t next_suspect(size_t matrix, size_t count, uint screened, global const uint* status) {
+  const size_t end = min((get_group_id(0) + 1) * RUN, count);
+  while (matrix < end && screened && status[matrix] == 0) ++matrix;
+  return matrix < end ? matrix : count;
+}
+#define FOR_SUSPECTS(matrix)                                                                         \
+  for (size_t matrix = next_suspect(get_group_id(0) * RUN, count, screened, status); matrix < count; \
+       matrix = next_suspect(matrix + 1, count, screened, status))
 
 // The least ratio of a pivot to the largest of its column, and its step. What is not finite counts as 0.
 CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T* largest, uint* step,
@@ -99,12 +125,10 @@ CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T*
   return key >> 32 == 0 ? 0 : fmax(as_float((uint)(key >> 32)), FLT_MIN);
 }
 
-// The ratio below which a pivot may be nothing but rounding errors.
-CLKIT_INLINE float suspect_ratio(uint n) { return fmin(2 * sqrt(n * EPSILON), 0x1p-6f); }
-
 // Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
 CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, IN_VECTOR const T* x) {
   T sum = 0, lost = 0;
+#pragma unroll 8
   for (uint j = 0; j < n; ++j) {
     const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
     // As an fma, which no compiler joins with the sum.
@@ -119,69 +143,71 @@ CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitt
 // digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved
 // by what rounding could do to them. Without pivots the factors are Cholesky's, and L is the transpose of U.
 kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps of_factors, uint n,
-                                                global const uint* pivots, global const T* largest,
-                                                global const T* input, Steps of_input, global T* room,
-                                                global uint* status) {
+                                                ulong count, uint screened, global const uint* pivots,
+                                                global const T* all_largest, global const T* input,
+                                                Steps of_input, global T* room, global uint* status) {
   CLKIT_GROUP_SCRATCH(scratch);
-  const size_t matrix = get_group_id(0);
-  const Matrix lu = matrix_of(factors, of_factors), a = matrix_of(input, of_input);
   const bool is_symmetric = pivots == 0;
-  largest += matrix * n;
   DECLARE_VECTORS(probe, 2, room);
   IN_VECTOR T* change = probe + n;
-
-  uint step, faded = 0, round = 0;
-  const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
-  if ((is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n)) faded = 2;
-  while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
-    FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
+  FOR_SUSPECTS(matrix) {
+    const Matrix lu = matrix_of(factors, of_factors, matrix), a = matrix_of(input, of_input, matrix);
+    global const T* largest = all_largest + matrix * n;
+    uint step, faded = 0, round = 0;
+    const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
+    if ((is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n)) faded = 2;
+    while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
+      FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
+      synchronize();
+      FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, i, n, faded * 2 * EPSILON, probe);
+      synchronize();
+      for (uint k = 0; k < (clkit_local_id() == 0 && !is_symmetric ? n : 0); ++k)
+        SWAP(change[k], change[pivots[matrix * n + k]]);
+      substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
+      substitute(lu, n, true, false, change);
+      T left = 0;
+      FOR_OWN(j, 0, n) left += fabs(probe[j] -= change[j]) * sqrt(largest[j]);
+      left = clkit_group_sum(left, scratch);
+      faded += left < FADED;
+      round = left < FADED ? 0 : isfinite(left) ? round + 1 : MOST_ROUNDS;
+    }
     synchronize();
-    FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, i, n, faded * 2 * EPSILON, probe);
-    synchronize();
-    for (uint k = 0; k < (clkit_local_id() == 0 && !is_symmetric ? n : 0); ++k)
-      SWAP(change[k], change[pivots[matrix * n + k]]);
-    substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
-    substitute(lu, n, true, false, change);
-    T left = 0;
-    FOR_OWN(j, 0, n) left += fabs(probe[j] -= change[j]) * sqrt(largest[j]);
-    left = clkit_group_sum(left, scratch);
-    faded += left < FADED;
-    round = left < FADED ? 0 : isfinite(left) ? round + 1 : MOST_ROUNDS;
+    if (clkit_local_id() == 0) status[matrix] = faded == 2 ? 0 : step + 1;
   }
-  if (clkit_local_id() == 0) status[matrix] = faded == 2 ? 0 : step + 1;
 }
 
 // Estimates the least singular value of the triangle r, with its columns scaled to length 1, by one round of
 // inverse iteration.
 kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_factors, uint n, uint columns,
-                                             global T* largest, global T* room, global uint* status) {
+                                             ulong count, uint screened, global T* largest, global T* room,
+                                             global uint* status) {
   CLKIT_GROUP_SCRATCH(scratch);
-  const size_t matrix = get_group_id(0);
-  const Matrix r = matrix_of(factors, of_factors);
-  global T* lengths = largest + matrix * columns;
   DECLARE_VECTORS(probe, 1, room);
-
-  uint step;
-  const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
-  const uint tried = ratio > 0 && ratio <= suspect_ratio(n) ? n : 0;
-  FOR_OWN(j, 0, tried) {
+  FOR_SUSPECTS(matrix) {
+    const Matrix r = matrix_of(factors, of_factors, matrix);
+    global T* lengths = largest + matrix * columns;
+    uint step;
+    const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
+    const uint tried = ratio > 0 && ratio <= suspect_ratio(n) ? n : 0;
+    FOR_OWN(j, 0, tried) {
+      T squares = 0;
+      for (uint i = 0; i <= j; ++i) squares += at(r, i, j) / lengths[j] * (at(r, i, j) / lengths[j]);
+      lengths[j] *= sqrt(squares);
+      probe[j] = noise(n, j) * EPSILON;
+    }
+    substitute(r, tried, true, false, probe);
     T squares = 0;
-    for (uint i = 0; i <= j; ++i) squares += at(r, i, j) / lengths[j] * (at(r, i, j) / lengths[j]);
-    lengths[j] *= sqrt(squares);
-    probe[j] = noise(n, j) * EPSILON;
-  }
-  substitute(r, tried, true, false, probe);
-  T squares = 0;
-  FOR_OWN(j, 0, tried) probe[j] *= lengths[j], squares += probe[j] * probe[j];
-  const T scale = rsqrt(clkit_group_sum(squares, scratch));
-  FOR_OWN(j, 0, tried) probe[j] = probe[j] * scale * lengths[j];
-  substitute(transposed(r), tried, false, false, probe);
-  squares = 0;
-  FOR_OWN(j, 0, tried) squares += probe[j] * probe[j];
-  squares = clkit_group_sum(squares, scratch);
+    FOR_OWN(j, 0, tried) probe[j] *= lengths[j], squares += probe[j] * probe[j];
+    const T scale = rsqrt(clkit_group_sum(squares, scratch));
+    FOR_OWN(j, 0, tried) probe[j] = probe[j] * scale * lengths[j];
+    substitute(transposed(r), tried, false, false, probe);
+    squares = 0;
+    FOR_OWN(j, 0, tried) squares += probe[j] * probe[j];
+    squares = clkit_group_sum(squares, scratch);
 
-  const bool is_regular = ratio > 0 && (tried == 0 || (scale > 0 && rsqrt(squares) > 4 * EPSILON));
-  if (clkit_local_id() == 0) status[matrix] = is_regular ? 0 : step + 1;
+    const bool is_regular = ratio > 0 && (tried == 0 || (scale > 0 && rsqrt(squares) > 4 * EPSILON));
+    if (clkit_local_id() == 0) status[matrix] = is_regular ? 0 : step + 1;
+  }
 }
 
 // Hager's method: climbs from column to column of the inverse, towards the largest. The last round tries
@@ -191,7 +217,7 @@ kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, St
                                                      global T* room, global T* estimates) {
   CLKIT_GROUP_SCRATCH(scratch);
   const size_t matrix = get_group_id(0);
-  const Matrix lu = matrix_of(factors, of_factors);
+  const Matrix lu = matrix_of(factors, of_factors, matrix);
   const uint last = 4;
   DECLARE_VECTORS(x, 1, room);
 

@@ -7,36 +7,74 @@ namespace {
 
 using namespace detail;
 
-const TunedProgram& lu_program(const Queue& queue, const RawView& a) {
-  const MatrixTable::File file{"lu.cl", nullptr};
+/// Columns [left, right) of a, from row `left` down.
+struct Columns {
+  const RawView& a;
+  const RawBuffer& pivots;
+  size_t left, right;
+};
+
+void in_panels(const Queue& queue, const TunedProgram& tuned, const Columns& band) {
+  const auto& [a, pivots, left, right] = band;
+  const size_t width = panel_width(tuned, block(a, left, rows_of(a), left, right)),
+               panels = divide_up(right - left, width);
+  const Kernel kernel = tuned.kernel("advance_band");
+  for (size_t panel = 0; panel < panels + (panels > 1); ++panel) {
+    queue.run(kernel, in_groups(tuned, panels * count_of(a)), a.buffer.whole(), MatrixSteps(a), rows_of(a),
+              left, right, width, left + panel * width, pivots);
+  }
+}
+
+void in_registers(const Queue& queue, const TunedProgram& tuned, const Columns& band) {
+  const auto& [a, pivots, left, right] = band;
+  const size_t groups = divide_up(rows_of(a) - left, tuned.group() * tuned["ROWS"]);
+  const size_t offers = count_of(a) * groups * (right - left),
+               offer_bytes = 32 + tuned["WIDTH"] * a.type().size;
+  Workspace workspace(queue);
+  queue.run(tuned.kernel("factor_panel"), in_groups(tuned, groups * count_of(a)), a.buffer.whole(),
+            MatrixSteps(a), rows_of(a), left, right - left, groups, pivots,
+            exchange_for(queue, workspace, tuned["SHARED"], offers * offer_bytes));
+}
+
+using Table = KernelTable<RawView, decltype(&in_panels)>;
+
+bool has_512_floats(const Device& device, const RawView& a) {
+  return a.type().size == 4 && has_at_most<512>(device, a);
+}
+
+// A BAND is as many columns as one of these files takes.
+const Table& table() {
+  const Table::File held{"lu_held.cl", in_registers}, panels{"lu.cl", in_panels};
   // clang-format off
-  static const MatrixTable table{"lu", linear_folder, {
-      {"nvidia", file, "GROUP=32 WIDTH=8 WHOLE=32 HELD=8448 BAND=32 SPAN=4", {is_small_matrix, "lu-small"}},
-      {"hopper", file, "GROUP=256 WIDTH=8 WHOLE=64 HELD=73728 BAND=512 SPAN=8", {is_held_in<73728 / 8>, "lu-short"}},
-      {"hopper", file, "GROUP=512 WIDTH=8 WHOLE=8 HELD=229376 BAND=256 SPAN=8", {is_held_in<229376>, "lu-held"}},
-      {"nvidia", file, "GROUP=256 WIDTH=8 WHOLE=64 HELD=45056 BAND=128 SPAN=8", {is_held_in<45056>, "lu-held"}},
-      {"nvidia", file, "GROUP=512 WIDTH=8 WHOLE=8 HELD=0 BAND=128 SPAN=8"},
-      {"cpu", file, "GROUP=1 WIDTH=8 WHOLE=8 HELD=0 BAND=32 SPAN=4"},
-      {"mali", file, "GROUP=64 WIDTH=4 WHOLE=32 HELD=0 BAND=32 SPAN=2"},
-      {"gpu", file, "GROUP=64 WIDTH=8 WHOLE=32 HELD=16384 BAND=64 SPAN=4", {is_held_in<16384>, "lu-held"}},
-      {"portable", file, "GROUP=64 WIDTH=8 WHOLE=32 HELD=0 BAND=64 SPAN=4"}}};
+  static const Table rows{"lu", linear_folder, {
+      {"nvidia", held, "GROUP=64 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<64>, "lu-64"}},
+      {"nvidia", held, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<256>, "lu-256"}},
+      {"nvidia", held, "GROUP=256 ROWS=2 WIDTH=64 BAND=64 SHARED=0", {has_512_floats, "lu-512"}},
+      {"volta", held, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<256>, "lu-shared"}},
+      {"nvidia", panels, "GROUP=256 WIDTH=8 WHOLE=64 HELD=45056 BAND=128", {is_held_in<45056>, "lu-held"}},
+      {"nvidia", panels, "GROUP=512 WIDTH=8 WHOLE=8 HELD=0 BAND=128"},
+      {"cpu", panels, "GROUP=1 WIDTH=8 WHOLE=8 HELD=0 BAND=32"},
+      {"mali", panels, "GROUP=64 WIDTH=4 WHOLE=32 HELD=0 BAND=32"},
+      {"gpu", held, "GROUP=256 ROWS=1 WIDTH=32 BAND=32 SHARED=0", {has_at_most<256>, "lu-256"}},
+      {"gpu", panels, "GROUP=64 WIDTH=8 WHOLE=32 HELD=16384 BAND=64", {is_held_in<16384>, "lu-held"}},
+      {"portable", panels, "GROUP=64 WIDTH=8 WHOLE=32 HELD=0 BAND=64"}}};
   // clang-format on
-  return program_for(queue, table, a);
+  return rows;
 }
 
 struct Elimination {
   const Queue& queue;
   const RawView& a;
-  const Buffer<uint32_t>& pivots;
+  const RawBuffer& pivots;
   size_t n = rows_of(a);
 
   /// Factors columns [left, right), which have taken in all those before them.
   void factor(size_t left, size_t right) const {
     // Past this many columns gemm gains nothing, and the triangles take more launches.
     constexpr size_t widest_update = 512;
-    const RawView columns = block(a, left, n, left, right);
-    const TunedProgram& tuned = lu_program(queue, columns);
-    if (right - left <= tuned["BAND"]) return factor_band(tuned, left, right, panel_width(tuned, columns));
+    const auto [tuned, launcher] =
+        table().choose(queue.device(), block(a, left, n, left, right), defines_for(queue, a));
+    if (right - left <= tuned["BAND"]) return launcher(queue, tuned, {a, pivots, left, right});
 
     const size_t middle = left + round_up(std::min((right - left) / 2, widest_update), tuned["BAND"]);
     const RawView upper = block(a, left, middle, middle, right);
@@ -48,17 +86,13 @@ struct Elimination {
     swap_rows(a.sliced(2, left, middle), middle, right);
   }
 
-  void factor_band(const TunedProgram& tuned, size_t left, size_t right, size_t width) const {
-    const size_t panels = divide_up(right - left, width);
-    const Kernel kernel = tuned.kernel("advance_band");
-    for (size_t panel = 0; panel < panels + (panels > 1); ++panel) {
-      queue.run(kernel, in_groups(tuned, panels * count_of(a)), a.buffer.whole(), MatrixSteps(a), n, left,
-                right, width, left + panel * width, pivots);
-    }
-  }
-
   void swap_rows(const RawView& x, size_t first, size_t end) const {
-    const TunedProgram& tuned = lu_program(queue, a);
+    static const TuningTable rows{"swaps",
+                                  linear_folder,
+                                  {{"nvidia", "swaps.cl", "GROUP=128 SPAN=4"},
+                                   {"cpu", "swaps.cl", "GROUP=1 SPAN=4"},
+                                   {"portable", "swaps.cl", "GROUP=64 SPAN=2"}}};
+    const TunedProgram& tuned = tuned_program(queue.device(), rows, defines_for(queue, a));
     const size_t groups = divide_up(columns_of(x), tuned["SPAN"]);
     queue.run(tuned.kernel("swap_rows"), in_groups(tuned, groups * count_of(x)), x.buffer.whole(),
               MatrixSteps(x), columns_of(x), groups, pivots, n, first, end);
@@ -70,6 +104,22 @@ struct Elimination {
     substitute(queue, a, Triangle::upper, x);
   }
 };
+
+Event factor_and_judge(const Queue& queue, const RawView& a, const RawView& factors, const RawBuffer& pivots,
+                       const RawBuffer& column_sums, const RawBuffer& status) {
+  Staging staging(queue);
+  const RawView input = as_matrices(staging, a, &Staging::input);
+  if (const std::optional<SmallKernels> small = small_kernels(queue, input)) {
+    const RawBuffer largest = staging.take(a.type(), pivots.size());
+    queue.run(small->tuned.kernel("small_lu"), small->range, input.buffer.whole(), MatrixSteps(input),
+              rows_of(input), count_of(input), factors.buffer, largest, status, pivots, column_sums);
+    return judge_factors(queue, input, factors, pivots, status, largest);
+  }
+  copy(queue, input, factors);
+  measure_columns(queue, factors, Measure::sum, column_sums);
+  Elimination{queue, factors, pivots}.factor(0, rows_of(input));
+  return judge_factors(queue, input, factors, pivots, status);
+}
 
 Event solve_and_refine(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
                        const MatrixStatus& status) {
@@ -104,21 +154,7 @@ RawLu::RawLu(const Queue& queue, const RawView& a, const MatrixStatus& status, W
     : Factorization("Lu", true, queue, a, status, memory),
       column_sums_(allocate(queue, memory, a.type(), count_of(factors_) * rows_of(factors_))),
       pivots_(allocate(queue, memory, element_type<uint32_t>, column_sums_.size())) {
-  if (a.size() > 0) {
-    Staging staging(queue);
-    const RawView input = as_matrices(staging, a, &Staging::input);
-    const RawBuffer largest = staging.take(a.type(), pivots_.size());
-    if (const TunedProgram* small = small_program(queue, input)) {
-      queue.run(small->kernel("small_lu"), in_groups(*small, count_of(input)), input.buffer.whole(),
-                MatrixSteps(input), rows_of(input), factors_.buffer, largest, pivots_, column_sums_);
-    } else {
-      copy(queue, input, factors_);
-      measure_columns(queue, factors_, Measure::sum, column_sums_);
-      Elimination{queue, factors_, pivots_}.factor(0, rows_of(input));
-      measure_columns(queue, factors_, Measure::largest_of_upper, largest);
-    }
-    judge_factors(queue, input, factors_, pivots_, largest, status_);
-  }
+  if (a.size() > 0) repeatable(factor_and_judge, queue, a, factors_, pivots_, column_sums_, status_);
   report(queue, status, "is singular");
 }
 
@@ -158,7 +194,7 @@ void solve(const Queue& queue, const RawView& a, const RawView& b, const RawView
 }
 
 Event solve(const Queue& queue, const RawView& a, const RawView& b, const RawView& x, const RawView& status) {
-  return solve_and_refine(queue, a, b, x, status);
+  return repeatable(solve_and_refine, queue, a, b, x, status);
 }
 
 }  // namespace clkit

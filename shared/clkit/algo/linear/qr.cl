@@ -5,6 +5,7 @@
 // Example defines: T=double GROUP=1 LEAD=1 TEAM=1 HELD=0
 
 #include <clkit/algo/linear/panel.h>
+#include <clkit/algo/linear/reflection.h>
 
 // The first LEAD work-items make a vector, and each TEAM of them reflects a column.
 #define OWN_LEAD (GROUP > LEAD ? LEAD : GROUP)
@@ -39,8 +40,7 @@ CLKIT_INLINE T sum_of_squares(IN_PANEL const T* x, Index from, Index end, T unit
   return sum;
 }
 
-// Turns a column into its vector, and returns R's diagonal element. As in LAPACK, a column that is 0 below
-// the diagonal is not reflected.
+// Turns a column into its vector, and returns R's diagonal element.
 CLKIT_INLINE T make_vector(IN_PANEL T* x, Index row, Index rows, local uint* scratch) {
   const T diagonal = x[row];
   uint key = 0;
@@ -48,16 +48,12 @@ CLKIT_INLINE T make_vector(IN_PANEL T* x, Index row, Index rows, local uint* scr
   FOR_TEAM(i, row + 1, rows, OWN_LEAD) key = magnitude_key(x[i]) > key ? magnitude_key(x[i]) : key;
   key = clkit_team_max(key, OWN_LEAD, scratch);
 
-  // A power of two keeps the squares in range.
-  const int limit = IS_DOUBLE ? 1020 : 124;
-  const T unit = ldexp((T)1, -clamp(ilogb(magnitude_of(max(key, magnitude_key(diagonal)))), -limit, limit));
-  const T below = clkit_team_sum(sum_of_squares(x, row + 1, rows, unit), OWN_LEAD, scratch),
-          first = diagonal * unit;
-  const T length = copysign(sqrt(below + first * first), first), head = first + length;
-  const T scale = key == 0 ? 0 : sqrt(2 / (below + head * head));
+  const T unit = unit_for(magnitude_of(max(key, magnitude_key(diagonal))));
+  const T below = clkit_team_sum(sum_of_squares(x, row + 1, rows, unit), OWN_LEAD, scratch);
+  const Reflection made = reflection_of(diagonal * unit, below);
   synchronize();
-  FOR_TEAM(i, row, rows, OWN_LEAD) x[i] = (i == row ? head : x[i] * unit) * scale;
-  return key == 0 ? diagonal : -length / unit;
+  FOR_TEAM(i, row, rows, OWN_LEAD) x[i] = (i == row ? made.head : x[i] * unit) * made.scale;
+  return made.diagonal / unit;
 }
 
 // The panel at `top` is the next to be factored, and `steps` columns before it were finished last.

@@ -10,22 +10,66 @@ using namespace detail;
 
 namespace {
 
-const TunedProgram& qr_program(const Queue& queue, const RawView& a) {
-  const MatrixTable::File file{"qr.cl", nullptr};
+void in_panels(const Queue& queue, const TunedProgram& tuned, const Reflections& qr, size_t left,
+               size_t right) {
+  const size_t m = rows_of(qr.vectors), width = panel_width(tuned, block(qr.vectors, left, m, left, right));
+  const Kernel kernel = tuned.kernel("advance_band");
+  for (size_t top = left; top < right; top += width) {
+    const size_t panels = top == left ? 1 : divide_up(right - top, width);
+    queue.run(kernel, in_groups(tuned, panels * count_of(qr.r)), qr.vectors.buffer.whole(),
+              MatrixSteps(qr.vectors), m, top, top == left ? 0 : width, right, width, panels,
+              qr.r.buffer.whole(), MatrixSteps(qr.r), rows_of(qr.r));
+  }
+}
+
+void in_registers(const Queue& queue, const TunedProgram& tuned, const Reflections& qr, size_t left,
+                  size_t right) {
+  const size_t m = rows_of(qr.vectors), width = right - left, count = count_of(qr.r);
+  const size_t groups = divide_up(m - left, tuned["ROWS"] * tuned["TEAM"]);
+  const size_t groups_each = groups + (rows_of(qr.r) > width ? divide_up(rows_of(qr.r), tuned.group()) : 0);
+  const size_t places = count * (width + 1) * (groups + 1) * tuned["BAND"];
+  Workspace workspace(queue);
+  queue.run(tuned.kernel("factor_panel"), in_groups(tuned, groups_each * count), qr.vectors.buffer.whole(),
+            MatrixSteps(qr.vectors), m, left, width, groups, groups_each, qr.r.buffer.whole(),
+            MatrixSteps(qr.r), rows_of(qr.r),
+            exchange_for(queue, workspace, tuned["SHARED"], places * qr.r.type().size));
+}
+
+using Table = KernelTable<RawView, decltype(&in_panels)>;
+
+bool is_narrow(const Device&, const RawView& a) {
+  return columns_of(a) <= 16 && rows_of(a) > 256 && rows_of(a) <= 1024;
+}
+bool is_narrow_and_tall(const Device& device, const RawView& a) {
+  return (columns_of(a) <= 16 || !fits_groups_of<256>(device, a)) && rows_of(a) > 256 &&
+         fits_groups_of<1024>(device, a);
+}
+
+// A BAND is as many columns as one of these files takes.
+const Table& table() {
+  const Table::File held{"qr_held.cl", in_registers}, panels{"qr.cl", in_panels};
   // clang-format off
-  static const MatrixTable table{"qr", linear_folder, {
-      {"nvidia", file, "GROUP=32 LEAD=32 TEAM=1 WIDTH=8 WHOLE=32 HELD=8448 BAND=32 BLOCK=32", {is_small_matrix, "qr-small"}},
-      {"hopper", file, "GROUP=512 LEAD=32 TEAM=16 WIDTH=16 WHOLE=256 HELD=73728 BAND=256 BLOCK=256", {is_held_in<4200>, "qr-runs"}},
-      {"hopper", file, "GROUP=512 LEAD=512 TEAM=32 WIDTH=16 WHOLE=256 HELD=73728 BAND=256 BLOCK=256", {is_held_in<73728 / 8>, "qr-short"}},
-      {"hopper", file, "GROUP=1024 LEAD=1024 TEAM=128 WIDTH=8 WHOLE=8 HELD=229376 BAND=256 BLOCK=256", {is_held_in<229376>, "qr-held"}},
-      {"nvidia", file, "GROUP=256 LEAD=256 TEAM=32 WIDTH=8 WHOLE=256 HELD=45056 BAND=128 BLOCK=128", {is_held_in<45056>, "qr-held"}},
-      {"nvidia", file, "GROUP=512 LEAD=512 TEAM=128 WIDTH=4 WHOLE=4 HELD=0 BAND=128 BLOCK=128"},
-      {"cpu", file, "GROUP=1 LEAD=1 TEAM=1 WIDTH=8 WHOLE=32 HELD=0 BAND=32 BLOCK=128"},
-      {"mali", file, "GROUP=64 LEAD=64 TEAM=16 WIDTH=4 WHOLE=32 HELD=0 BAND=32 BLOCK=64"},
-      {"gpu", file, "GROUP=64 LEAD=32 TEAM=8 WIDTH=8 WHOLE=32 HELD=16384 BAND=64 BLOCK=64", {is_held_in<16384>, "qr-held"}},
-      {"portable", file, "GROUP=64 LEAD=64 TEAM=8 WIDTH=8 WHOLE=32 HELD=0 BAND=64 BLOCK=64"}}};
+  static const Table rows{"qr", linear_folder, {
+      {"nvidia", held, "GROUP=128 TEAM=4 COLUMNS=2 ROWS=16 BAND=64 SHARED=0", {has_at_most<64>, "qr-64"}},
+      {"nvidia", held, "GROUP=256 TEAM=8 COLUMNS=2 ROWS=32 BAND=64 SHARED=0", {has_at_most<256>, "qr-256"}},
+      {"nvidia", held, "GROUP=256 TEAM=32 COLUMNS=2 ROWS=32 BAND=16 SHARED=0", {is_narrow, "qr-narrow"}},
+      {"volta", held, "GROUP=256 TEAM=32 COLUMNS=2 ROWS=32 BAND=16 SHARED=1", {is_narrow_and_tall, "qr-tall"}},
+      {"volta", held, "GROUP=256 TEAM=8 COLUMNS=2 ROWS=32 BAND=64 SHARED=1", {fits_groups_of<256>, "qr-shared"}},
+      {"nvidia", panels, "GROUP=256 LEAD=256 TEAM=32 WIDTH=8 WHOLE=256 HELD=45056 BAND=128", {is_held_in<45056>, "qr-held"}},
+      {"nvidia", panels, "GROUP=512 LEAD=512 TEAM=128 WIDTH=4 WHOLE=4 HELD=0 BAND=128"},
+      {"cpu", panels, "GROUP=1 LEAD=1 TEAM=1 WIDTH=8 WHOLE=32 HELD=0 BAND=32"},
+      {"mali", panels, "GROUP=64 LEAD=64 TEAM=16 WIDTH=4 WHOLE=32 HELD=0 BAND=32"},
+      {"gpu", held, "GROUP=256 TEAM=16 COLUMNS=2 ROWS=16 BAND=32 SHARED=0", {has_at_most<256>, "qr-256"}},
+      {"gpu", panels, "GROUP=64 LEAD=32 TEAM=8 WIDTH=8 WHOLE=32 HELD=16384 BAND=64", {is_held_in<16384>, "qr-held"}},
+      {"portable", panels, "GROUP=64 LEAD=64 TEAM=8 WIDTH=8 WHOLE=32 HELD=0 BAND=64"}}};
   // clang-format on
-  return program_for(queue, table, a);
+  return rows;
+}
+
+/// How many reflections reach the rest of the matrix together.
+size_t block_of(const Queue& queue) {
+  const Traits& traits = queue.device().traits();
+  return traits.nvidia_sm > 0 ? 256 : traits.target == Target::cpu ? 128 : 64;
 }
 
 /// The steps of a factorization, each on the reflections [left, right).
@@ -54,33 +98,48 @@ struct Blocks {
   }
 
   void factor(size_t left, size_t right) const {
-    const TunedProgram& tuned = qr_program(queue, vectors(left, right));
-    if (right - left <= tuned["BAND"]) return factor_band(tuned, left, right);
+    const auto [tuned, launcher] =
+        table().choose(queue.device(), vectors(left, right), defines_for(queue, qr.r));
+    if (right - left <= tuned["BAND"]) return launcher(queue, tuned, qr, left, right);
     const size_t middle = left + round_up((right - left) / 2, tuned["BAND"]);
     factor(left, middle);
     multiply(left, middle);
     reflect(left, middle, qr.vectors.sliced(2, middle, right), true);
     factor(middle, right);
   }
-
-  void factor_band(const TunedProgram& tuned, size_t left, size_t right) const {
-    const size_t width = panel_width(tuned, vectors(left, right));
-    const Kernel kernel = tuned.kernel("advance_band");
-    for (size_t top = left; top < right; top += width) {
-      const size_t panels = top == left ? 1 : divide_up(right - top, width);
-      queue.run(kernel, in_groups(tuned, panels * count_of(qr.r)), qr.vectors.buffer.whole(),
-                MatrixSteps(qr.vectors), m, top, top == left ? 0 : width, right, width, panels,
-                qr.r.buffer.whole(), MatrixSteps(qr.r), rows_of(qr.r));
-    }
-  }
 };
+
+Event factor_copy(const Queue& queue, const RawView& a, const RawView& vectors, const RawView& r,
+                  const RawView& products, const RawBuffer& status) {
+  Staging staging(queue);
+  const RawView input = as_matrices(staging, a, &Staging::input);
+  if (const std::optional<SmallKernels> small = small_kernels(queue, input)) {
+    const RawBuffer largest = staging.take(a.type(), count_of(r) * columns_of(r));
+    queue.run(small->tuned.kernel("small_qr"), small->range, input.buffer.whole(), MatrixSteps(input),
+              rows_of(input), columns_of(input), count_of(input), vectors.buffer, MatrixSteps(vectors),
+              r.buffer, MatrixSteps(r), products.buffer, largest, status);
+    return judge_rank(queue, r, status, largest);
+  }
+  copy(queue, input, vectors);
+  Reflections{vectors, r, products}.factor(queue);
+  return judge_rank(queue, r, status);
+}
 
 }  // namespace
 
 Reflections Reflections::of(const Queue& queue, Workspace* memory, const RawView& a) {
-  const size_t k = std::min(rows_of(a), columns_of(a)), width = std::min(k, qr_program(queue, a)["BLOCK"]);
+  const size_t k = std::min(rows_of(a), columns_of(a)), width = std::min(k, block_of(queue));
   return {a, new_matrices(queue, memory, a.type(), {count_of(a), k, columns_of(a)}),
           new_matrices(queue, memory, a.type(), {count_of(a), width, k})};
+}
+
+Reflections Reflections::from_vectors(const Queue& queue, Workspace& workspace, const RawView& vectors) {
+  const size_t k = columns_of(vectors), width = std::min(k, block_of(queue));
+  Reflections made{vectors, vectors,
+                   new_matrices(queue, &workspace, vectors.type(), {count_of(vectors), width, k})};
+  for (size_t left = 0; left < k; left += width)
+    Blocks{queue, made}.multiply(left, std::min(left + width, k));
+  return made;
 }
 
 void Reflections::factor(const Queue& queue, bool keeps_q) const {
@@ -94,6 +153,10 @@ void Reflections::factor(const Queue& queue, bool keeps_q) const {
     if (right < n) blocks.reflect(left, right, vectors.sliced(2, right, n), true);
   }
   if (k < n) copy(queue, vectors.sliced(2, k, n), r.sliced(2, k, n));
+}
+
+Event Reflections::factor_and_judge(const Queue& queue, const RawView& a, const RawBuffer& status) const {
+  return repeatable(factor_copy, queue, a, vectors, r, products, status);
 }
 
 void Reflections::apply(const Queue& queue, const RawView& x, bool transposed) const {
@@ -125,9 +188,7 @@ RawQr::RawQr(const Queue& queue, const RawView& a, const MatrixStatus& status, W
     : Factorization("Qr", false, queue, a, status, memory), r_(factors_), products_(factors_) {
   const Reflections qr = Reflections::of(queue, memory, factors_);
   r_ = qr.r, products_ = qr.products;
-  copy(queue, a, with_batch(factors_, batch_));
-  qr.factor(queue);
-  if (a.size() > 0) judge_rank(queue, r_, status_);
+  if (a.size() > 0) qr.factor_and_judge(queue, a, status_);
   report(queue, status, "lacks full rank");
 }
 

@@ -1,89 +1,210 @@
-// LU or Cholesky of a matrix of up to GROUP rows, in one trip through memory. A work-item holds a row in its
-// registers. Each step moves the rows' elements up a place, so that the loop needs no register index.
+// LU, Cholesky or QR of matrices of up to SIDE rows and columns, in one trip through memory. A team has a
+// matrix, and each of its work-items HELD of its lines in registers: rows, or for QR columns.
+//
+// `largest` gets Measure::largest_of_upper, and `status` a 1 for each matrix that judge.cl must look at.
 // Interface: 1
-// Example defines: T=float GROUP=32
-// Example defines: T=double GROUP=32
+// Example defines: T=float GROUP=64 SIDE=32 HELD=2
+// Example defines: T=double GROUP=32 SIDE=4 HELD=1
 
-#include <clkit/algo/linear/common.h>
+#include <clkit/algo/linear/reflection.h>
 
-// The rows that have been a pivot, each from its diagonal on. They are read as aligned vectors.
-typedef struct __attribute__((aligned(16))) {
-  T elements[GROUP + 16 / sizeof(T)];
-} Row;
+#define TEAM (SIDE / HELD)
+#define FOR_LINES(h, line) UNROLLED for (uint h = 0, line = team.rank; h < HELD; ++h, line += TEAM)
+#define FOR_AFTER(j, k) FOR_EACH(j, SIDE) if (j > k)
 
-// Leaves the transpose in `tile`, and returns the sum of the magnitudes in this work-item's column.
-CLKIT_INLINE T load(global const T* a, Steps of_a, uint n, local T (*tile)[GROUP + 1]) {
-  const uint id = clkit_local_id();
-  T sum = 0;
-  CLKIT_UNROLL for (uint i = 0; i < GROUP; ++i) {
-    tile[id][i] = max(i, id) < n ? a[place_of(of_a, get_group_id(0), i, id)] : 0;
-    sum += fabs(tile[id][i]);
-  }
-  synchronize();
-  return sum;
+typedef T Lines[HELD][SIDE];
+
+// Matrices pass through the tile. In between, each step's line goes to all work-items as vectors.
+typedef union __attribute__((aligned(16))) {
+  T tile[SIDE][SIDE + 1];
+  T lines[2][SIDE];
+  T with_gap[SIDE * (SIDE + 1) + 16 / sizeof(T)];  // puts neighbouring teams in different banks
+} Room;
+
+typedef struct {
+  local Room* room;
+  size_t matrix;
+  uint rank;
+  bool exists;
+} Team;
+
+#define DECLARE_TEAM(team, count)                                                                       \
+  CLKIT_GROUP_SCRATCH(scratch);                                                                         \
+  local Room rooms[GROUP / TEAM];                                                                       \
+  const Team team = {rooms + clkit_local_id() / TEAM, get_global_id(0) / TEAM, clkit_local_id() % TEAM, \
+                     get_global_id(0) / TEAM < count}
+
+CLKIT_INLINE Steps transposed(Steps steps) {
+  return (Steps){steps.start, steps.matrix, steps.column, steps.row};
 }
 
-CLKIT_INLINE void eliminate(T* row, T factor, local const Row* pivot_row) {
-  CLKIT_UNROLL for (uint j = 1; j < GROUP; ++j) row[j - 1] = row[j] - factor * pivot_row->elements[j];
+// Gives the work-items a's rows, and leaves them in the tile. They read along whichever side is dense.
+CLKIT_INLINE void load_rows(Lines held, Team team, global const T* a, Steps of_a, uint rows, uint columns) {
+  const bool is_turned = of_a.row < of_a.column;
+  const Steps steps = is_turned ? transposed(of_a) : of_a;
+  const uint runs = !team.exists ? 0 : is_turned ? columns : rows, length = is_turned ? rows : columns;
+  a += place_of(steps, team.matrix, 0, team.rank);
+  FOR_EACH(i, SIDE)
+  FOR_LINES(h, j) held[h][i] = i < runs && j < length ? a[i * steps.row + h * TEAM * steps.column] : 0;
+  if (!is_turned) FOR_EACH(i, SIDE) FOR_LINES(h, j) team.room->tile[i][j] = held[h][i];
+  if (is_turned) FOR_EACH(i, SIDE) FOR_LINES(h, j) team.room->tile[j][i] = held[h][i];
+  clkit_group_barrier();
+  FOR_LINES(h, i) FOR_EACH(j, SIDE) held[h][j] = team.room->tile[i][j];
+}
+
+// Writes the lines as dense columns: their elements from `first` up to `end`, as counted from the diagonal,
+// and zeros for the others.
+CLKIT_INLINE void store_columns(Lines held, Team team, int first, int end, global T* to, Steps of_to,
+                                uint rows, uint columns) {
+  clkit_group_barrier();
+  FOR_LINES(h, j) FOR_EACH(i, SIDE) team.room->tile[j][i] = held[h][i];
+  clkit_group_barrier();
+  to += place_of(of_to, team.matrix, 0, 0);
+  for (uint j = 0; j < (team.exists ? columns : 0); ++j) {
+    FOR_LINES(h, i) {
+      const int below = i - j;
+      if (i < rows) to[j * of_to.column + i] = below >= first && below < end ? team.room->tile[j][i] : 0;
+    }
+  }
+}
+
+// For its columns of the upper triangle, a work-item has their diagonal elements and their largest.
+CLKIT_INLINE void screen(Team team, const T* diagonal, const uint* keys, uint rows, uint columns,
+                         float least_ratio, global T* largest, global uint* status, local uint* scratch) {
+  uint is_suspect = 0;
+  FOR_LINES(h, j) {
+    if (j >= columns || !team.exists) continue;
+    const T most = largest[team.matrix * columns + j] = magnitude_of(keys[h]);
+    is_suspect |= !isfinite(most) || (j < rows && fabs(diagonal[h]) <= least_ratio * most);
+  }
+  is_suspect = clkit_team_max(is_suspect, TEAM, scratch);
+  if (team.exists && team.rank == 0) status[team.matrix] = is_suspect;
 }
 
 // No row moves: a work-item only notes the place that the swaps give it.
-kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n, global T* factors,
-                                           global T* largest, global uint* pivots, global T* column_sums) {
-  CLKIT_GROUP_SCRATCH(scratch);
-  local T lower[GROUP][GROUP + 1];
-  local Row upper[GROUP];
-  const uint id = clkit_local_id();
-  const size_t start = get_group_id(0) * n;
-  const T sum = load(a, of_a, n, lower);
-  T row[GROUP];
-  CLKIT_UNROLL for (uint j = 0; j < GROUP; ++j) row[j] = lower[j][id];
+kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n, ulong count,
+                                           global T* factors, global T* largest, global uint* status,
+                                           global uint* pivots, global T* column_sums) {
+  DECLARE_TEAM(team, count);
+  const size_t start = team.matrix * n;
+  Lines held;
+  T diagonal[HELD] = {0};
+  uint places[HELD], swaps[HELD] = {0}, keys[HELD] = {0};
+  load_rows(held, team, a, of_a, n, n);
+  FOR_LINES(h, j) {
+    T sum = 0;
+    FOR_EACH(i, SIDE) sum += fabs(team.room->tile[i][j]);
+    if (team.exists && j < n) column_sums[start + j] = sum;
+    places[h] = j;
+  }
+  clkit_group_barrier();
 
-  uint place = id, swapped = 0, key = 0;
-#pragma unroll 1
-  for (uint k = 0; k < n; ++k) {
-    const uint offer = (magnitude_key(row[0]) | 0x80000000 | (GROUP - 1)) - place;
-    const uint chosen = ~clkit_group_max(place >= k && place < n ? offer : 0, scratch) % GROUP;
-    if (place == chosen) {
-      CLKIT_UNROLL for (uint j = 0; j < GROUP; ++j) upper[k].elements[j] = row[j];
+  FOR_EACH(k, SIDE) {
+    if (k >= n) continue;
+    local T* pivot_row = team.room->lines[k % 2];
+    uint offer = 0;
+    FOR_EACH(h, HELD) {
+      if (places[h] >= k)
+        offer = max(offer, (magnitude_key(held[h][k]) | 0x80000000 | (SIDE - 1)) - places[h]);
     }
-    place = place == chosen ? k : place == k ? chosen : place;
-    synchronize();
-    if (id == k) swapped = chosen;
-    if (id >= k) key = max(key, magnitude_key(upper[k].elements[id - k]));
-    const T pivot = upper[k].elements[0];
-    eliminate(row, lower[k][id] = row[0] / (pivot == 0 ? 1 : pivot), &upper[k]);
+    const uint chosen = min(~clkit_team_max(offer, TEAM, scratch) % SIDE, n - 1);
+    FOR_EACH(h, HELD) {
+      if (places[h] == chosen) FOR_EACH(j, SIDE) if (j >= k / 4 * 4) pivot_row[j] = held[h][j];
+      places[h] = places[h] == chosen ? k : places[h] == k ? chosen : places[h];
+    }
+    clkit_group_barrier();
+    const T pivot = pivot_row[k];
+    FOR_LINES(h, j) {
+      if (j == k) swaps[h] = chosen, diagonal[h] = pivot;
+      if (j >= k) keys[h] = max(keys[h], magnitude_key(pivot_row[j]));
+      const T factor = places[h] > k ? held[h][k] /= pivot == 0 ? 1 : pivot : 0;
+      FOR_AFTER(i, k) held[h][i] -= factor * pivot_row[i];
+    }
   }
 
-  for (uint j = 0; j < (id < n ? n : 0); ++j)
-    factors[(start + j) * n + place] = place > j ? lower[j][id] : upper[place].elements[j - place];
-  if (id < n)
-    largest[start + id] = magnitude_of(key), pivots[start + id] = swapped, column_sums[start + id] = sum;
+  FOR_LINES(h, i) {
+    if (!team.exists || i >= n) continue;
+    FOR_EACH(j, SIDE) if (j < n) factors[(start + j) * n + places[h]] = held[h][j];
+    pivots[start + i] = swaps[h];
+  }
+  screen(team, diagonal, keys, n, n, suspect_ratio(n), largest, status, scratch);
 }
 
-// By symmetry, a pivot's row is the column that the work-items hold between them.
-kernel CLKIT_GROUP(GROUP, 1) void small_cholesky(global const T* a, Steps of_a, uint n, global T* factors,
-                                                 global T* largest) {
-  local T tile[GROUP][GROUP + 1];
-  local Row upper[GROUP];
-  const uint id = clkit_local_id();
-  const size_t start = get_group_id(0) * n;
-  load(a, of_a, n, tile);
-  T row[GROUP];
-  CLKIT_UNROLL for (uint j = 0; j < GROUP; ++j) row[j] = tile[j][id];
+// The rows of L are the columns of R.
+kernel CLKIT_GROUP(GROUP, 1) void small_cholesky(global const T* a, Steps of_a, uint n, ulong count,
+                                                 global T* factors, global T* largest, global uint* status) {
+  DECLARE_TEAM(team, count);
+  Lines held;
+  T diagonal[HELD] = {0};
+  uint keys[HELD] = {0};
+  load_rows(held, team, a, of_a, n, n);
+  clkit_group_barrier();
 
-  uint key = 0;
-#pragma unroll 1
-  for (uint k = 0; k < n; ++k) {
-    upper[k].elements[(id - k) % GROUP] = row[0];
-    synchronize();
-    const T pivot = upper[k].elements[0], factor = row[0] / pivot;
-    tile[k][id] = factor * sqrt(pivot);
-    if (id >= k) key = max(key, magnitude_key(tile[k][id]));
-    eliminate(row, factor, &upper[k]);
+  FOR_EACH(k, SIDE) {
+    if (k >= n) continue;
+    local T* column = team.room->lines[k % 2];
+    FOR_LINES(h, i) column[i] = held[h][k];
+    clkit_group_barrier();
+    const T per_root = column[k] > 0 ? rsqrt(column[k]) : NAN;
+    FOR_LINES(h, i) {
+      const T element = held[h][k] *= per_root, factor = element * per_root;
+      if (i == k) diagonal[h] = element;
+      if (i >= k) keys[h] = max(keys[h], magnitude_key(element));
+      FOR_AFTER(j, k) if (j < (h + 1) * TEAM) held[h][j] -= factor * column[j];
+    }
   }
-  synchronize();
+  store_columns(held, team, -SIDE, 1, factors, (Steps){0, n * n, 1, n}, n, n);
+  screen(team, diagonal, keys, n, n, sqrt(suspect_ratio(n)), largest, status, scratch);
+}
 
-  for (uint j = 0; j < (id < n ? n : 0); ++j) factors[(start + j) * n + id] = id <= j ? tile[id][j] : 0;
-  if (id < n) largest[start + id] = magnitude_of(key);
+// The results are those of Reflections. A finished column holds its vector from the diagonal down.
+kernel CLKIT_GROUP(GROUP, 1) void small_qr(global const T* a, Steps of_a, uint m, uint n, ulong count,
+                                           global T* vectors, Steps of_vectors, global T* r, Steps of_r,
+                                           global T* products, global T* largest, global uint* status) {
+  DECLARE_TEAM(team, count);
+  const uint steps = min(m, n);
+  Lines held;
+  T diagonal[HELD] = {0}, units[HELD];
+  uint keys[HELD] = {0};
+  load_rows(held, team, a, transposed(of_a), n, m);
+  clkit_group_barrier();
+  FOR_EACH(h, HELD) {
+    uint key = 0;
+    FOR_EACH(i, SIDE) key = max(key, magnitude_key(held[h][i]));
+    units[h] = unit_for(magnitude_of(key));
+    FOR_EACH(i, SIDE) held[h][i] *= units[h];
+  }
+
+  products += team.matrix * steps * steps;
+  FOR_EACH(k, SIDE) {
+    if (k >= steps) continue;
+    local T* column = team.room->lines[k % 2];
+    FOR_LINES(h, j) if (j == k) FOR_EACH(i, SIDE) if (i >= k / 4 * 4) column[i] = held[h][i];
+    clkit_group_barrier();
+    T below = 0;
+    FOR_AFTER(i, k) below += column[i] * column[i];
+    const Reflection made = reflection_of(column[k], below);
+    FOR_LINES(h, j) {
+      T product = made.head * held[h][k];
+      FOR_AFTER(i, k) product += column[i] * held[h][i];
+      product *= made.scale;
+      if (team.exists && j <= k) products[k * steps + j] = products[j * steps + k] = product;
+      if (j == k) diagonal[h] = made.diagonal;
+      const T multiple = j < k ? 0 : j == k ? made.scale : -product * made.scale, kept = j != k;
+      held[h][k] = kept * held[h][k] + multiple * made.head;
+      FOR_AFTER(i, k) held[h][i] = kept * held[h][i] + multiple * column[i];
+    }
+  }
+
+  store_columns(held, team, 0, SIDE, vectors, of_vectors, m, steps);
+  FOR_LINES(h, j) {
+    const T factor = 1 / units[h];
+    diagonal[h] *= factor;
+    FOR_EACH(i, SIDE) {
+      held[h][i] = i < j ? held[h][i] * factor : diagonal[h];
+      keys[h] = max(keys[h], magnitude_key(held[h][i]));
+    }
+  }
+  store_columns(held, team, -SIDE, 1, r, of_r, steps, n);
+  screen(team, diagonal, keys, steps, n, suspect_ratio(steps), largest, status, scratch);
 }

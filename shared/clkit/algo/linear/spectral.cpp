@@ -1,8 +1,6 @@
-// eigh and svd. Both are left singular vectors of some matrix, which Jacobi's rotations find. Thousands of
-// rotations leave more rounding errors than a factorization does, so a second pass starts afresh from the
-// input and the vectors of the first. It needs few sweeps.
+// eigh and svd: the checks, the scaling, and the order of the results. bands.hpp does the work.
 
-#include <clkit/algo/linear/jacobi.hpp>
+#include <clkit/algo/linear/bands.hpp>
 
 #include <clkit/base/text.hpp>
 
@@ -12,7 +10,15 @@ namespace {
 using namespace detail;
 using Output = std::optional<RawView>;
 
-constexpr int passes = 2;
+/// Runs a kernel of columns.cl.
+template <class... More>
+Event for_each_column(const Queue& queue, const char* kernel, const RawView& a, const More&... more) {
+  static const TuningTable table{
+      "columns", linear_folder, {{"cpu", "columns.cl", "GROUP=1"}, {"portable", "columns.cl", "GROUP=32"}}};
+  const TunedProgram& tuned = tuned_program(queue.device(), table, {{"T", a.type().name()}});
+  return queue.run(tuned.kernel(kernel), in_groups(tuned, count_of(a) * columns_of(a)), a.buffer.whole(),
+                   MatrixSteps(a), rows_of(a), columns_of(a), more...);
+}
 
 /// Scales each matrix to about 1, and returns the exponents that undo it. Waits, and throws for a matrix that
 /// is not finite.
@@ -31,33 +37,34 @@ Buffer<int32_t> normalize(const Checks& checks, const Queue& queue, Workspace& w
   return exponents;
 }
 
-/// Makes the nearly orthogonal columns of `from` orthonormal in `to`, by a step of Newton's method.
-void polish(const Queue& queue, const RawView& from, const RawView& to) {
-  Workspace workspace(queue);
-  const RawView error = new_matrices(queue, &workspace, to.type(), to.shape());
-  for_each_column(queue, "scale_to_length_1", from);
-  write_identity(queue, error);
-  multiply_add(queue, -0.5, from.transposed(), from, 0.5, error);
-  copy(queue, from, to);
-  multiply_add(queue, 1, from, error, 1, to);
-}
-
-/// Puts the results in the order of their keys, where the caller wants them.
+/// Puts the results in the order of their values, where the caller wants them.
 struct Results {
   const Queue& queue;
   Staging& staging;
-  RawView keys;
+  RawView values;
+  uint32_t descend;
 
-  void write(const RawView& from, Order order, const Output& to,
-             const Buffer<int32_t>& exponents = {}) const {
-    if (to) put_in_order(queue, from, keys, order, as_matrices(staging, *to, &Staging::output), exponents);
+  Event write(const RawView& from, const RawView& given, const Buffer<int32_t>& exponents = {}) const {
+    const RawView to = as_matrices(staging, given, &Staging::output);
+    return for_each_column(queue, "put_in_order", from, values.buffer.whole(), MatrixSteps(values), descend,
+                           exponents, to.buffer.whole(), MatrixSteps(to));
   }
 
-  void write_keys(Order order, const RawView& to, const Buffer<int32_t>& exponents) const {
+  Event finish(const RawView& to, const RawBuffer& exponents) const {
     const Shape batch(to.shape().begin(), to.shape().end() - 1);
-    write(keys, order, to.reshaped(batch_shape(batch, {1, columns_of(keys)})), exponents);
+    return staging.finish(
+        write(values, to.reshaped(batch_shape(batch, {1, columns_of(values)})), Buffer<int32_t>(exponents)));
   }
 };
+
+Event solve_symmetric(const Queue& queue, const RawView& a, const RawBuffer& exponents, const RawView& values,
+                      const Output& vectors) {
+  Staging staging(queue);
+  const Band::Solution solution = Band(queue, staging, a, true).solve(vectors.has_value());
+  const Results results{queue, staging, solution.values, false};
+  if (vectors) results.write(solution.right, *vectors);
+  return results.finish(values, exponents);
+}
 
 Event symmetric_eigenproblem(const Queue& queue, const RawView& a, RawView values, Output vectors) {
   Checks checks(queue.device(), "eigh");
@@ -67,76 +74,54 @@ Event symmetric_eigenproblem(const Queue& queue, const RawView& a, RawView value
   if (vectors) vectors = check_output(checks, "vectors", *vectors, a.type(), a.shape());
   if (a.size() == 0) return queue.marker();
 
-  Staging staging(queue);
-  const auto fresh = [&] { return new_matrices(queue, &staging, a.type(), {element_count(batch), n, n}); };
-  const RawView s = fresh(), v = fresh(), product = fresh();
-  copy(queue, a.transposed(), with_batch(s, batch));
-  const Buffer<int32_t> exponents = normalize(checks, queue, staging, s, true);
-
-  // Shifted past its least eigenvalue, s has its eigenvectors as singular vectors. s^4 says how far that is.
-  multiply_add(queue, 1, s, s, 0, v);
-  multiply_add(queue, 1, v, v, 0, product);
-  const RawView squares = column_products(queue, staging, product, product);
-
-  copy(queue, s, product);
-  write_identity(queue, v);
-  for (int pass = 0; pass < passes; ++pass) {
-    for_each_column(queue, "add_shift", v, product.buffer, squares.buffer);
-    orthogonalize(queue, v, product);
-    polish(queue, product, v);
-    multiply_add(queue, 1, s, v, 0, product);
-  }
-
-  const Results results{queue, staging, column_products(queue, staging, v, product)};
-  results.write_keys(Order::ascending, values, exponents);
-  results.write(v, Order::ascending, vectors);
-  return staging.finish(queue.marker());
+  Workspace workspace(queue);
+  const RawView work = new_matrices(queue, &workspace, a.type(), {element_count(batch), n, n});
+  copy(queue, a.transposed(), with_batch(work, batch));
+  return repeatable(solve_symmetric, queue, work, normalize(checks, queue, workspace, work, true), values,
+                    vectors);
 }
 
-Event singular_values(const Queue& queue, const RawView& a, Output u, RawView values, Output vt) {
+/// A matrix with more rows than columns gives way to the R of its QR.
+Event solve_tall(const Queue& queue, const RawView& a, const RawBuffer& exponents, const Output& u,
+                 const RawView& values, const Output& v) {
+  const size_t count = count_of(a), m = rows_of(a), n = columns_of(a);
+  Staging staging(queue);
+  std::optional<Reflections> qr;
+  if (m > n) qr.emplace(Reflections::of(queue, &staging, a)).factor(queue, u.has_value());
+  const RawView square = qr ? qr->r : a, both = new_matrices(queue, &staging, a.type(), {2 * count, n, n});
+  copy(queue, square, both.sliced(0, 0, count));
+  copy(queue, square.transposed(), both.sliced(0, count, 2 * count));
+
+  const Band::Solution solution = Band(queue, staging, both, false).solve(u.has_value());
+  const Results results{queue, staging, solution.values, true};
+  if (u && v) {
+    const RawView left = qr ? new_matrices(queue, &staging, a.type(), a.shape()) : solution.left;
+    if (qr) {
+      queue.fill(Buffer<uint32_t>(left.buffer), 0);
+      copy(queue, solution.left, left.sliced(1, 0, n));
+      qr->apply(queue, left, false);
+    }
+    results.write(left, *u);
+    results.write(solution.right, *v);
+  }
+  return results.finish(values, exponents);
+}
+
+Event singular_values(const Queue& queue, const RawView& a, Output u, RawView values, const Output& vt) {
   Checks checks(queue.device(), "svd");
   const Shape batch = check_matrices(checks, a, false);
-  const size_t count = element_count(batch), m = a.shape()[batch.size()], n = a.shape().back(),
-               k = std::min(m, n);
+  const size_t m = a.shape()[batch.size()], n = a.shape().back(), k = std::min(m, n);
   if (u) u = check_output(checks, "u", *u, a.type(), batch_shape(batch, {m, k}));
   values = check_output(checks, "s", values, a.type(), batch_shape(batch, {k}));
-  Output v_out;
-  if (vt) v_out = check_output(checks, "vt", *vt, a.type(), batch_shape(batch, {k, n})).transposed();
+  Output v;
+  if (vt) v = check_output(checks, "vt", *vt, a.type(), batch_shape(batch, {k, n})).transposed();
   if (a.size() == 0) return queue.marker();
-  if (m < n) std::swap(u, v_out);
+  if (m < n) std::swap(u, v);
 
-  Staging staging(queue);
-  const auto fresh = [&](size_t rows) { return new_matrices(queue, &staging, a.type(), {count, rows, k}); };
-  const RawView tall = fresh(std::max(m, n));
+  Workspace workspace(queue);
+  const RawView tall = new_matrices(queue, &workspace, a.type(), {element_count(batch), std::max(m, n), k});
   copy(queue, m < n ? a.transposed() : a, with_batch(tall, batch));
-  const Buffer<int32_t> exponents = normalize(checks, queue, staging, tall, false);
-
-  // For any orthogonal v with tall * v = Q * R, the left singular vectors of v * R' are tall's right ones.
-  // Once v is those, R is diagonal. The first v only sorts the columns, which saves sweeps.
-  const RawView v = fresh(k), next = fresh(k);
-  const Reflections directions = Reflections::of(queue, &staging, next);
-  const Reflections qr = Reflections::of(queue, &staging, fresh(rows_of(tall)));
-  const RawView squares = column_products(queue, staging, tall, tall);
-  write_identity(queue, next);
-  put_in_order(queue, next, squares, Order::largest_first, v);
-  put_in_order(queue, tall, squares, Order::largest_first, qr.vectors);
-  qr.factor(queue, false);
-  for (int pass = 0; pass < passes; ++pass) {
-    multiply_add(queue, 1, v, qr.r.transposed(), 0, next);
-    // QR makes the columns orthonormal, and finds directions for those that have vanished.
-    orthogonalize(queue, next, directions.vectors);
-    directions.factor(queue);
-    directions.write_q(queue, v);
-    multiply_add(queue, 1, tall, v, 0, qr.vectors);
-    qr.factor(queue, u.has_value());
-  }
-
-  if (u) qr.write_q(queue, tall);
-  const Results results{queue, staging, diagonal_of(qr.r)};
-  results.write_keys(Order::largest_first_with_signs, values, exponents);
-  results.write(tall, Order::largest_first, u);
-  results.write(v, Order::largest_first_with_signs, v_out);
-  return staging.finish(queue.marker());
+  return repeatable(solve_tall, queue, tall, normalize(checks, queue, workspace, tall, false), u, values, v);
 }
 
 }  // namespace

@@ -11,10 +11,10 @@ const TunedProgram& triangular_program(const Queue& queue, const RawView& a) {
   static const MatrixTable table{
       "triangular",
       linear_folder,
-      {{"nvidia", file, "GROUP=32 BLOCK=32 VECTORS=1 CLKIT_LANES=4", {is_small_matrix, "triangular-small"}},
-       {"nvidia", file, "GROUP=256 BLOCK=64 VECTORS=4 CLKIT_LANES=4"},
-       {"cpu", file, "GROUP=1 BLOCK=32 VECTORS=1 CLKIT_LANES=16"},
-       {"portable", file, "GROUP=64 BLOCK=32 VECTORS=2 CLKIT_LANES=4"}}};
+      {{"nvidia", file, "GROUP=32 BLOCK=32 CLKIT_LANES=8", {is_small_matrix, "triangular-small"}},
+       {"nvidia", file, "GROUP=256 BLOCK=64 CLKIT_LANES=8"},
+       {"cpu", file, "GROUP=1 BLOCK=32 CLKIT_LANES=16"},
+       {"portable", file, "GROUP=64 BLOCK=32 CLKIT_LANES=4"}}};
   return program_for(queue, table, a);
 }
 
@@ -29,7 +29,8 @@ void by_halves(const Queue& queue, const TunedProgram& tuned, const RawView& a, 
       of_a.start += last * (of_a.row + of_a.column), of_x.start += last * of_x.row;
       of_a.row *= -1, of_a.column *= -1, of_x.row *= -1;
     }
-    const size_t groups = divide_up(columns_of(x), tuned["VECTORS"] * tuned["CLKIT_LANES"]);
+    const size_t groups =
+        divide_up(columns_of(x), divide_up(tuned.group(), tuned["BLOCK"]) * tuned["CLKIT_LANES"]);
     const uint32_t is_unit = triangle == Triangle::unit_lower || triangle == Triangle::unit_upper;
     queue.run(tuned.kernel("substitute"), in_groups(tuned, groups * count_of(x)), a.buffer.whole(), of_a, n,
               is_unit, x.buffer.whole(), of_x, columns_of(x), groups);
