@@ -5,7 +5,7 @@
 namespace {
 
 bench::Contender bare_launch(const Problem& problem, const clkit::Queue& queue) {
-  if (problem.name != "map-call") return {};
+  if (!clkit::starts_with(problem.name, "map-call")) return {};
   const char* const source =
       R"(kernel void map(global const float* x, global const float* y, global float* out) {
     const size_t i = get_global_id(0);

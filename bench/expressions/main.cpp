@@ -62,6 +62,11 @@ int main(int argc, char** argv) try {
   };
   cases.call("map", rows, columns, n, 12, map);
   cases.call("map-call", 1, 256, 256, 12, map);
+  // A number that never comes again, so the call cannot be replayed.
+  cases.call(
+      "map-call-new", 1, 256, 256, 12, [&, calls = std::make_shared<int64_t>()](auto& x, auto& y, auto& out) {
+        clkit::map(queue, {"2 * x + tanh(y) * y + (t < 0)", {{"x", x}, {"y", y}, {"t", ++*calls}}}, out);
+      });
   cases.call("reduce-rows", rows, columns, rows, 4,
              [&](auto& x, auto&, auto& out) { clkit::reduce(queue, x, Axes{1}, out); });
   cases.call("reduce-columns", rows, columns, columns, 4,

@@ -17,6 +17,7 @@ def problem(torch: Any, case: str) -> Tuple[pytorch.Function, Tuple[Any, ...]]:
     cases: Dict[str, Tuple[pytorch.Function, Tuple[Tuple[int, ...], ...]]] = {
         "map": (lambda x, y: 2 * x + torch.tanh(y) * y, (MATRIX, MATRIX)),
         "map-call": (lambda x, y: 2 * x + torch.tanh(y) * y, ((256,), (256,))),
+        "map-call-new": (lambda x, y: 2 * x + torch.tanh(y) * y, ((256,), (256,))),
         "reduce-rows": (lambda x: x.sum(1), (MATRIX,)),
         "reduce-columns": (lambda x: x.sum(0), (MATRIX,)),
         "reduce-fused": (lambda x, y: ((x - y) ** 2).sum(), (MATRIX, MATRIX)),

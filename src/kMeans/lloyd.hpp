@@ -4,6 +4,7 @@
 #include <clkit/algorithms.hpp>
 
 #include <algorithm>
+#include <optional>
 
 class Lloyd {
  public:
@@ -17,11 +18,25 @@ class Lloyd {
                          clusters)),
         sums_(matrix(queue, clusters, points_.shape()[1])),
         squares_(queue.device(), clusters),
-        strays_(queue.device(), 1) {}
+        strays_(queue.device(), 1) {
+    // With few coordinates, a GPU would spend its time on storing the products and reading them again.
+    const size_t coordinates = points_.shape()[1];
+    const clkit::Target target = queue.device().traits().target;
+    if (coordinates > 64 || target == clkit::Target::cpu || target == clkit::Target::mali) return;
+    held_ = coordinates > 32 || target != clkit::Target::nvidia ? 2 : 4;
+    nearest_ = clkit::Program(queue.device(), "nearest.cl",
+                              {{"COORDINATES", coordinates}, {"GROUP", 64}, {"HELD", held_}})
+                   .kernel("nearest");
+  }
 
   /// |x - c|² is |x|² + |c|² - 2 x·c, and |x|² is the same for every centre.
   void assign() const {
     clkit::reduce(queue_, {"c * c", {{"c", centres}}}, clkit::Axes{1}, squares_);
+    if (nearest_) {
+      queue_.run(*nearest_, clkit::cover(clkit::divide_up(labels.size(), held_)), points_.buffer,
+                 labels.size(), centres.buffer, squares_, counts.size(), labels);
+      return;
+    }
     for (size_t first = 0, count; first < labels.size(); first += count) {
       count = std::min(products_.shape()[0], labels.size() - first);
       const clkit::View<float> products = products_.sliced(0, 0, count);
@@ -58,4 +73,6 @@ class Lloyd {
   clkit::View<float> points_, products_, sums_;
   clkit::Buffer<float> squares_;
   clkit::Buffer<uint32_t> strays_;
+  std::optional<clkit::Kernel> nearest_;
+  size_t held_ = 1;
 };

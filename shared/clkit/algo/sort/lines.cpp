@@ -134,6 +134,9 @@ Table table_for(const char* name, const char* on_hopper, const char* portable) {
   const Table::Sizes short_and_narrow{
       [](const Device& device, const Job& job) { return is_short(device, job) && job.keys.type().size == 4; },
       "sort-short"};
+  const Table::Sizes fills_a_tile{
+      [](const Device& device, const Job& job) { return is_short(device, job) && job.n > 2048; },
+      "sort-tile"};
   const Table::Sizes not_short{[](const Device& device, const Job& job) { return !is_short(device, job); }};
   return {
       name,
@@ -143,6 +146,7 @@ Table table_for(const char* name, const char* on_hopper, const char* portable) {
         "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32", one_line},
        {"cpu", {"sort_cpu.cl", count_and_move_each_digit}, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
        {"portable", {"sort_portable.cl", count_and_move_each_digit}, portable, not_short},
+       {"nvidia", network, "GROUP=256", fills_a_tile},
        {"cpu", network, "GROUP=1", short_lines},
        {"portable", network, "GROUP=128", short_and_narrow},
        {"portable", network, "GROUP=64", short_lines}}};
