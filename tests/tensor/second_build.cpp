@@ -45,7 +45,7 @@ template <class T>
 [[noreturn]] void multiply_twice_with_row(const char* table, const char* file, const char* fields) try {
   clkit::force_row(test::device(), table, file, fields);
   testing::internal::CaptureStderr();
-  const bool right = test::is_exact<T>({50, 60, 70}) && test::is_exact<T>({20, 30, 40});
+  const bool right = test::is_exact<T>({56, 64, 72}) && test::is_exact<T>({48, 56, 40});
   const std::vector<std::string> notices = clkit::split(testing::internal::GetCapturedStderr(), "\n");
   std::fprintf(stderr, "%zu notice: %s", notices.size(), clkit::join(notices).c_str());
   std::exit(right ? 0 : 1);
@@ -67,8 +67,8 @@ TEST(Sm90a, GemmFallsBackIfTheDriverAllowsTooLittleLocalMemory) {
   if (test::device().traits().nvidia_sm != 90) GTEST_SKIP() << "only Hopper's kernels ask for much";
   testing::FLAGS_gtest_death_test_style = "threadsafe";
   const char* too_large =
-      "GROUP=128 TILE_M=64 TILE_N=64 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=14 BAND=1";
-  EXPECT_EXIT(multiply_twice_with_row<double>("hopper-double-64x64", "gemm_mma.cl", too_large),
+      "GROUP=64 TILE_M=32 TILE_N=32 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=28 BAND=1";
+  EXPECT_EXIT(multiply_twice_with_row<double>("hopper-double-32x32", "gemm_mma.cl", too_large),
               testing::ExitedWithCode(0),
               "1 notice: clkit: gemm uses Ampere's kernels.*too little local memory");
 }

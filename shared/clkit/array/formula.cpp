@@ -8,7 +8,7 @@
 namespace clkit::detail {
 namespace {
 
-const char* const name_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+bool is_in_name(unsigned char letter) { return letter == '_' || (letter < 128 && std::isalnum(letter)); }
 
 bool is_narrow_float(const RawView& array) { return array.is_bfloat16 || array.type() == element_type<half>; }
 
@@ -16,6 +16,14 @@ bool is_narrow_float(const RawView& array) { return array.is_bfloat16 || array.t
 std::string decoder_of(const RawView& array) {
   if (!is_narrow_float(array)) return "as_" + array.type().name();
   return array.is_bfloat16 ? "clkit_from_bfloat16" : "clkit_from_half";
+}
+
+/// Adds "X(a,b)" to a list for formula.h.
+void add_entry(std::string& list, std::initializer_list<std::string_view> fields) {
+  list.reserve(256);
+  list += "X(";
+  for (const std::string_view field : fields) list.append(field).push_back(',');
+  list.back() = ')';
 }
 
 size_t lanes_for(const Traits& traits, size_t element_bytes) {
@@ -30,9 +38,8 @@ bool mentions(const Expression& expression, std::string_view name) {
     if (operand.name == name) return false;
   }
   const std::string& text = expression.text;
-  for (size_t at = 0, end; (at = text.find_first_of(name_letters, at)) != std::string::npos; at = end) {
-    end = std::min(text.find_first_not_of(name_letters, at), text.size());
-    if (text.compare(at, end - at, name) == 0) return true;
+  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; ++at) {
+    if ((at == 0 || !is_in_name(text[at - 1])) && !is_in_name(text[at + name.size()])) return true;
   }
   return false;
 }
@@ -54,6 +61,12 @@ std::string encoding_of(const RawView& array, const std::string& value) {
 }
 
 Shape shape_of(const Checks& checks, const Expression& expression) {
+  const Shape* only = nullptr;
+  const auto agrees = [&](const Operand& operand) {
+    return !operand.array || operand.array->shape() == *(only = only ? only : &operand.array->shape());
+  };
+  if (std::all_of(expression.operands.begin(), expression.operands.end(), agrees) && only) return *only;
+
   std::vector<std::pair<std::string, Shape>> shapes;
   for (const Operand& operand : expression.operands) {
     if (operand.array) shapes.emplace_back(operand.name, operand.array->shape());
@@ -68,7 +81,7 @@ Expression checked(Checks& checks, Expression expression, const Shape& shape) {
     const std::string& name = operand.name;
     const auto is_namesake = [&](const Operand& other) { return other.name == name; };
     if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) ||
-        name.find_first_not_of(name_letters) != std::string::npos) {
+        !std::all_of(name.begin(), name.end(), is_in_name)) {
       checks.refuse(concat("\"", name, "\" cannot be a name in OpenCL C"));
     }
     if (std::count_if(expression.operands.begin(), expression.operands.end(), is_namesake) > 1)
@@ -96,6 +109,7 @@ Formula::Formula(const Device& device, Expression expression, RawView output, El
       has_index_(uses_index(expression_)) {
   // A position that is packed beside a 32-bit value should not halve the loads.
   size_t largest = has_positions() && stored.size == 8 ? 4 : stored.size;
+  arrays_.reserve(expression_.operands.size());
   bool has_doubles = output_.type().scalar == Scalar::float64;
   for (const Operand& operand : expression_.operands) {
     if (!operand.array) continue;
@@ -152,30 +166,30 @@ void Formula::add_defines(Defines& defines) const {
   size_t array_count = 0, number_count = 0;
   for (const Operand& operand : expression_.operands) {
     if (operand.array) {
-      arrays += concat("X(", array_count++, ", ", operand.name, ", ", type_in_text(operand), ", ",
-                       bits_of(operand.array->type().size).name(), ", ", decoder_of(*operand.array), ")");
+      add_entry(arrays, {std::to_string(array_count++), operand.name, type_in_text(operand),
+                         bits_of(operand.array->type().size).name(), decoder_of(*operand.array)});
     } else {
-      numbers += concat("X(", number_count++, ", ", operand.name, ", ", type_in_text(operand), ")");
+      add_entry(numbers, {std::to_string(number_count++), operand.name, type_in_text(operand)});
     }
   }
   if (!expression_.functions.empty()) defines.emplace_back("#include", expression_.functions);
   if (device_.traits().target == Target::cpu &&
       (mentions(expression_, "exp") || mentions(expression_, "tanh") || mentions(expression_, "log")))
     defines.emplace_back("INLINE_MATH", 1);
-  defines.insert(
-      defines.end(),
-      {{"ARRAYS(X)", arrays},
-       {"ARRAY_COUNT", array_count},
-       {"POSITIONS", has_positions()},
-       {"NARROW_PLACES", narrow_places_},
-       {"NUMBERS(X)", numbers},
-       {"INDEX_NAME", has_index_ ? "i" : "clkit_index"},
-       {"FORMULA", expression_.text},
-       {"RESULT", stored_.name()},
-       {"COMPONENTS", components()},
-       {"ENCODE(value)",
-        encoding_ ? encoding_->text : concat("as_", stored_.name(), "(", encoding_of(output_, "value"), ")")},
-       {"CLKIT_LANES", lanes_}});
+  defines.reserve(defines.size() + 11);
+  defines.emplace_back("ARRAYS(X)", std::move(arrays));
+  defines.emplace_back("ARRAY_COUNT", array_count);
+  defines.emplace_back("POSITIONS", has_positions());
+  defines.emplace_back("NARROW_PLACES", narrow_places_);
+  defines.emplace_back("NUMBERS(X)", std::move(numbers));
+  defines.emplace_back("INDEX_NAME", has_index_ ? "i" : "clkit_index");
+  defines.emplace_back("FORMULA", expression_.text);
+  defines.emplace_back("RESULT", stored_.name());
+  defines.emplace_back("COMPONENTS", components());
+  defines.emplace_back(
+      "ENCODE(value)",
+      encoding_ ? encoding_->text : "as_" + stored_.name() + "(" + encoding_of(output_, "value") + ")");
+  defines.emplace_back("CLKIT_LANES", lanes_);
 }
 
 Event Formula::launch(const Queue& queue, const Kernel& kernel, const Range& range, const Grid& grid,

@@ -72,11 +72,12 @@ class Formula {
   template <class... Rest>
   Event run(const Queue& queue, const TunedProgram& program, const char* kernel, const Grid& grid,
             const Rest&... rest) const {
-    Event last;
-    for (const Grid& part : grid.launches()) {
-      last = launch(queue, program.kernel(kernel), cover(part.work_items()).groups(program.group()), part,
+    if (grid.is_one_launch()) {
+      return launch(queue, program.kernel(kernel), cover(grid.work_items()).groups(program.group()), grid,
                     {Argument::of(rest)...});
     }
+    Event last;
+    for (const Grid& part : grid.launches()) last = run(queue, program, kernel, part, rest...);
     return last;
   }
 

@@ -71,27 +71,26 @@ std::vector<Grid> Grid::launches() const {
 }
 
 std::vector<uint32_t> Grid::for_kernel(size_t arrays, bool narrow_places) const {
-  std::vector<uint32_t> words;
-  words.reserve(256);
-  const auto add_long = [&](uint64_t number) { words.push_back(number), words.push_back(number >> 32); };
+  const size_t place_words = (first_array_slot + arrays) * (narrow_places ? 1 : 2);
+  std::vector<uint32_t> words(round_up(10 + 3 * place_words + most_axes * (4 + place_words), 2));
+  uint32_t* next = words.data();
+  const auto add_word = [&](uint32_t number) { *next++ = number; };
+  const auto add_long = [&](uint64_t number) { add_word(number), add_word(number >> 32); };
   const auto add = [&](const Place& place) {
     for (size_t slot = 0; slot < first_array_slot + arrays; ++slot)
-      narrow_places ? words.push_back(place[slot]) : add_long(place[slot]);
+      narrow_places ? add_word(place[slot]) : add_long(place[slot]);
   };
   add_long(column.length), add_long(row.length);
-  for (const size_t number : {axes.size(), jobs(), span, team, jobs_each, size_t{streams}})
-    words.push_back(number);
+  for (const size_t number : {axes.size(), jobs(), span, team, jobs_each, size_t{streams}}) add_word(number);
   for (const Place& place : {start, column.step, row.step}) add(place);
-  for (size_t number = 0; number < most_axes; ++number) {
+  for (const Axis& axis : axes) {
     // Division by a multiplication and a shift (Granlund and Montgomery, 1994), for numbers below 2^31.
-    const Axis axis = number < axes.size() ? axes[number] : Axis{};
     uint32_t shift = 0;
     while ((uint64_t{1} << shift) < axis.length) ++shift;
     const uint64_t multiplier = (((uint64_t{1} << shift) - axis.length) << 32) / axis.length + 1;
     add_long(multiplier << 32 | axis.length), add_long(shift);
     add(axis.step);
   }
-  words.resize(round_up(words.size(), 2));
   return words;
 }
 

@@ -231,9 +231,14 @@ kernel CLKIT_GROUP(GROUP, 1) void add_partials(Problem p, T alpha, T beta, globa
 
   const uint first = number * steps / steps_each, last = ((number + 1) * steps - 1) / steps_each;
   Vector total = 0;
-#pragma unroll 8
-  for (uint group = first; group <= last; ++group)
-    total += partials[(size_t)(group + number) * vectors + place];
+  partials += (size_t)(first + number) * vectors + place;
+  for (uint group = first; group <= last; group += 8, partials += 8 * vectors) {
+    Vector loaded[8];  // all in flight together
+#pragma unroll
+    for (uint i = 0; i < 8; ++i) loaded[i] = group + i <= last ? partials[i * vectors] : 0;
+#pragma unroll
+    for (uint i = 0; i < 8; ++i) total += loaded[i];
+  }
 
   global T* to = c + start_of(p.c, tile.matrix) + (size_t)row * p.c.leading + column;
   if (beta == 0 && column + WIDTH <= p.n && (size_t)to % sizeof(Vector) == 0) {

@@ -12,8 +12,13 @@ kernel void add_slices(Problem p, Sum alpha, Sum beta, global const Sum* slices,
   if (matrix >= p.batch) return;
   slices += matrix * p.slices * size + place;
   Sum sum = 0;
-#pragma unroll 8
-  for (uint slice = 0; slice < p.slices; ++slice) sum += slices[slice * size];
+  for (uint first = 0; first < p.slices; first += 16) {
+    Sum loaded[16];  // all in flight together
+#pragma unroll
+    for (uint i = 0; i < 16; ++i) loaded[i] = first + i < p.slices ? slices[(first + i) * size] : 0;
+#pragma unroll
+    for (uint i = 0; i < 16; ++i) sum += loaded[i];
+  }
 
   c += start_of(p.c, matrix) + (ulong)(place / p.n) * p.c.leading + place % p.n;
   *c = to_element(beta == 0 ? alpha * sum : alpha * sum + beta * load_element(c));

@@ -3,6 +3,7 @@
 #include <clkit/algo/gemm/product.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace clkit::detail {
 namespace {
@@ -46,7 +47,8 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
 
 Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product& product) {
   // Sharing tiles costs a second launch and a trip through memory: about 5 us, or this many multiply-adds
-  // of one multiprocessor. Less of k than `least_depth` is not worth a group.
+  // of one multiprocessor. Less of k than `least_depth` is not worth a group, and adding up a
+  // group's share takes about as long as a step.
   constexpr size_t sharing_cost = 1000000, least_depth = 64;
 
   const ElementType type = product.a.type();
@@ -57,7 +59,8 @@ Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product
 
   const size_t shared_tiles = tiles % wave, whole_tiles = tiles - shared_tiles;
   const size_t shared_steps = shared_tiles * steps;
-  const size_t steps_each = std::max(divide_up(shared_steps, wave), least_depth / tile_k);
+  const size_t steps_each = std::max<size_t>(
+      {divide_up(shared_steps, wave), least_depth / tile_k, static_cast<size_t>(std::sqrt(steps))});
   const size_t sharers = divide_up(shared_steps, steps_each),
                partial_sums = (sharers + shared_tiles) * tile_size;
   // Only a first wave is spread evenly. Later groups crowd onto whichever multiprocessor comes free.

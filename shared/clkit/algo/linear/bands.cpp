@@ -42,17 +42,13 @@ Band::Band(const Queue& queue, Workspace& workspace, const RawView& matrices, bo
 
 void Band::condense(const RawView& matrices) const {
   // From ALONE rows down, one group takes all the steps that are left.
-  const MatrixTable::File file{"condense.cl", nullptr};
-  static const MatrixTable table{
-      "condense",
-      linear_folder,
-      {{"nvidia", file, "GROUP=64 TEAM=4 ALONE=32", {is_small_matrix, "condense-small"}},
-       {"nvidia", file, "GROUP=256 TEAM=32 ALONE=24"},
-       {"cpu", file, "GROUP=1 TEAM=1 ALONE=384"},
-       {"portable", file, "GROUP=64 TEAM=16 ALONE=32"}}};
+  static const TuningTable table{"condense",
+                                 linear_folder,
+                                 {{"nvidia", "condense.cl", "GROUP=256 TEAM=32 ALONE=24"},
+                                  {"cpu", "condense.cl", "GROUP=1 TEAM=1 ALONE=384"},
+                                  {"portable", "condense.cl", "GROUP=64 TEAM=16 ALONE=32"}}};
   const TunedProgram& tuned =
-      table.choose(queue_.device(), matrices, {{"T", matrices.type().name()}, {"SYMMETRIC", is_symmetric_}})
-          .program;
+      tuned_program(queue_.device(), table, {{"T", matrices.type().name()}, {"SYMMETRIC", is_symmetric_}});
   const size_t units = queue_.device().info().compute_units, teams = divide_up(tuned.group(), tuned["TEAM"]);
   const size_t most_groups = std::max<size_t>((tuned.group() == 1 ? units : 4 * units) / count_, 1);
   const size_t steps = sides_ * (n_ - 1) + 1;

@@ -23,7 +23,7 @@ const TunedProgram& detail::judge_program(const Queue& queue, const RawView& mat
   static const MatrixTable table{
       "judge",
       linear_folder,
-      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32 RUN=16", {is_small_matrix, "judge-small"}},
+      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32 RUN=8", {is_small_matrix, "judge-small"}},
        {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 RUN=1"},
        {"cpu", file, "GROUP=1 TEAM=1 HELD=0 RUN=1"},
        {"portable", file, "GROUP=64 TEAM=8 HELD=0 RUN=1"}}};
@@ -77,7 +77,7 @@ Event detail::judge_factors(const Queue& queue, const RawView& a, const RawView&
   return queue.run(tuned.kernel("judge_factors"), in_groups(tuned, divide_up(count_of(a), tuned["RUN"])),
                    factors.buffer, MatrixSteps(factors), rows_of(a), count_of(a), screened.has_value(),
                    pivots, largest, a.buffer.whole(), MatrixSteps(a),
-                   workspace.take(a.type(), 2 * largest.size()), status);
+                   workspace.take(a.type(), 4 * largest.size()), status);
 }
 
 Event detail::judge_rank(const Queue& queue, const RawView& r, const RawBuffer& status,

@@ -13,15 +13,17 @@
 #define MOST_ROUNDS 32
 #define TEAMS (GROUP > TEAM ? GROUP / TEAM : 1)
 
-// A row that serves matrices of up to HELD rows keeps its vectors in local memory.
+// A row that serves matrices of up to HELD rows keeps them and its vectors in local memory.
 #if HELD
 #define IN_VECTOR local
 #define DECLARE_VECTORS(name, count, memory) \
   local T name[count * HELD];                \
   (void)memory
+#define DECLARE_MATRIX(name) local T name[HELD * (HELD + 1)]
 #else
 #define IN_VECTOR global
 #define DECLARE_VECTORS(name, count, memory) global T* const name = memory + get_group_id(0) * count * n
+#define DECLARE_MATRIX(name) local T* const name = 0
 #endif
 
 // From -1 to 1.
@@ -61,16 +63,35 @@ kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a,
   }
 }
 
+#if HELD
+typedef uint Offset;
+#else
+typedef size_t Offset;
+#endif
+
 typedef struct {
-  global const T* first;
-  size_t row, column;
+  IN_VECTOR const T* first;
+  Offset row, column;
 } Matrix;
 
-CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps, size_t matrix) {
-  return (Matrix){a + place_of(steps, matrix, 0, 0), steps.row, steps.column};
+CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps, size_t matrix, uint rows, uint columns,
+                              local T* room) {
+  a += place_of(steps, matrix, 0, 0);
+#if HELD
+  FOR_OWN(i, 0, rows) {
+    T row[HELD];
+    FOR_EACH(j, HELD) row[j] = j < columns ? a[i * steps.row + j * steps.column] : 0;
+    FOR_EACH(j, HELD) room[j * (HELD + 1) + i] = row[j];
+  }
+  synchronize();
+  return (Matrix){room, 1, HELD + 1};
+#else
+  (void)rows, (void)columns, (void)room;
+  return (Matrix){a, steps.row, steps.column};
+#endif
 }
 CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.row}; }
-CLKIT_INLINE T at(Matrix a, size_t i, size_t j) { return a.first[i * a.row + j * a.column]; }
+CLKIT_INLINE T at(Matrix a, Offset i, Offset j) { return a.first[i * a.row + j * a.column]; }
 
 // x = a^-1 * x, for one triangle of a. A GPU takes STEPS columns at a time, and so waits less for memory.
 #define STEPS (GROUP == 1 ? 1 : 8)
@@ -148,21 +169,28 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps o
                                                 Steps of_input, global T* room, global uint* status) {
   CLKIT_GROUP_SCRATCH(scratch);
   const bool is_symmetric = pivots == 0;
-  DECLARE_VECTORS(probe, 2, room);
+  DECLARE_MATRIX(held_factors);
+  DECLARE_MATRIX(held_input);
+  DECLARE_VECTORS(probe, 4, room);
   IN_VECTOR T* change = probe + n;
+  IN_VECTOR uint *rows = (IN_VECTOR uint*)(change + n), *swaps = rows + n;  // the rows of a, as P orders them
   FOR_SUSPECTS(matrix) {
-    const Matrix lu = matrix_of(factors, of_factors, matrix), a = matrix_of(input, of_input, matrix);
+    const Matrix lu = matrix_of(factors, of_factors, matrix, n, n, held_factors);
+    const Matrix a = matrix_of(input, of_input, matrix, n, n, held_input);
     global const T* largest = all_largest + matrix * n;
     uint step, faded = 0, round = 0;
     const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
     if ((is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n)) faded = 2;
+    FOR_OWN(i, 0, faded < 2 ? n : 0) rows[i] = i, swaps[i] = is_symmetric ? i : pivots[matrix * n + i];
+    synchronize();
+    for (uint k = 0; k < (clkit_local_id() == 0 && faded < 2 ? n : 0); ++k) {
+      const uint other = swaps[k], row = rows[other];
+      rows[other] = rows[k], rows[k] = row;
+    }
     while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
       FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
       synchronize();
-      FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, i, n, faded * 2 * EPSILON, probe);
-      synchronize();
-      for (uint k = 0; k < (clkit_local_id() == 0 && !is_symmetric ? n : 0); ++k)
-        SWAP(change[k], change[pivots[matrix * n + k]]);
+      FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, rows[i], n, faded * 2 * EPSILON, probe);
       substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
       substitute(lu, n, true, false, change);
       T left = 0;
@@ -182,9 +210,10 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_f
                                              ulong count, uint screened, global T* largest, global T* room,
                                              global uint* status) {
   CLKIT_GROUP_SCRATCH(scratch);
+  DECLARE_MATRIX(held);
   DECLARE_VECTORS(probe, 1, room);
   FOR_SUSPECTS(matrix) {
-    const Matrix r = matrix_of(factors, of_factors, matrix);
+    const Matrix r = matrix_of(factors, of_factors, matrix, n, n, held);
     global T* lengths = largest + matrix * columns;
     uint step;
     const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
@@ -206,6 +235,7 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_f
     squares = clkit_group_sum(squares, scratch);
 
     const bool is_regular = ratio > 0 && (tried == 0 || (scale > 0 && rsqrt(squares) > 4 * EPSILON));
+    synchronize();
     if (clkit_local_id() == 0) status[matrix] = is_regular ? 0 : step + 1;
   }
 }
@@ -217,7 +247,8 @@ kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, St
                                                      global T* room, global T* estimates) {
   CLKIT_GROUP_SCRATCH(scratch);
   const size_t matrix = get_group_id(0);
-  const Matrix lu = matrix_of(factors, of_factors, matrix);
+  DECLARE_MATRIX(held);
+  const Matrix lu = matrix_of(factors, of_factors, matrix, n, n, held);
   const uint last = 4;
   DECLARE_VECTORS(x, 1, room);
 

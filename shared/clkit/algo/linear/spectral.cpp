@@ -15,26 +15,71 @@ template <class... More>
 Event for_each_column(const Queue& queue, const char* kernel, const RawView& a, const More&... more) {
   static const TuningTable table{
       "columns", linear_folder, {{"cpu", "columns.cl", "GROUP=1"}, {"portable", "columns.cl", "GROUP=32"}}};
-  const TunedProgram& tuned = tuned_program(queue.device(), table, {{"T", a.type().name()}});
+  const TunedProgram& tuned = tuned_program(queue.device(), table, defines_for(queue, a));
   return queue.run(tuned.kernel(kernel), in_groups(tuned, count_of(a) * columns_of(a)), a.buffer.whole(),
                    MatrixSteps(a), rows_of(a), columns_of(a), more...);
 }
 
-/// Scales each matrix to about 1, and returns the exponents that undo it. Waits, and throws for a matrix that
-/// is not finite.
-Buffer<int32_t> normalize(const Checks& checks, const Queue& queue, Workspace& workspace, const RawView& a,
-                          bool is_symmetric) {
-  Buffer<int32_t> exponents = workspace.take<int32_t>(count_of(a));
-  const RawBuffer largest = workspace.take(a.type(), count_of(a) * columns_of(a));
-  measure_columns(queue, a, is_symmetric ? Measure::largest_of_upper : Measure::largest, largest);
-  for_each_column(queue, "scale_matrix", a, uint32_t{is_symmetric}, largest, exponents);
+/// Waits, and throws for the first matrix that has no exponent.
+void require_finite(const Checks& checks, const Queue& queue, const Buffer<int32_t>& exponents) {
   const std::vector<int32_t> found = queue.download(exponents);
   const size_t matrix = std::find(found.begin(), found.end(), INT32_MAX) - found.begin();
   if (matrix < found.size()) {
     throw SingularMatrix(
         matrix, 0, concat(checks.algorithm(), ": ", name_of_matrix(matrix, found.size()), " is not finite."));
   }
+}
+
+/// Scales each matrix to about 1, and returns the exponents that undo it.
+Buffer<int32_t> normalize(const Checks& checks, const Queue& queue, Workspace& workspace, const RawView& a,
+                          bool is_symmetric) {
+  Buffer<int32_t> exponents = workspace.take<int32_t>(count_of(a));
+  const RawBuffer largest = workspace.take(a.type(), count_of(a) * columns_of(a));
+  measure_columns(queue, a, is_symmetric ? Measure::largest_of_upper : Measure::largest, largest);
+  for_each_column(queue, "scale_matrix", a, uint32_t{is_symmetric}, largest, exponents);
+  require_finite(checks, queue, exponents);
   return exponents;
+}
+
+RawView as_rows(const RawView& values) {
+  return values.reshaped(
+      batch_shape({values.shape().begin(), values.shape().end() - 1}, {1, values.shape().back()}));
+}
+
+constexpr size_t largest_small = 32;
+
+/// For square matrices of up to that many rows.
+Event solve_small(const Queue& queue, const RawView& a, bool is_symmetric, const RawBuffer& exponents,
+                  const RawView& values, const Output& right, const Output& left) {
+  static const TuningTable table{
+      "spectrum-small",
+      linear_folder,
+      {{"cpu", "small_spectrum.cl", "GROUP=1"}, {"portable", "small_spectrum.cl", "GROUP=32"}}};
+  Defines defines = defines_for(queue, a);
+  defines.insert(defines.end(),
+                 {{"SYMMETRIC", is_symmetric}, {"LEAF", a.shape().back() <= 8 ? 8 : largest_small}});
+  const TunedProgram& tuned = tuned_program(queue.device(), table, defines);
+
+  Staging staging(queue);
+  const RawView in = as_matrices(staging, a, &Staging::input);
+  const auto output = [&](const Output& view) {
+    return view ? as_matrices(staging, *view, &Staging::output)
+                : RawView(RawBuffer(queue.device(), a.type(), 0), Layout({0, 0, 0}));
+  };
+  const RawView w = output(as_rows(values)), v = output(right), u = output(left);
+  return staging.finish(queue.run(tuned.kernel("solve_small"), in_groups(tuned, count_of(in)),
+                                  in.buffer.whole(), MatrixSteps(in), rows_of(in), exponents,
+                                  w.buffer.whole(), MatrixSteps(w), v.buffer.whole(), MatrixSteps(v),
+                                  u.buffer.whole(), MatrixSteps(u)));
+}
+
+Event solve_small_and_check(const Checks& checks, const Queue& queue, const RawView& a, bool is_symmetric,
+                            const RawView& values, const Output& right, const Output& left) {
+  Workspace workspace(queue);
+  const Buffer<int32_t> exponents = workspace.take<int32_t>(values.size() / values.shape().back());
+  Event done = repeatable(solve_small, queue, a, is_symmetric, exponents, values, right, left);
+  require_finite(checks, queue, exponents);
+  return done;
 }
 
 /// Puts the results in the order of their values, where the caller wants them.
@@ -51,9 +96,7 @@ struct Results {
   }
 
   Event finish(const RawView& to, const RawBuffer& exponents) const {
-    const Shape batch(to.shape().begin(), to.shape().end() - 1);
-    return staging.finish(
-        write(values, to.reshaped(batch_shape(batch, {1, columns_of(values)})), Buffer<int32_t>(exponents)));
+    return staging.finish(write(values, as_rows(to), Buffer<int32_t>(exponents)));
   }
 };
 
@@ -73,6 +116,7 @@ Event symmetric_eigenproblem(const Queue& queue, const RawView& a, RawView value
   values = check_output(checks, "values", values, a.type(), batch_shape(batch, {n}));
   if (vectors) vectors = check_output(checks, "vectors", *vectors, a.type(), a.shape());
   if (a.size() == 0) return queue.marker();
+  if (n <= largest_small) return solve_small_and_check(checks, queue, a, true, values, vectors, {});
 
   Workspace workspace(queue);
   const RawView work = new_matrices(queue, &workspace, a.type(), {element_count(batch), n, n});
@@ -116,6 +160,7 @@ Event singular_values(const Queue& queue, const RawView& a, Output u, RawView va
   Output v;
   if (vt) v = check_output(checks, "vt", *vt, a.type(), batch_shape(batch, {k, n})).transposed();
   if (a.size() == 0) return queue.marker();
+  if (m == n && n <= largest_small) return solve_small_and_check(checks, queue, a, false, values, v, u);
   if (m < n) std::swap(u, v);
 
   Workspace workspace(queue);

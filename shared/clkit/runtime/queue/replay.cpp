@@ -4,6 +4,7 @@
 #include <clkit/runtime/memory/allocation.hpp>
 #include <clkit/runtime/queue/queue_state.hpp>
 
+#include <array>
 #include <unordered_map>
 
 namespace clkit::detail {
@@ -82,18 +83,19 @@ class Recording {
 
 struct KnownCalls {
   struct Call {
-    size_t runs = 0;  // since it was last replayed
+    size_t tries = 0;  // at recording it, since it was last replayed
     Recording recording;
   };
 
+  // Most calls never come again, so a first run leaves only its hash. It also sizes the scratch memory.
+  std::array<size_t, 1024> hashes{};
   std::unordered_map<std::string, Call> by_key;
   size_t size = 0;  // in calls and commands
 };
 
 namespace {
 
-// A first call sizes the scratch memory and makes tables. After a few more, recording is given up.
-constexpr size_t first_recorded_run = 2, last_recorded_run = 4;
+constexpr size_t most_tries = 3;
 constexpr size_t most_known = 1 << 14;
 
 std::atomic<uint64_t> generation{0};
@@ -124,15 +126,19 @@ Event run_or_replay(const Queue& queue, CallKey key, const std::function<Event()
   if (!lock || OpenCall::current || debugging()) return call();
   if (!state.calls || state.calls->size > most_known) state.calls = std::make_shared<KnownCalls>();
   key.add(generation.load(), state.scratch_in_use);
+  const size_t hash = std::hash<std::string>()(key.bytes);
+  OpenCall open;
+  if (std::exchange(state.calls->hashes[hash % state.calls->hashes.size()], hash) != hash &&
+      state.calls->by_key.count(key.bytes) == 0)
+    return call();
+
   const auto [place, is_new] = state.calls->by_key.try_emplace(std::move(key.bytes));
   KnownCalls::Call& known = place->second;
   if (std::optional<Event> done = known.recording.is_whole() ? known.recording.replay(queue) : std::nullopt) {
-    known.runs = 0;
+    known.tries = 0;
     return *done;
   }
-
-  OpenCall open;
-  if (++known.runs >= first_recorded_run && known.runs <= last_recorded_run) open.made.emplace();
+  if (known.tries++ < most_tries) open.made.emplace();
   state.calls->size += is_new;
   Event done = call();
   known.recording = open.made && open.made->is_whole() ? std::move(*open.made) : Recording();
