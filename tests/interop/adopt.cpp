@@ -77,7 +77,8 @@ bool comes_true(const clkit::Callback<bool>& condition) {
 TEST(Adopt, GivesEveryReferenceBack) {
   const Host host;
   const cl::Buffer whole = host.buffer(counting(4096)), part = part_of(whole, 1024, 1024);
-  const cl::UserEvent event(host.context);
+  cl::UserEvent event(host.context);
+  event.setStatus(CL_COMPLETE);  // or NVIDIA's driver waits for it when it is released
   const auto counts = [&] {
     return std::vector{host.context.getInfo<CL_CONTEXT_REFERENCE_COUNT>(),
                        host.queue.getInfo<CL_QUEUE_REFERENCE_COUNT>(),

@@ -1,24 +1,24 @@
 // Cholesky's method for a diagonal block of up to BLOCK rows: its upper triangle becomes R, where a = R' * R.
-// A pivot that is not positive leaves 0 or NaN on the diagonal.
+// A pivot that is not positive leaves NaN on the diagonal. Rows are divided by their roots only at the end.
 // Interface: 1
-// Example defines: T=float GROUP=256 BLOCK=64
-// Example defines: T=double GROUP=1 BLOCK=32
+// Example defines: T=float GROUP=256 BLOCK=64 SPAN=64
+// Example defines: T=double GROUP=1 BLOCK=32 SPAN=0
 
 #include <clkit/algo/linear/common.h>
 
-// Rows are divided by their roots only at the end, so that a step needs one barrier.
-typedef local T (*Rows)[BLOCK + 1];
+#if SPAN == 0
 
-#if GROUP == 1
-
-CLKIT_INLINE void eliminate(Rows rows, global const T* a, Steps of_a, uint n) {
+kernel CLKIT_GROUP(1, 1) void factor_block(global T* a, Steps of_a, uint n) {
+  T rows[BLOCK][BLOCK + 1];
+  a += place_of(of_a, get_group_id(0), 0, 0);
   for (Index j = 0; j < n; ++j) FOR_OWN(i, 0, j + 1) rows[i][j] = a[j * of_a.column + i];
   for (Index k = 0; k < n; ++k) {
-    const T reciprocal = rows[k][k] > 0 ? 1 / rows[k][k] : NAN;
+    const T reciprocal = rows[k][k] > 0 ? 1 / rows[k][k] : NAN, per_root = sqrt(reciprocal);
     for (Index i = k + 1; i < n; ++i) {
       const T factor = rows[k][i] * reciprocal;
       FOR_OWN(j, i, n) rows[i][j] -= factor * rows[k][j];
     }
+    FOR_OWN(j, k, n) a[j * of_a.column + k] = rows[k][j] * per_root;
   }
 }
 
@@ -30,37 +30,51 @@ CLKIT_INLINE void eliminate(Rows rows, global const T* a, Steps of_a, uint n) {
 #define FOR_ROWS(p, i) \
   UNROLLED for (uint p = 0, i = clkit_local_id() % DOWN; p < BLOCK / DOWN; ++p, i += DOWN)
 #define FOR_COLUMNS(q, j) \
-  UNROLLED for (uint q = 0, j = clkit_local_id() / DOWN; q < BLOCK / ACROSS; ++q, j += ACROSS)
+  UNROLLED for (uint q = 0, j = clkit_local_id() / DOWN; q < (BLOCK + SPAN) / ACROSS; ++q, j += ACROSS)
 
-CLKIT_INLINE void eliminate(Rows rows, global const T* a, Steps of_a, uint n) {
-  T held[BLOCK / DOWN][BLOCK / ACROSS];
-  FOR_ROWS(p, i) FOR_COLUMNS(q, j) held[p][q] = i <= j && j < n ? a[j * of_a.column + i] : 0;
+// Also finishes the block's rows, which have `columns` in all. Every group factors the block for itself,
+// along with SPAN of the other columns. So the block's own result goes to `diagonal`, and not where it is
+// read.
+kernel CLKIT_GROUP(GROUP, 1) void factor_rows(global T* a, Steps of_a, uint n, uint columns, uint groups_each,
+                                              global T* diagonal, Steps of_diagonal) {
+  local T pivot_rows[2][BLOCK + SPAN], pivots[BLOCK];
+  const size_t matrix = get_group_id(0) / groups_each;
+  const uint skipped = get_group_id(0) % groups_each * SPAN;
+  a += place_of(of_a, matrix, 0, 0), diagonal += place_of(of_diagonal, matrix, 0, 0);
+#define COLUMN(j) (j < BLOCK ? j : j + skipped)
+#define EXISTS(i, j) (i < n && COLUMN(j) < columns)
+
+  T held[BLOCK / DOWN][(BLOCK + SPAN) / ACROSS];
+  FOR_ROWS(p, i) FOR_COLUMNS(q, j) held[p][q] = EXISTS(i, j) && i <= j ? a[COLUMN(j) * of_a.column + i] : 0;
   FOR_EACH(top, BLOCK / DOWN) {
 #pragma unroll 1
     for (uint k = top * DOWN; k < min(n, (top + 1) * DOWN); ++k) {
-      if (clkit_local_id() % DOWN == k % DOWN) FOR_COLUMNS(q, j) rows[k][j] = held[top][q];
+      local T* row = pivot_rows[k % 2];
+      if (clkit_local_id() % DOWN == k % DOWN) FOR_COLUMNS(q, j) row[j] = held[top][q];
       clkit_group_barrier();
-      const T reciprocal = rows[k][k] > 0 ? 1 / rows[k][k] : NAN;
-      FOR_ROWS(p, i) FOR_COLUMNS(q, j) {
-        if (p >= top && (q + 1) * ACROSS > p * DOWN) held[p][q] -= rows[k][i] * reciprocal * rows[k][j];
+      const T reciprocal = row[k] > 0 ? 1 / row[k] : NAN;
+      if (clkit_local_id() == 0) pivots[k] = row[k];
+      FOR_ROWS(p, i) {
+        if (p < top || i <= k) continue;
+        const T factor = row[i] * reciprocal;
+        FOR_COLUMNS(q, j) if ((q + 1) * ACROSS > p * DOWN) held[p][q] -= factor * row[j];
       }
+    }
+  }
+
+  synchronize();
+  FOR_ROWS(p, i) {
+    const T per_root = i < n && pivots[i] > 0 ? 1 / sqrt(pivots[i]) : NAN;
+    FOR_COLUMNS(q, j) {
+      if (!EXISTS(i, j)) continue;
+      if (j >= BLOCK) a[COLUMN(j) * of_a.column + i] = held[p][q] * per_root;
+      if (j < BLOCK && skipped == 0)
+        diagonal[j * of_diagonal.column + i] = i <= j ? held[p][q] * per_root : 0;
     }
   }
 }
 
 #endif
-
-kernel CLKIT_GROUP(GROUP, 1) void factor_block(global T* a, Steps of_a, uint n) {
-  local T rows[BLOCK][BLOCK + 1], roots[BLOCK];
-  a += place_of(of_a, get_group_id(0), 0, 0);
-  eliminate(rows, a, of_a, n);
-  FOR_OWN(i, 0, n) roots[i] = sqrt(rows[i][i]);
-  synchronize();
-  FOR_OWN(at, 0, n * BLOCK) {
-    const Index i = at % BLOCK, j = at / BLOCK;
-    if (i <= j) a[j * of_a.column + i] = i == j ? roots[i] : rows[i][j] / roots[i];
-  }
-}
 
 // Copies R's transpose to dense rows, with zeros above the diagonal.
 kernel CLKIT_GROUP(GROUP, 1) void write_lower(global const T* a, Steps of_a, uint n, global T* out) {

@@ -10,32 +10,60 @@ using namespace detail;
 const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
   static const TuningTable table{"cholesky",
                                  linear_folder,
-                                 {{"nvidia", "cholesky.cl", "GROUP=256 BLOCK=64 STRIP=1024"},
-                                  {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 STRIP=256"},
-                                  {"portable", "cholesky.cl", "GROUP=64 BLOCK=32 STRIP=256"}}};
+                                 {{"nvidia", "cholesky.cl", "GROUP=256 BLOCK=64 SPAN=64 STRIP=1024"},
+                                  {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 SPAN=0 STRIP=256"},
+                                  {"portable", "cholesky.cl", "GROUP=64 BLOCK=32 SPAN=16 STRIP=256"}}};
   return tuned_program(queue.device(), table, defines_for(queue, a));
 }
 
-/// Finishes rows [top, end) of R, which have taken in all those above them.
-void factor(const Queue& queue, const TunedProgram& tuned, const RawView& r, size_t top, size_t end) {
-  const size_t n = rows_of(r);
-  if (end - top <= tuned["BLOCK"]) {
-    const RawView diagonal = block(r, top, end, top, end);
-    queue.run(tuned.kernel("factor_block"), in_groups(tuned, count_of(r)), r.buffer.whole(),
-              MatrixSteps(diagonal), end - top);
-    return substitute(queue, diagonal.transposed(), Triangle::lower, block(r, top, end, end, n));
+struct Halving {
+  const Queue& queue;
+  const TunedProgram& tuned;
+  const RawView& r;
+  size_t n = rows_of(r), side = tuned["BLOCK"];
+  // The first diagonal blocks are shared among groups, and wait here until those have all read them.
+  size_t shared_blocks = tuned["SPAN"] > 0 && n > side + tuned["SPAN"]
+                             ? divide_up(n - side - tuned["SPAN"], side)
+                             : 0;
+  Workspace workspace{queue};
+  RawView diagonals = new_matrices(queue, &workspace, r.type(), {count_of(r), side, shared_blocks* side});
+
+  void factor() const {
+    finish_rows(0, n);
+    if (shared_blocks == 0) return;
+    const std::vector<size_t>& steps = r.layout.strides;
+    const Shape shape{count_of(r), shared_blocks, side, side};
+    copy(queue, diagonals.transposed().reshaped(shape),
+         r.with(Layout(shape, {steps[0], side * (steps[2] + 1), steps[2], 1})));
   }
 
-  const size_t middle = top + round_up((end - top) / 2, tuned["BLOCK"]);
-  factor(queue, tuned, r, top, middle);
-  // In strips, so that little of the lower triangle is computed.
-  for (size_t first = middle; first < end; first += tuned["STRIP"]) {
-    const size_t last = std::min(first + tuned["STRIP"], end);
-    multiply_add(queue, -1, block(r, top, middle, first, last).transposed(), block(r, top, middle, first, n),
-                 1, block(r, first, last, first, n));
+  /// Rows [top, end) have taken in all those above them.
+  void finish_rows(size_t top, size_t end) const {
+    if (end - top <= side) return finish_block(top, end);
+    const size_t middle = top + round_up((end - top) / 2, side);
+    finish_rows(top, middle);
+    // In strips, so that little of the lower triangle is computed.
+    for (size_t first = middle; first < end; first += tuned["STRIP"]) {
+      const size_t last = std::min(first + tuned["STRIP"], end);
+      multiply_add(queue, -1, block(r, top, middle, first, last).transposed(),
+                   block(r, top, middle, first, n), 1, block(r, first, last, first, n));
+    }
+    finish_rows(middle, end);
   }
-  factor(queue, tuned, r, middle, end);
-}
+
+  void finish_block(size_t top, size_t end) const {
+    const RawView diagonal = block(r, top, end, top, end);
+    if (tuned["SPAN"] == 0) {
+      queue.run(tuned.kernel("factor_block"), in_groups(tuned, count_of(r)), r.buffer.whole(),
+                MatrixSteps(diagonal), end - top);
+      return substitute(queue, diagonal.transposed(), Triangle::lower, block(r, top, end, end, n));
+    }
+    const size_t groups = std::max<size_t>(divide_up(n - end, tuned["SPAN"]), 1);
+    const RawView to = groups > 1 ? diagonals.sliced(2, top, end) : diagonal;
+    queue.run(tuned.kernel("factor_rows"), in_groups(tuned, groups * count_of(r)), r.buffer.whole(),
+              MatrixSteps(diagonal), end - top, n - top, groups, to.buffer.whole(), MatrixSteps(to));
+  }
+};
 
 Event factor_and_judge(const Queue& queue, const RawView& a, const RawView& factors,
                        const RawBuffer& status) {
@@ -49,7 +77,7 @@ Event factor_and_judge(const Queue& queue, const RawView& a, const RawView& fact
     return judge_factors(queue, input, factors, no_pivots, status, largest);
   }
   copy(queue, input.transposed(), factors);
-  factor(queue, cholesky_program(queue, factors), factors, 0, rows_of(input));
+  Halving{queue, cholesky_program(queue, factors), factors}.factor();
   return judge_factors(queue, input, factors, no_pivots, status);
 }
 

@@ -130,10 +130,10 @@ Event judge_rank(const Queue& queue, const RawView& r, const RawBuffer& status,
 Defines defines_for(const Queue& queue, const RawView& matrices);
 /// The memory of exchange.h, with this many bytes of places, if a panel is shared among groups.
 Buffer<uint32_t> exchange_for(const Queue& queue, Workspace& workspace, bool is_shared, size_t bytes);
-/// Whether groups of this many rows can hold these columns: one, or as many as may wait for each other.
+/// Whether groups of this many rows, all running at once, can hold these columns.
 template <size_t Rows>
 bool fits_groups_of(const Device& device, const RawView& matrices) {
-  return rows_of(matrices) <= Rows * (device.traits().groups_may_wait ? device.info().compute_units : 1);
+  return rows_of(matrices) <= Rows * device.info().compute_units;
 }
 template <size_t Rows>
 bool has_at_most(const Device& /*device*/, const RawView& matrices) {

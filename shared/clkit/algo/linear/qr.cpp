@@ -47,14 +47,15 @@ bool is_narrow_and_tall(const Device& device, const RawView& a) {
 
 // A BAND is as many columns as one of these files takes.
 const Table& table() {
-  const Table::File held{"qr_held.cl", in_registers}, panels{"qr.cl", in_panels};
+  const Table::File held{"qr_held.cl", in_registers}, shared{"qr_held.cl", in_registers, groups_may_wait},
+      panels{"qr.cl", in_panels};
   // clang-format off
   static const Table rows{"qr", linear_folder, {
       {"nvidia", held, "GROUP=128 TEAM=4 COLUMNS=2 ROWS=16 BAND=64 SHARED=0", {has_at_most<64>, "qr-64"}},
       {"nvidia", held, "GROUP=256 TEAM=8 COLUMNS=2 ROWS=32 BAND=64 SHARED=0", {has_at_most<256>, "qr-256"}},
       {"nvidia", held, "GROUP=256 TEAM=32 COLUMNS=2 ROWS=32 BAND=16 SHARED=0", {is_narrow, "qr-narrow"}},
-      {"volta", held, "GROUP=256 TEAM=32 COLUMNS=2 ROWS=32 BAND=16 SHARED=1", {is_narrow_and_tall, "qr-tall"}},
-      {"volta", held, "GROUP=256 TEAM=8 COLUMNS=2 ROWS=32 BAND=64 SHARED=1", {fits_groups_of<256>, "qr-shared"}},
+      {"nvidia", shared, "GROUP=256 TEAM=32 COLUMNS=2 ROWS=32 BAND=16 SHARED=1", {is_narrow_and_tall, "qr-tall"}},
+      {"nvidia", shared, "GROUP=256 TEAM=8 COLUMNS=2 ROWS=32 BAND=64 SHARED=1", {fits_groups_of<256>, "qr-shared"}},
       {"nvidia", panels, "GROUP=256 LEAD=256 TEAM=32 WIDTH=8 WHOLE=256 HELD=45056 BAND=128", {is_held_in<45056>, "qr-held"}},
       {"nvidia", panels, "GROUP=512 LEAD=512 TEAM=128 WIDTH=4 WHOLE=4 HELD=0 BAND=128"},
       {"cpu", panels, "GROUP=1 LEAD=1 TEAM=1 WIDTH=8 WHOLE=32 HELD=0 BAND=32"},

@@ -16,7 +16,7 @@
 // The diagonal runs through this many of a work-item's rows.
 #define TOP_ROWS ((WIDTH - 1) / TEAM + 1)
 #define IN_VECTOR (16 / sizeof(T))
-#define POLLED 6
+#define POLLED (TEAM < 32 ? 5 : 3)
 
 #if HEIGHT < WIDTH
 #error "the first group must hold the diagonal"
@@ -51,17 +51,19 @@ CLKIT_INLINE void add_up(local Totals* totals, T* sums, T* tops, uint top_rank, 
   }
   top_rank = 0;
   for (uint first = with->rank; first <= with->groups; first += POLLED * TEAM) {
-    Bits seen[POLLED][COLUMNS];
-    for (bool waits = true; waits;) {
-      FOR_EACH(p, POLLED) FOR_EACH(h, COLUMNS) {
-        seen[p][h] = first + p * TEAM <= with->groups ? places[(first + p * TEAM) * WIDTH + h * TEAMS] : 0;
-      }
+    Bits seen[POLLED * COLUMNS];
+    bool waits;
+    do {
       waits = false;
-      FOR_EACH(p, POLLED) FOR_EACH(h, COLUMNS) waits |= seen[p][h] == PENDING;
-    }
-    FOR_EACH(h, COLUMNS) {
-      if (first == 0) tops[h] = number_of(seen[0][h]), seen[0][h] = 0;
-      FOR_EACH(p, POLLED) sums[h] += number_of(seen[p][h]);
+      FOR_EACH(i, POLLED * COLUMNS) {
+        seen[i] = places[min(first + i / COLUMNS * TEAM, with->groups) * WIDTH + i % COLUMNS * TEAMS];
+        waits |= seen[i] == PENDING;
+      }
+    } while (waits);
+    FOR_EACH(i, POLLED * COLUMNS) {
+      const uint place = first + i / COLUMNS * TEAM;
+      if (place == 0) tops[i % COLUMNS] = number_of(seen[i]);
+      sums[i % COLUMNS] += place > 0 && place <= with->groups ? number_of(seen[i]) : 0;
     }
   }
   FOR_EACH(h, COLUMNS) sums[h] = clkit_team_sum(sums[h], TEAM, scratch);
@@ -109,6 +111,7 @@ kernel CLKIT_GROUP(GROUP, 1) void factor_panel(global T* a, Steps of_a, uint m, 
 #define FOR_COLUMNS(h, j) UNROLLED for (uint h = 0, j = team; h < COLUMNS; ++h, j += TEAMS)
 #define EXISTS(i, j) (left + first_row + i * TEAM < m && j < width)
   T held[COLUMNS][ROWS], sums[COLUMNS], tops[COLUMNS] = {0}, units[COLUMNS];
+  Reflection own_reflections[COLUMNS] = {{0, 0, 0}};
   FOR_COLUMNS(h, j) FOR_EACH(i, ROWS) held[h][i] = EXISTS(i, j) ? a[j * of_a.column + i * TEAM] : 0;
 
   // Each column is scaled by a power of two, so that no product leaves the range.
@@ -144,15 +147,19 @@ kernel CLKIT_GROUP(GROUP, 1) void factor_panel(global T* a, Steps of_a, uint m, 
     add_up(&totals, sums, tops, k % TEAM, &sharing, scratch);
 
     const Reflection made = reflection_of(totals.tops[k], totals.sums[k]);
-    FOR_EACH(i, TOP_ROWS) v[i] = first_row + i * TEAM == k ? made.head : v[i];
     FOR_COLUMNS(h, j) {
       const T top = totals.tops[j], product = (totals.sums[j] + made.head * top) * made.scale;
-      const T multiple = j < k ? 0 : j == k ? made.scale : -product * made.scale;
-      if (j == k) FOR_EACH(i, ROWS) held[h][i] = 0;
+      const T multiple = j > k ? -product * made.scale : 0;
       FOR_EACH(i, ROWS) held[h][i] += multiple * v[i];
+      if (j == k) own_reflections[h] = made;
       const T in_r = j < k ? 0 : j == k ? made.diagonal : top + multiple * made.head;
       if (first_row == 0 && j < width) r[j * of_r.column + k * of_r.row] = in_r * units[h] * 0x1p14f;
     }
   }
-  FOR_COLUMNS(h, j) FOR_EACH(i, ROWS) if (EXISTS(i, j)) a[j * of_a.column + i * TEAM] = held[h][i];
+
+  FOR_COLUMNS(h, j) FOR_EACH(i, ROWS) {
+    const uint row = first_row + i * TEAM;
+    const T element = i >= TOP_ROWS || row > j ? held[h][i] : row == j ? own_reflections[h].head : 0;
+    if (EXISTS(i, j)) a[j * of_a.column + i * TEAM] = element * own_reflections[h].scale;
+  }
 }
