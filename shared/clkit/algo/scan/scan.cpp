@@ -77,6 +77,10 @@ bool is_one_dense_line(const Device&, const Job& job) {
          out.layout.is_dense();
 }
 
+bool is_along_rows(const Device&, const Job& job) {
+  return job.formula.output().layout.strides[job.axis] == 1;
+}
+
 using Table = KernelTable<Job>;
 
 // A CPU writes an output of STREAM_MIB or more past its caches.
@@ -87,6 +91,7 @@ const Table table{
     "clkit/algo/scan/",
     {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
+     {"nvidia", teams, "GROUP=256 BYTES=16 TEAMS=1 BAND=1 STREAM_MIB=0", {is_along_rows, "scan-rows"}},
      {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 BAND=256 STREAM_MIB=16"},
      {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 BAND=1 STREAM_MIB=0"},
      {"portable", teams, "GROUP=256 BYTES=32 TEAMS=1 BAND=1 STREAM_MIB=0"}}};
