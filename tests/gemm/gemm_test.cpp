@@ -119,9 +119,9 @@ TEST(Gemm, LargeTilesOnALargeDevice) {
   EXPECT_TRUE(multiplies<float>(1025, 1028, 500, transposed(true, false)));
 }
 
-// Without cp.async the NVIDIA kernel is plain OpenCL C, so its logic can be tested anywhere.
-TEST(Gemm, TheNvidiaKernelOnThisDevice) {
-  clkit::force_row(test::device(), "sgemm", "gemm_nvidia.cl",
+// Without cp.async it is plain OpenCL C, so its logic can be tested anywhere.
+TEST(Gemm, ThePipelineOnThisDevice) {
+  clkit::force_row(test::device(), "sgemm", "gemm_pipeline.cl",
                    "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=8 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3");
   sweep<float>({}, 60);
   EXPECT_TRUE(multiplies<float>(30, 64, 12001));

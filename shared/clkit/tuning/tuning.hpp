@@ -8,7 +8,7 @@ namespace clkit {
 
 /// A kernel file and its constants, for the devices whose Traits::tuning_keys hold `key`:
 ///
-///     {"hopper", "gemm_nvidia.cl", "GROUP=128 TILE_M=128 TILE_N=128"}
+///     {"hopper", "gemm_pipeline.cl", "GROUP=128 TILE_M=128 TILE_N=128"}
 ///
 /// Each field becomes a macro of the kernel. GROUP, the work-items of a group, is checked against
 /// the limits of the device and of each kernel in the file.

@@ -61,12 +61,12 @@ const char* const pipelines =
     "TILE_K=8 STAGES=2 SPREAD=1 | TILE_K=8 STAGES=4 SPREAD=4 | TILE_K=8 STAGES=4 SPREAD=7 |"
     "TILE_K=16 STAGES=2 SPREAD=1 | TILE_K=16 STAGES=3 SPREAD=8";
 const Knobs large_tiles{
-    "gemm_nvidia.cl",
+    "gemm_pipeline.cl",
     {pipelines,
      "GROUP=128 TILE_N=128 ITEM_M=16 RESIDENT=2 | GROUP=256 TILE_N=128 ITEM_M=8 RESIDENT=2 |"
      "GROUP=256 TILE_N=256 ITEM_M=16 RESIDENT=1"}};
 const Knobs small_tiles{
-    "gemm_nvidia.cl",
+    "gemm_pipeline.cl",
     {pipelines, "GROUP=128 ITEM_N=4 | GROUP=64 ITEM_N=8", "RESIDENT=1 | RESIDENT=2 | RESIDENT=4"}};
 
 /// The side of a square that gives each multiprocessor about this many tiles of 128 x 128.

@@ -42,6 +42,7 @@ Trial::Make on_words(size_t count, Run run, IsRight is_right) {
 
 bool is_place_of(uint32_t place, uint32_t value) { return shuffled(place) == value; }
 bool is_value_at(uint32_t value, uint32_t place) { return shuffled(place) == value; }
+bool is_sum_of_pair(uint32_t sum, uint32_t pair) { return sum == 4 * pair + 1; }
 
 // clang-format off
 const Trial argmin("argmin", "", {}, on_words(1,
@@ -56,6 +57,22 @@ const Trial gather("gather", "", {}, on_words(word_count,
     [](auto& queue, auto& in, auto& ascending, auto& out) { clkit::gather(queue, ascending, in, out); }, is_value_at));
 const Trial scatter("scatter", "", {}, on_words(word_count,
     [](auto& queue, auto& in, auto& ascending, auto& out) { clkit::scatter(queue, ascending, in, out); }, is_place_of));
+const Trial scatter_add("scatter_add", "", {}, on_words(word_count / 2,
+    [](auto& queue, auto&, auto& ascending, auto& out) {
+      queue.fill(out, 0);
+      clkit::scatter_add(queue, ascending, {"i / 2", {{"i", ascending}}}, out);
+    },
+    is_sum_of_pair));
+const Trial reduce_by_key("reduce_by_key", "", {}, on_words(word_count / 2,
+    [](auto& queue, auto&, auto& ascending, auto& out) {
+      clkit::Workspace workspace(queue);
+      const Buffer<uint32_t> keys = workspace.take<uint32_t>(word_count);
+      clkit::map(queue, {"i / 2", {}}, keys);
+      clkit::reduce_by_key(queue, keys, ascending, workspace.take<uint32_t>(word_count), out);
+    },
+    is_sum_of_pair));
+const Trial unique("unique", "", {}, on_words(word_count,
+    [](auto& queue, auto& in, auto&, auto& out) { clkit::unique(queue, in, out); }, is_value_at));
 const Trial search_sorted("search_sorted", "", {}, on_words(word_count,
     [](auto& queue, auto& in, auto& ascending, auto& out) { clkit::search_sorted(queue, ascending, in, out); },
     is_value_at));
@@ -105,6 +122,25 @@ const Trial cholesky("cholesky", "", {}, on_matrix(
     [](auto& queue, auto& a, auto& b, auto& x) { clkit::Cholesky<float>(queue, a).solve(queue, b, x); }, solution, of_solutions));
 const Trial qr("qr", "", {}, on_matrix(
     [](auto& queue, auto& a, auto& b, auto& x) { clkit::Qr<float>(queue, a).solve(queue, b, x); }, solution, of_solutions));
+const Trial least_squares("least_squares", "", {}, on_matrix(
+    [](auto& queue, auto& a, auto& b, auto& x) {  // each equation three times
+      clkit::Workspace workspace(queue);
+      const Matrix tall(workspace.take<float>(3 * side * side), {3, side, side});
+      clkit::copy(queue, a, tall);
+      clkit::least_squares(queue, tall.reshaped({3 * side, side}), Matrix(b.slice(0, 1), {1}).broadcast_to({3 * side}), x);
+    },
+    solution, of_solutions));
+const Trial rfft("rfft", "", {}, on_matrix(
+    [](auto& queue, auto& a, auto&, auto& x) {  // a row has 2 between two -1
+      clkit::Workspace workspace(queue);
+      const Buffer<clkit::float2> spectrum = workspace.take<clkit::float2>(side + 1);
+      const Buffer<float> line = workspace.take<float>(2 * side);
+      queue.fill(line, 0);
+      clkit::copy(queue, a.at(0, 1), line.slice(0, side));
+      clkit::rfft(queue, line, clkit::Axes{0}, spectrum);
+      clkit::map(queue, {"length(z)", {{"z", spectrum.slice(0, side)}}}, x);
+    },
+    [](size_t k) { return 2 - 2 * std::cos(M_PI * k / side); }, of_values));
 const Trial eigh("eigh", "", {}, on_matrix(
     [](auto& queue, auto& a, auto&, auto& x) { clkit::eigh(queue, a, x); }, eigenvalue, of_values));
 const Trial svd("svd", "", {}, on_matrix(

@@ -245,7 +245,8 @@ std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {
 
 /// The length of the convolution, or 0 if it takes more than one pass.
 size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
-  const size_t padded = choice.launcher.padding ? choice.launcher.padding(axis.length) : 0;
+  if (!choice.launcher.padding) return 0;
+  const size_t padded = choice.launcher.padding(axis.length);
   return padded <= longest_line(choice.program, axis) ? padded : 0;
 }
 

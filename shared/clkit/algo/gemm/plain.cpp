@@ -45,7 +45,7 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
                 tickets, workspace.take(type, items * scratch_for_item), scratch_for_item);
 }
 
-Event launch_nvidia(const Queue& queue, const TunedProgram& tuned, const Product& product) {
+Event launch_pipeline(const Queue& queue, const TunedProgram& tuned, const Product& product) {
   // Sharing tiles costs a second launch and a trip through memory: about 5 us, or this many multiply-adds
   // of one multiprocessor. Less of k than `least_depth` is not worth a group, and adding up a
   // group's share takes about as long as a step.
@@ -102,6 +102,8 @@ bool is_narrow(const Device& device, const Product& p) {
          p.tiles(64, 64) * p.k() < 200 * device.info().compute_units;
 }
 
+bool is_large(const Device& device, const Product& p) { return !is_small(device, p); }
+
 /// It takes two groups of 128 to fill a multiprocessor, but only one of 256.
 bool has_few_tiles(const Device& device, const Product& p) { return large_tiles_each(device, p) < 1.75; }
 
@@ -121,7 +123,7 @@ Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
 
 // RESIDENT is how many groups a multiprocessor runs at once.
 const Table& table_for(ElementType type) {
-  const Table::File file{"gemm_nvidia.cl", launch_nvidia};
+  const Table::File file{"gemm_pipeline.cl", launch_pipeline};
   const Table::Sizes narrow{is_narrow, "sgemm-narrow"}, small{is_small, "sgemm-small"},
       few{has_few_tiles, "sgemm-few"};
   // clang-format off
@@ -137,7 +139,9 @@ const Table& table_for(ElementType type) {
       {"nvidia", file, "GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=1", few},
       {"hopper", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=16 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=2"},
       {"ampere", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
-      {"nvidia", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"}});
+      {"nvidia", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"},
+      {"intel", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=1", {is_large}},
+      {"gpu", file, "GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2", {is_large}}});
   static const Table doubles = with_common_rows("dgemm", {
       {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
   // clang-format on
@@ -159,10 +163,11 @@ Event plain_product(const Queue& queue, const Product& product) {
 
   const ElementType type = product.a.type();
   const bool transpose_a = storage_of(product.a).transposed, transpose_b = storage_of(product.b).transposed;
-  // Whether stored rows of this length are whole, aligned vectors. Only NVIDIA's kernel asks.
+  // Whether stored rows of this length are whole, aligned vectors. Only the pipeline asks.
   const size_t width = 16 / type.size;
   const auto aligned = [&](const RawView& matrices, size_t length) {
-    return traits.nvidia_sm > 0 && is_aligned(matrices, 16) && length % width == 0;
+    return traits.target != Target::cpu && traits.target != Target::mali && is_aligned(matrices, 16) &&
+           length % width == 0;
   };
   return table_for(type).run(queue, product,
                              {{"T", type.name()},

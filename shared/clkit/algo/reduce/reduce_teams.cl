@@ -68,10 +68,8 @@ CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place 
   return total_of_lanes(total);
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, global Total* totals,
-                                               uint index_bytes) {
-  CLKIT_GROUP_SCRATCH(scratch);
-  const Inputs inputs = INPUTS;
+CLKIT_INLINE void reduce_own_tiles(const Inputs inputs, const Grid grid, global Total* totals,
+                                   uint index_bytes, local uint* scratch) {
   FOR_OWN_JOBS(job, grid) {
     const Place tile = locate(&grid, job);
     const uint length = job < grid.jobs ? columns_at(&grid, tile) : 0, vectors = length / CLKIT_LANES;
@@ -87,6 +85,32 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, globa
     if (job < grid.jobs && team_rank(&grid) == 0) store_total(total, totals, tile.of[OUTPUT], index_bytes);
   }
 }
+
+kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, global Total* totals,
+                                               uint index_bytes) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  reduce_own_tiles((Inputs)INPUTS, grid, totals, index_bytes, scratch);
+}
+
+#if CLKIT_NVIDIA_SM
+#include <clkit/cl/atomics.h>
+
+/// For one result: the group that ends last combines all the totals, which saves a launch.
+kernel CLKIT_GROUP(GROUP, 1) void reduce_all(INPUT_PARAMETERS Grid grid, global Total* totals,
+                                             uint index_bytes, global Total* result, ulong at,
+                                             global uint* arrivals) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local uint earlier;
+  reduce_own_tiles((Inputs)INPUTS, grid, totals, 0, scratch);
+  if (!clkit_arrives_last(arrivals, &earlier)) return;
+  Value total = clkit_identity();
+  const uint team = GROUP & -GROUP;
+  for (uint job = get_local_id(0) % team; job < grid.jobs; job += team)
+    total = clkit_combine(total, ((volatile global Value*)totals)[job]);
+  total = clkit_team_reduce(total, team, scratch);
+  if (get_local_id(0) == 0) store_total(total, result, at, index_bytes);
+}
+#endif
 
 #define BATCH (CLKIT_NVIDIA_SM ? 8 : STREAMS > 1 ? STREAMS : 2)
 #define FIRST_LINE(vector) ((long)(vector)*CLKIT_LANES - ((vector) + 1 == vectors ? back : 0))

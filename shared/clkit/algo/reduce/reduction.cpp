@@ -45,6 +45,7 @@ Grid tiles_for_bands(const TunedProgram& program, const Formula& formula, const 
 }
 
 Event reduce_tiles(const Queue& queue, const TunedProgram& program, const Job& job) {
+  constexpr size_t most_for_last_group = 8;  // totals for each of its work-items
   const Formula& formula = job.formula;
   const RawView& result = formula.output();
   std::vector<Axis> axes = simplified(formula.axes(), formula.lead_slot());
@@ -53,20 +54,31 @@ Event reduce_tiles(const Queue& queue, const TunedProgram& program, const Job& j
   Grid grid = in_bands ? tiles_for_bands(program, formula, along, axes)
                        : tiles_for_teams(program, formula, along, axes, 1);
 
+  const auto as_totals = [&](const RawBuffer& buffer) {
+    return buffer.whole().as(job.finds ? element_type<uint32_t> : formula.stored());
+  };
   const auto launch = [&](const RawBuffer& to, size_t index_bytes) {
-    const RawBuffer totals = to.whole().as(job.finds ? element_type<uint32_t> : formula.stored());
-    if (!in_bands) return formula.run(queue, program, "reduce_tiles", grid, totals, index_bytes);
+    if (!in_bands) return formula.run(queue, program, "reduce_tiles", grid, as_totals(to), index_bytes);
     const size_t width = join_into_bands(program, formula, grid);
-    return formula.run(queue, program, "reduce_bands", grid, totals, index_bytes, width);
+    return formula.run(queue, program, "reduce_bands", grid, as_totals(to), index_bytes, width);
   };
   if (std::none_of(grid.axes.begin(), grid.axes.end(), is_reduced))
     return launch(result.buffer, result.type().size);
 
   std::vector<size_t> strides;
   for (const Axis& axis : grid.axes) strides.insert(strides.begin(), axis.step[output_slot]);
+  const bool ends_at_once = queue.device().traits().nvidia_sm > 0 && !in_bands &&
+                            grid.jobs() <= most_for_last_group * program.group() &&
+                            std::all_of(grid.axes.begin(), grid.axes.end(), is_reduced);
   Workspace workspace(queue);
   const RawView totals =
       totals_of_jobs(workspace, job.finds ? formula.stored() : result.type(), grid, output_slot);
+  if (ends_at_once) {
+    const Buffer<uint32_t> arrivals =
+        workspace.keep<uint32_t>("arrivals", 1, [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
+    return formula.run(queue, program, "reduce_all", grid, as_totals(totals.buffer), result.type().size,
+                       as_totals(result.buffer), result.buffer.offset(), arrivals);
+  }
   launch(totals.buffer, 0);
   const Reduction rest{totals, result.with({totals.shape(), strides})};
   return rest.run(queue, job.op, formula.stored(),

@@ -24,3 +24,20 @@ CLKIT_PTX_ATOMIC_ADD(float, "f32", "f")
 #if CLKIT_NVIDIA_SM >= 60
 CLKIT_PTX_ATOMIC_ADD(double, "f64", "d")
 #endif
+
+/// Tells a whole group whether it is the last of its launch to come here. If so, it sees through volatile
+/// pointers what the others have written. `arrivals` must be 0 at the launch, and is 0 again after it.
+CLKIT_INLINE bool clkit_arrives_last(global uint* arrivals, local uint* earlier) {
+  const uint last = get_num_groups(0) - 1;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (get_local_id(0) == 0) {
+    uint count;
+    __asm__ volatile("membar.gl; atom.global.inc.u32 %0, [%1], %2; membar.gl;"
+                     : "=r"(count)
+                     : "l"(arrivals), "r"(last)
+                     : "memory");
+    *earlier = count;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return *earlier == last;
+}

@@ -76,6 +76,7 @@ void use_natural_kernels(Traits& traits, const Device& device, int sm) {
   } else if (traits.cpu) {
     use_cpu_kernels(traits);
   } else if (!traits.simulator) {
+    if (device.has_extension("cl_intel_subgroups")) traits.tuning_keys.emplace_back("intel");
     traits.tuning_keys.emplace_back("gpu");
   }
 }

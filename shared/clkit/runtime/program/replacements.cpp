@@ -18,6 +18,7 @@ constexpr Renaming renamings[] = {
     {"add_cpu.cl", "map_cpu.cl"},
     {"add_gpu.cl", "map_gpu.cl"},
     {"convolve_mali.cl", "convolve_passes.cl"},
+    {"gemm_nvidia.cl", "gemm_pipeline.cl"},
     {"gemm_scale.cl", "map_cpu.cl"},
     {"gemm_scale.cl", "map_gpu.cl"},
     {"reduce_cpu.cl", "reduce_teams.cl"},

@@ -1,4 +1,4 @@
-// A product by fused multiply-adds, for NVIDIA. A group computes a TILE_M x TILE_N tile of c, and a
+// A product by fused multiply-adds, for large GPUs. A group computes a TILE_M x TILE_N tile of c, and a
 // work-item ITEM_M x ITEM_N sums of it, in registers. Tiles of a and b pass through STAGES buffers
 // in local memory, so that the next ones arrive while this one is multiplied. Their copies are
 // issued during the first SPREAD of its TILE_K steps.
@@ -6,11 +6,11 @@
 // Tiles that do not fill a last wave of groups are shared out evenly along k instead, as in
 // Stream-K (Osama et al., 2023). add_partials then adds each tile's partial sums, always in the same order.
 //
-// Interface: 2
+// Interface: 1
+// Example defines: T=float WIDTH=4 TRANSPOSE_A=1 TRANSPOSE_B=1 ALIGNED_A=1 ALIGNED_B=0 GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1
 // Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=4
 
 #include <clkit/algo/gemm/operands.h>
-#include <clkit/cl/nvidia/warp.h>
 
 // WIDTH elements are 16 bytes, the widest access.
 typedef CLKIT_JOIN(T, WIDTH) Vector;
@@ -18,7 +18,7 @@ typedef CLKIT_JOIN(T, WIDTH) Vector;
 CLKIT_INLINE Vector pack(const T* from) { return CLKIT_JOIN(vload, WIDTH)(0, from); }
 CLKIT_INLINE void unpack(T* to, Vector from) { CLKIT_JOIN(vstore, WIDTH)(from, 0, to); }
 
-#include <clkit/algo/gemm/staging_nvidia.h>
+#include <clkit/algo/gemm/pipeline.h>
 
 #define A_LAYOUT ((Layout){TILE_M, !TRANSPOSE_A, TRANSPOSE_A && ALIGNED_A ? WIDTH : 1})
 #define B_LAYOUT ((Layout){TILE_N, TRANSPOSE_B, !TRANSPOSE_B && ALIGNED_B ? WIDTH : 1})
@@ -26,6 +26,8 @@ CLKIT_INLINE void unpack(T* to, Vector from) { CLKIT_JOIN(vstore, WIDTH)(from, 0
 #define STAGE_SIZE (A_TILE_SIZE + TILE_K * PITCH(TILE_N))
 
 // A warp's lanes stand in a 4 x 8 grid. Each owns squares of WIDTH x WIDTH sums, one grid apart.
+// Nothing relies on their running in step.
+#define WARP 32
 #define LANES_M 4
 #define LANES_N 8
 #define WARPS_N (TILE_N / (LANES_N * ITEM_N))
@@ -42,11 +44,11 @@ CLKIT_INLINE void unpack(T* to, Vector from) { CLKIT_JOIN(vstore, WIDTH)(from, 0
 // neighbouring lanes read the same address.
 CLKIT_INLINE uint first_row(void) {
   const uint id = get_local_id(0);
-  return id / 32 / WARPS_N * LANES_M * ITEM_M + (id / 16 % 2 * 2 + id % 2) * WIDTH;
+  return id / WARP / WARPS_N * LANES_M * ITEM_M + (id / 16 % 2 * 2 + id % 2) * WIDTH;
 }
 CLKIT_INLINE uint first_column(void) {
   const uint id = get_local_id(0);
-  return id / 32 % WARPS_N * LANES_N * ITEM_N + id / 2 % LANES_N * WIDTH;
+  return id / WARP % WARPS_N * LANES_N * ITEM_N + id / 2 % LANES_N * WIDTH;
 }
 
 typedef struct {
@@ -149,33 +151,32 @@ CLKIT_INLINE void store_whole_tile(global T* c, uint leading, T sums[ITEM_M][ITE
 #define BANDS_SIZE (GROUP * WIDTH * ITEM_N)
 CLKIT_INLINE void store_ragged_tile(global T* c, uint leading, int rows, int columns, T sums[ITEM_M][ITEM_N],
                                     T alpha, T beta, local T* bands) {
-  const int own_row = first_row() % BAND_ROWS, own_column = first_column() % BAND_COLUMNS;
-  const int top = first_row() - own_row, left = first_column() - own_column + clkit_lane();
-  local T* band = bands + clkit_warp() * BAND_ROWS * BAND_COLUMNS;
+  const int lane = get_local_id(0) % WARP, own_row = first_row() % BAND_ROWS,
+            own_column = first_column() % BAND_COLUMNS;
+  const int top = first_row() - own_row, left = first_column() - own_column + lane;
+  local T* band = bands + get_local_id(0) / WARP * BAND_ROWS * BAND_COLUMNS;
   c += (size_t)top * leading + left;
   rows -= top, columns -= left;
-  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int first = 0; first < ITEM_M; first += WIDTH) {
+    barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (int v = 0; v < ITEM_N; ++v) {
       const int i = v % WIDTH, j = v / WIDTH * WIDTH;
       *(local Vector*)(band + (own_row + i) * BAND_COLUMNS + own_column + COLUMN_OF(j)) =
           pack(&sums[first + i][j]);
     }
-    clkit_warp_barrier();
+    barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
     for (int row = 0; row < BAND_ROWS; row += 4, c += 4 * (size_t)leading, rows -= 4) {
 #define FOR_PLACES(v) \
-  CLKIT_UNROLL for (int v = 0; v < ITEM_N; ++v) if (v % 4 < rows && v / 4 * CLKIT_WARP < columns)
-#define PLACE(v) c[v % 4 * (size_t)leading + v / 4 * CLKIT_WARP]
+  _Pragma("unroll") for (int v = 0; v < ITEM_N; ++v) if (v % 4 < rows && v / 4 * WARP < columns)
+#define PLACE(v) c[v % 4 * (size_t)leading + v / 4 * WARP]
       T old[ITEM_N] = {0};
       if (beta != 0) FOR_PLACES(v) old[v] = PLACE(v);
       FOR_PLACES(v)
-      PLACE(v) =
-          alpha * band[(row + v % 4) * BAND_COLUMNS + v / 4 * CLKIT_WARP + clkit_lane()] + beta * old[v];
+      PLACE(v) = alpha * band[(row + v % 4) * BAND_COLUMNS + v / 4 * WARP + lane] + beta * old[v];
     }
-    clkit_warp_barrier();
   }
 }
 

@@ -1,4 +1,4 @@
-// How gemm_nvidia.cl brings tiles into local memory. Both operands end up as [depth][side], where
+// How gemm_pipeline.cl brings tiles into local memory. Both operands end up as [depth][side], where
 // the side is a row of a or a column of b, so that a work-item reads its factors as vectors.
 #pragma once
 
