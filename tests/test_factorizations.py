@@ -193,6 +193,14 @@ def test_eigh(random, target, dtype):
             assert (alone == values).all()
 
 
+@both_precisions
+def test_eigh_of_a_small_matrix_by_a_whole_group(random, dtype):
+    a = numpy.array([symmetric_with_values(random, numpy.arange(21) - 10.0)], dtype)
+    values, vectors = empty(dtype, a.shape[:2], a.shape)
+    driver("gpu")("eigh", a, values, vectors)
+    assert values[0] == pytest.approx(numpy.arange(21) - 10, abs=1000 * numpy.finfo(dtype).eps)
+
+
 @spectral_setups
 def test_svd(random, target, dtype):
     for m, n in SHAPES:

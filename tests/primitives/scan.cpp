@@ -36,6 +36,12 @@ TEST(ScanKernels, KeepsTheOrderOfOperands) {
   });
 }
 
+TEST(ScanKernels, GroupsThatDoNotWaitTotalTheMissingTiles) {
+  clkit::force_row(test::device(), "scan-long", "scan_gpu.cl", "WINDOW=4 PATIENCE=0");
+  sweep<int32_t>({100'003}, Operator::sum(), 0, test::wrapping_sum<int32_t>);
+  clkit::force_row(test::device(), "scan-long", "", "");
+}
+
 TEST(Scan, FloatsCanBeReproducible) {
   const std::vector<float> values = clkit::Random(2).uniform<float>(test::sizes().back(), 0, 1);
   const Guarded<float> in(values), out(values.size());

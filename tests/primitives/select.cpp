@@ -39,6 +39,12 @@ TEST(SelectKernels, NoneFewMostAndAll) {
   }
 }
 
+TEST(SelectKernels, GroupsThatDoNotWaitCountTheMissingTiles) {
+  clkit::force_row(test::device(), "select-long", "select_gpu.cl", "WINDOW=4 PATIENCE=0");
+  EXPECT_TRUE(selects_non_negative(clkit::Random(4).uniform<float>(100'003)));
+  clkit::force_row(test::device(), "select-long", "", "");
+}
+
 TEST(Select, WideElementsAndTheirIndices) {
   clkit::Random random(3);
   for (size_t n : test::sizes()) {

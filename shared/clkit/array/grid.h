@@ -40,7 +40,9 @@ CLKIT_INLINE Place locate(const Grid* grid, uint job) {
   for (uint number = 0; number < MOST_AXES; ++number) {
     if (number >= grid->rank) continue;
     const Axis axis = grid->axes[number];
-    const uint rest = (mul_hi(job, axis.multiplier) + job) >> axis.shift;  // GPUs cannot divide
+    // GPUs cannot divide, and PoCL's mul_hi takes four products.
+    const uint high = CLKIT_CPU ? (ulong)job * axis.multiplier >> 32 : mul_hi(job, axis.multiplier);
+    const uint rest = (high + job) >> axis.shift;
     place = advanced(place, axis.step, job - rest * axis.length);
     job = rest;
   }

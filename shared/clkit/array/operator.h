@@ -29,3 +29,14 @@ CLKIT_INLINE Value fold_lanes(Values values) {
   CLKIT_FOR_LANES(i) total = i == 0 ? total : clkit_combine(total, lanes.lane[i]);
   return total;
 }
+
+/// Takes the lanes into the running total one by one, and returns what the scan puts in their place.
+CLKIT_INLINE Values advance_lanes(Value* running, Values values, uint inclusive) {
+  ValueLanes lanes = {values};
+  CLKIT_FOR_LANES(i) {
+    const Value before = *running;
+    *running = clkit_combine(before, lanes.lane[i]);
+    lanes.lane[i] = inclusive ? *running : before;
+  }
+  return lanes.all;
+}

@@ -97,9 +97,18 @@ size_t count_tiles(const TunedProgram& program, size_t length, size_t element_by
 }
 
 Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles) {
+  if (!queue.device().traits().groups_may_wait) {
+    Buffer<uint64_t> states = workspace.take<uint64_t>(4 * tiles);
+    queue.fill(states.as<uint32_t>(), 0);
+    return states;
+  }
   return workspace.keep<uint64_t>(
       "look-back", 4 * round_up(tiles + 1, 1024),
       [&](const Buffer<uint64_t>& fresh) { queue.fill(fresh.as<uint32_t>(), 0); });
+}
+
+bool suits_any_lookback(const Traits& traits) {
+  return !traits.groups_may_wait && traits.target != Target::mali;
 }
 
 }  // namespace clkit::detail

@@ -27,7 +27,10 @@ RawView totals_of_jobs(Workspace& workspace, ElementType type, Grid& grid, Slot 
 /// How many tiles of a whole group a dense line makes: at least 1.
 size_t count_tiles(const TunedProgram& program, size_t length, size_t element_bytes);
 
-/// The memory that <clkit/cl/nvidia/lookback.h> needs, with CLKIT_REUSED_STATES.
+/// The memory that <clkit/cl/nvidia/lookback.h> needs with CLKIT_REUSED_STATES, where groups may wait.
+/// Elsewhere, that of scan/look_back.h.
 Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_t tiles);
+/// Whether a device should use scan/look_back.h. A Mali has no local memory to hold a tile in.
+bool suits_any_lookback(const Traits& traits);
 
 }  // namespace clkit::detail

@@ -52,12 +52,15 @@ kernel CLKIT_GROUP(GROUP, 1) void factor_rows(global T* a, Steps of_a, uint n, u
       local T* row = pivot_rows[k % 2];
       if (clkit_local_id() % DOWN == k % DOWN) FOR_COLUMNS(q, j) row[j] = held[top][q];
       clkit_group_barrier();
-      const T reciprocal = row[k] > 0 ? 1 / row[k] : NAN;
-      if (clkit_local_id() == 0) pivots[k] = row[k];
+      T factors[BLOCK / DOWN], above[(BLOCK + SPAN) / ACROSS];
+      const T pivot = row[k];
+      FOR_ROWS(p, i) factors[p] = row[i];
+      FOR_COLUMNS(q, j) above[q] = row[j];
+      const T reciprocal = pivot > 0 ? 1 / pivot : NAN;
+      if (clkit_local_id() == 0) pivots[k] = pivot;
       FOR_ROWS(p, i) {
-        if (p < top || i <= k) continue;
-        const T factor = row[i] * reciprocal;
-        FOR_COLUMNS(q, j) if ((q + 1) * ACROSS > p * DOWN) held[p][q] -= factor * row[j];
+        if (p < top || (p == top && i <= k)) continue;
+        FOR_COLUMNS(q, j) if ((q + 1) * ACROSS > p * DOWN) held[p][q] -= factors[p] * reciprocal * above[q];
       }
     }
   }

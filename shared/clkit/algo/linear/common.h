@@ -42,6 +42,10 @@ typedef uint Index;
 CLKIT_INLINE void synchronize(void) {
 #if GROUP > 1
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#if ON_CPU && defined(POCL_DEVICE_ADDRESS_BITS)
+  __asm__ volatile(
+      "");  // PoCL 3 may send the whole group one way at a branch that directly follows a barrier
+#endif
 #endif
 }
 
@@ -58,6 +62,23 @@ CLKIT_INLINE T magnitude_of(uint key) {
   CLKIT_WORDS_OF(T) bits = {{0}};
   bits.words[CLKIT_WORD_COUNT(T) - 1] = key;
   return bits.value;
+}
+
+// The largest key of a team. From Ampere on, one instruction finds a warp's.
+CLKIT_INLINE uint largest_key(uint key, uint team, local uint* scratch) {
+#if CLKIT_NVIDIA_SM >= 80
+  if (team == 16 || team == 32) {
+    uint largest = 0;
+    CLKIT_UNROLL for (uint part = 0; part < 32 / team; ++part) {
+      const bool is_own = clkit_local_id() % 32 / team == part;
+      uint offered = is_own ? key : 0;
+      __asm__ volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(offered));
+      largest = is_own ? offered : largest;
+    }
+    return largest;
+  }
+#endif
+  return clkit_team_max(key, team, scratch);
 }
 
 // The ratio to its column below which a pivot may be nothing but rounding errors.

@@ -47,14 +47,15 @@ std::optional<SmallKernels> detail::small_kernels(const Queue& queue, const RawV
     return std::nullopt;
   size_t side = 4;
   while (side < std::max(rows_of(a), columns_of(a))) side *= 2;
-  const size_t held = side * a.type().size <= 128 ? 2 : 1;
 
   static const TuningTable table{"factor-small",
                                  linear_folder,
-                                 {{"nvidia", "small.cl", "GROUP=32"}, {"portable", "small.cl", "GROUP=64"}}};
+                                 {{"nvidia", "small.cl", "GROUP=32 PAIRED=128 STAGE=8"},
+                                  {"portable", "small.cl", "GROUP=64 PAIRED=128 STAGE=8"}}};
   Defines defines = defines_for(queue, a);
-  defines.insert(defines.end(), {{"SIDE", side}, {"HELD", held}});
+  defines.emplace_back("SIDE", side);
   const TunedProgram& tuned = tuned_program(queue.device(), table, defines);
+  const size_t held = side * a.type().size <= tuned["PAIRED"] ? 2 : 1;
   return SmallKernels{tuned, cover(count_of(a) * side / held).groups(tuned.group())};
 }
 

@@ -10,6 +10,9 @@
 #include <clkit/algo/linear/exchange.h>
 
 #define TEAM 32
+#ifndef FEW
+#define FEW 4
+#endif
 #define TEAMS (GROUP / TEAM)
 
 #if GROUP < WIDTH || WIDTH % TEAM != 0
@@ -22,13 +25,8 @@ typedef struct __attribute__((aligned(16))) {
 
 CLKIT_INLINE ulong team_best(ulong key, local uint* scratch) {
 #if CLKIT_NVIDIA_SM >= 80
-  (void)scratch;
-  uint high = key >> 32, low;
-  __asm__ volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(high));
-  __asm__ volatile("redux.sync.max.u32 %0, %1, 0xffffffff;"
-                   : "=r"(low)
-                   : "r"(key >> 32 == high ? (uint)key : 0));
-  return upsample(high, low);
+  const uint high = largest_key(key >> 32, TEAM, scratch);
+  return upsample(high, largest_key(key >> 32 == high ? key : 0, TEAM, scratch));
 #else
   return clkit_team_max(key, TEAM, scratch);
 #endif
@@ -40,12 +38,29 @@ typedef struct {
   Bits row[WIDTH];
 } Offer;
 
+// A few offers are all fetched whole, which saves a trip to memory.
+CLKIT_INLINE void take_best_of_few(ulong* key, T* element, volatile global Offer* offers, uint groups) {
+  ulong keys[FEW];
+  Bits elements[FEW];
+  bool waits;
+  do {
+    waits = false;
+    FOR_EACH(group, FEW) {
+      volatile global Offer* offer = offers + min(group, groups - 1);
+      keys[group] = offer->key, elements[group] = offer->row[clkit_local_id()];
+      waits |= keys[group] == ULONG_MAX || elements[group] == PENDING;
+    }
+  } while (waits);
+  FOR_EACH(group, FEW) if (keys[group] > *key)* key = keys[group], *element = number_of(elements[group]);
+}
+
 // Replaces this group's key, and its row's element in this work-item's column, by those of the best offer.
 CLKIT_INLINE void agree(ulong* key, T* element, volatile global Offer* offers, uint own, uint groups,
                         local uint* scratch) {
   const uint id = clkit_local_id();
   if (id == 0) offers[own].key = *key;
   publish(&offers[own].row[id], *element);
+  if (groups <= FEW) return take_best_of_few(key, element, offers, groups);
   ulong best = 0;
   uint winner = 0;
   for (uint group = id % TEAM; group < groups; group += TEAM) {

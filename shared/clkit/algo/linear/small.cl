@@ -1,13 +1,15 @@
 // LU, Cholesky or QR of matrices of up to SIDE rows and columns, in one trip through memory. A team has a
-// matrix, and each of its work-items HELD of its lines in registers: rows, or for QR columns.
+// matrix, and each of its work-items a line in registers: a row, or for QR a column. If a line has at most
+// PAIRED bytes, it has two.
 //
 // `largest` gets Measure::largest_of_upper, and `status` a 1 for each matrix that judge.cl must look at.
 // Interface: 1
-// Example defines: T=float GROUP=64 SIDE=32 HELD=2
-// Example defines: T=double GROUP=32 SIDE=4 HELD=1
+// Example defines: T=float GROUP=64 SIDE=32 PAIRED=128
+// Example defines: T=double GROUP=32 SIDE=4 PAIRED=0
 
 #include <clkit/algo/linear/reflection.h>
 
+#define HELD (SIDE * sizeof(T) <= PAIRED ? 2 : 1)
 #define TEAM (SIDE / HELD)
 #define FOR_LINES(h, line) UNROLLED for (uint h = 0, line = team.rank; h < HELD; ++h, line += TEAM)
 #define FOR_AFTER(j, k) FOR_EACH(j, SIDE) if (j > k)
@@ -15,10 +17,10 @@
 typedef T Lines[HELD][SIDE];
 
 // Matrices pass through the tile. In between, each step's line goes to all work-items as vectors.
-typedef union __attribute__((aligned(16))) {
-  T tile[SIDE][SIDE + 1];
+typedef struct __attribute__((aligned(16))) {
   T lines[2][SIDE];
-  T with_gap[SIDE * (SIDE + 1) + 16 / sizeof(T)];  // puts neighbouring teams in different banks
+  T tile[SIDE][SIDE + 1];
+  T gap[TEAM];  // puts neighbouring teams in different banks
 } Room;
 
 typedef struct {
@@ -77,11 +79,16 @@ CLKIT_INLINE void screen(Team team, const T* diagonal, const uint* keys, uint ro
     const T most = largest[team.matrix * columns + j] = magnitude_of(keys[h]);
     is_suspect |= !isfinite(most) || (j < rows && fabs(diagonal[h]) <= least_ratio * most);
   }
-  is_suspect = clkit_team_max(is_suspect, TEAM, scratch);
+  is_suspect = largest_key(is_suspect, TEAM, scratch);
   if (team.exists && team.rank == 0) status[team.matrix] = is_suspect;
 }
 
-// No row moves: a work-item only notes the place that the swaps give it.
+// No row moves: a work-item only notes the place that the swaps give it. A step leaves each row's first
+// element in the tile, and moves the others down a register. So STAGE steps can be one loop, and the code
+// fits its cache.
+#ifndef STAGE
+#define STAGE 8
+#endif
 kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n, ulong count,
                                            global T* factors, global T* largest, global uint* status,
                                            global uint* pivots, global T* column_sums) {
@@ -97,34 +104,38 @@ kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n
     if (team.exists && j < n) column_sums[start + j] = sum;
     places[h] = j;
   }
-  clkit_group_barrier();
 
-  FOR_EACH(k, SIDE) {
-    if (k >= n) continue;
-    local T* pivot_row = team.room->lines[k % 2];
-    uint offer = 0;
-    FOR_EACH(h, HELD) {
-      if (places[h] >= k)
-        offer = max(offer, (magnitude_key(held[h][k]) | 0x80000000 | (SIDE - 1)) - places[h]);
-    }
-    const uint chosen = min(~clkit_team_max(offer, TEAM, scratch) % SIDE, n - 1);
-    FOR_EACH(h, HELD) {
-      if (places[h] == chosen) FOR_EACH(j, SIDE) if (j >= k / 4 * 4) pivot_row[j] = held[h][j];
-      places[h] = places[h] == chosen ? k : places[h] == k ? chosen : places[h];
-    }
-    clkit_group_barrier();
-    const T pivot = pivot_row[k];
-    FOR_LINES(h, j) {
-      if (j == k) swaps[h] = chosen, diagonal[h] = pivot;
-      if (j >= k) keys[h] = max(keys[h], magnitude_key(pivot_row[j]));
-      const T factor = places[h] > k ? held[h][k] /= pivot == 0 ? 1 : pivot : 0;
-      FOR_AFTER(i, k) held[h][i] -= factor * pivot_row[i];
+  FOR_EACH(stage, (SIDE - 1) / STAGE + 1) {
+    const uint length = SIDE - stage * STAGE;
+#pragma unroll 1
+    for (uint k = stage * STAGE; k < min(n, (stage + 1) * STAGE); ++k) {
+      local T* pivot_row = team.room->lines[k % 2];
+      uint offer = 0;
+      FOR_EACH(h, HELD) {
+        if (places[h] >= k)
+          offer = max(offer, (magnitude_key(held[h][0]) | 0x80000000 | (SIDE - 1)) - places[h]);
+      }
+      const uint chosen = min(~largest_key(offer, TEAM, scratch) % SIDE, n - 1);
+      FOR_EACH(h, HELD) {
+        if (places[h] == chosen) FOR_EACH(j, SIDE) if (j < length) pivot_row[j] = held[h][j];
+        places[h] = places[h] == chosen ? k : places[h] == k ? chosen : places[h];
+      }
+      clkit_group_barrier();
+      const T pivot = pivot_row[0];
+      FOR_LINES(h, j) {
+        if (j == k) swaps[h] = chosen, diagonal[h] = pivot;
+        if (j >= k) keys[h] = max(keys[h], magnitude_key(pivot_row[j - k]));
+        const T factor = places[h] > k ? held[h][0] /= pivot == 0 ? 1 : pivot : 0;
+        team.room->tile[k][j] = held[h][0];
+        FOR_AFTER(i, 0) if (i < length) held[h][i - 1] = held[h][i] - factor * pivot_row[i];
+      }
     }
   }
 
   FOR_LINES(h, i) {
     if (!team.exists || i >= n) continue;
-    FOR_EACH(j, SIDE) if (j < n) factors[(start + j) * n + places[h]] = held[h][j];
+    global T* to = factors + start * n + places[h];
+    for (uint j = 0; j < n; ++j) to[j * n] = team.room->tile[j][i];
     pivots[start + i] = swaps[h];
   }
   screen(team, diagonal, keys, n, n, suspect_ratio(n), largest, status, scratch);
@@ -138,7 +149,6 @@ kernel CLKIT_GROUP(GROUP, 1) void small_cholesky(global const T* a, Steps of_a, 
   T diagonal[HELD] = {0};
   uint keys[HELD] = {0};
   load_rows(held, team, a, of_a, n, n);
-  clkit_group_barrier();
 
   FOR_EACH(k, SIDE) {
     if (k >= n) continue;
@@ -167,7 +177,6 @@ kernel CLKIT_GROUP(GROUP, 1) void small_qr(global const T* a, Steps of_a, uint m
   T diagonal[HELD] = {0}, units[HELD];
   uint keys[HELD] = {0};
   load_rows(held, team, a, transposed(of_a), n, m);
-  clkit_group_barrier();
   FOR_EACH(h, HELD) {
     uint key = 0;
     FOR_EACH(i, SIDE) key = max(key, magnitude_key(held[h][i]));

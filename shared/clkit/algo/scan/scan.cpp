@@ -1,4 +1,4 @@
-// Where groups may wait for each other, the scan of one dense line is one pass. So is that of enough lines
+// On a GPU the scan of one dense line is mostly one pass. So is that of enough lines
 // to fill the device. Any other totals each tile, scans the totals, and then scans each tile from its total.
 
 #include <clkit/algo/scan/scan.hpp>
@@ -77,6 +77,13 @@ bool is_one_dense_line(const Device&, const Job& job) {
          out.layout.is_dense();
 }
 
+/// Floats are left out: on these GPUs they are promised the same bits in every run.
+bool is_long_line_of_integers(const Device& device, const Job& job) {
+  const RawView& out = job.formula.output();
+  return is_one_dense_line(device, job) && out.size() >= 1 << 16 && !out.type().is_floating() &&
+         !job.formula.arrays()[0].buffer.overlaps(out.buffer);
+}
+
 bool is_along_rows(const Device&, const Job& job) {
   return job.formula.output().layout.strides[job.axis] == 1;
 }
@@ -85,13 +92,18 @@ using Table = KernelTable<Job>;
 
 // A CPU writes an output of STREAM_MIB or more past its caches.
 const Table::File teams{"scan_teams.cl", scan_by_teams},
-    lookback{"scan_nvidia.cl", scan_by_lookback, groups_may_wait};
+    lookback{"scan_nvidia.cl", scan_by_lookback, groups_may_wait},
+    any_lookback{"scan_gpu.cl", scan_by_lookback, suits_any_lookback};
 const Table table{
     "scan",
     "clkit/algo/scan/",
     {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"nvidia", teams, "GROUP=256 BYTES=16 TEAMS=1 BAND=1 STREAM_MIB=0", {is_along_rows, "scan-rows"}},
+     {"gpu",
+      any_lookback,
+      "GROUP=256 BYTES=112 WINDOW=64 PATIENCE=1000 VOLATILE=0",
+      {is_long_line_of_integers, "scan-long"}},
      {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 BAND=256 STREAM_MIB=16"},
      {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 BAND=1 STREAM_MIB=0"},
      {"portable", teams, "GROUP=256 BYTES=32 TEAMS=1 BAND=1 STREAM_MIB=0"}}};

@@ -54,17 +54,6 @@ CLKIT_INLINE void store_part(local const Values* part, global Value* out, uint l
   }
 }
 
-/// Takes the lanes into the running total one by one, and returns what the scan puts in their place.
-CLKIT_INLINE Values advance_lanes(Value* running, Values values, uint inclusive) {
-  ValueLanes lanes = {values};
-  CLKIT_FOR_LANES(i) {
-    const Value before = *running;
-    *running = clkit_combine(before, lanes.lane[i]);
-    lanes.lane[i] = inclusive ? *running : before;
-  }
-  return lanes.all;
-}
-
 kernel CLKIT_GROUP(GROUP, 1) void scan_tiles(global const Value* in, ulong in_offset, ulong n,
                                              global Value* out, ulong out_offset, uint inclusive,
                                              global ulong* states) {
