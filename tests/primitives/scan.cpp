@@ -27,13 +27,30 @@ TEST(ScanKernels, SumsEverySize) {
   sweep<int32_t>(test::sizes(), Operator::sum(), 0, test::wrapping_sum<int32_t>);
 }
 
-TEST(ScanKernels, KeepsTheOrderOfOperands) {
-  // The two halves of a value are the function x -> (high | 1) * x + low, and the operator composes two.
-  const Operator compose("upsample((uint)((a >> 32 | 1) * (b >> 32 | 1)), (uint)(a * (b >> 32 | 1) + b))",
-                         "1ul << 32");
-  sweep<uint64_t>(test::sizes(), compose, uint64_t{1} << 32, [](uint64_t a, uint64_t b) {
-    return (a >> 32 | 1) * (b >> 32 | 1) << 32 | static_cast<uint32_t>(a * (b >> 32 | 1) + b);
-  });
+// The two halves of a value are the function x -> (high | 1) * x + low, and the operator composes two.
+const Operator compose("upsample((uint)((a >> 32 | 1) * (b >> 32 | 1)), (uint)(a * (b >> 32 | 1) + b))",
+                       "1ul << 32");
+constexpr uint64_t same_function = uint64_t{1} << 32;
+
+uint64_t composed(uint64_t a, uint64_t b) {
+  return (a >> 32 | 1) * (b >> 32 | 1) << 32 | static_cast<uint32_t>(a * (b >> 32 | 1) + b);
+}
+
+TEST(ScanKernels, KeepsTheOrderOfOperands) { sweep(test::sizes(), compose, same_function, composed); }
+
+TEST(ScanKernels, ManyColumnsInOnePass) {
+  const size_t rows = 301, columns = 40 * test::device().info().compute_units + 3;
+  clkit::Random random(3);
+  const std::vector<uint64_t> values = test::exact_values<uint64_t>(rows * columns, random);
+  std::vector<uint64_t> totals(columns, same_function);
+  for (uint64_t value : values) totals.push_back(composed(totals[totals.size() - columns], value));
+
+  const Guarded<uint64_t> in(values), out(values.size());
+  const auto matrix = clkit::view(in.buffer, {rows, columns});
+  clkit::exclusive_scan(queue(), matrix, clkit::Axes{0}, clkit::view(out.buffer, {rows, columns}), {compose});
+  ASSERT_TRUE(out.holds({totals.begin(), totals.end() - columns}));
+  clkit::inclusive_scan(queue(), matrix, clkit::Axes{0}, matrix, {compose});
+  ASSERT_TRUE(in.holds({totals.begin() + columns, totals.end()}));
 }
 
 TEST(ScanKernels, GroupsThatDoNotWaitTotalTheMissingTiles) {

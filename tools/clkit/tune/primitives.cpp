@@ -42,6 +42,9 @@ const char* const gpu_groups = "GROUP=64 | GROUP=128 | GROUP=256";
 const char* const cpu_tiles = "BYTES=32768 | BYTES=131072 | BYTES=262144 | BYTES=1048576";
 const char* const prefetches = "AHEAD=0 | AHEAD=32 | AHEAD=64 | AHEAD=128";
 const char* const pauses = "CLKIT_PAUSE_NS=0 | CLKIT_PAUSE_NS=300 | CLKIT_PAUSE_NS=600";
+const std::vector<std::string> one_pass = {"GROUP=128 | GROUP=256",
+                                           "BYTES=80 | BYTES=112 | BYTES=176 | BYTES=208",
+                                           "WINDOW=32 | WINDOW=64 | WINDOW=128"};
 
 const Trial reduce_trial(
     "reduce", "reduce",
@@ -56,15 +59,19 @@ Words prefix_sums(Words in) {
   return in;
 }
 
+void scan_words(const clkit::Queue& queue, const DeviceWords& in, const DeviceWords& out) {
+  clkit::inclusive_scan(queue, in, out.slice(0, in.size()));
+}
+
 const Trial scan_trial(
     "scan", "scan",
     {{"scan_nvidia.cl",
       {"GROUP=128 | GROUP=256 | GROUP=512", "BYTES=112 | BYTES=176 | BYTES=208", prefetches, pauses}},
      {"scan_teams.cl", {cpu_tiles, "STREAM_MIB=4 | STREAM_MIB=16 | STREAM_MIB=64"}, on_cpu},
      {"scan_teams.cl", {gpu_groups, "BYTES=16 | BYTES=32 | BYTES=64 | BYTES=128"}}},
-    workload([](auto& queue, auto& in,
-                auto& out) { clkit::inclusive_scan(queue, in, out.slice(0, in.size())); },
-             prefix_sums));
+    workload(scan_words, prefix_sums));
+const Trial long_scan_trial("scan", "scan-long", {{"scan_gpu.cl", one_pass}},
+                            workload(scan_words, prefix_sums));
 
 // The count goes before the values.
 void select_odd(const clkit::Queue& queue, const DeviceWords& in, const DeviceWords& out) {
@@ -84,6 +91,8 @@ const Trial select_trial("select", "select",
                           {"select_cpu.cl", {cpu_tiles}},
                           {"select_portable.cl", {gpu_groups, "BYTES=32 | BYTES=48 | BYTES=80"}}},
                          workload(select_odd, odd_values));
+const Trial long_select_trial("select", "select-long", {{"select_gpu.cl", one_pass}},
+                              workload(select_odd, odd_values));
 
 void count_bytes(const clkit::Queue& queue, const DeviceWords& in, const DeviceWords& out) {
   clkit::histogram(queue, in.as<uint8_t>(), out.slice(0, 256));

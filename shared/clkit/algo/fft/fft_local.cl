@@ -25,12 +25,17 @@ CLKIT_INLINE void read_line(Complex* points, global const Pair* in, Pass pass, g
   if (!STRIDED_IN) pass.in_stride = pass.inner = 1;
   const Track track =
       track_of(pass, min(line_of(role), pass.lines - 1), pass.in_stride, READS, pass.in_points);
+  // Every load goes out before any is used. In one loop, each would wait in a branch of its own.
+#pragma unroll
+  for (int i = 0; i < HELD(FIRST_RADIX); ++i) {
+    const bool exists = line_of(role) < pass.lines && is_point(role, i, FIRST_RADIX);
+    points[i] = exists ? fetch(in, pass, track, role.item + offset_of(i, FIRST_RADIX)) : complex_of(0, 0);
+  }
 #pragma unroll
   for (int i = 0; i < HELD(FIRST_RADIX); ++i) {
     const uint r = role.item + offset_of(i, FIRST_RADIX);
-    points[i] = complex_of(0, 0);
     if (!is_point(role, i, FIRST_RADIX)) continue;
-    if (line_of(role) < pass.lines) points[i] = scale_parts(fetch(in, pass, track, r), input_factors(pass));
+    points[i] = scale_parts(points[i], input_factors(pass));
     if (CHIRPS_IN)
       points[i] = times(points[i], conjugate(from_pair(filter[track.position + r * track.step])));
   }

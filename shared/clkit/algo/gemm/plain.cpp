@@ -141,7 +141,7 @@ const Table& table_for(ElementType type) {
       {"ampere", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
       {"nvidia", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"},
       {"intel", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=1", {is_large}},
-      {"gpu", file, "GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2", {is_large}}});
+      {"gpu", file, "GROUP=128 TILE_M=128 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=3", {is_large}}});
   static const Table doubles = with_common_rows("dgemm", {
       {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
   // clang-format on

@@ -48,10 +48,10 @@ std::optional<SmallKernels> detail::small_kernels(const Queue& queue, const RawV
   size_t side = 4;
   while (side < std::max(rows_of(a), columns_of(a))) side *= 2;
 
-  static const TuningTable table{"factor-small",
-                                 linear_folder,
-                                 {{"nvidia", "small.cl", "GROUP=32 PAIRED=128 STAGE=8"},
-                                  {"portable", "small.cl", "GROUP=64 PAIRED=128 STAGE=8"}}};
+  static const TuningTable table{
+      "factor-small",
+      linear_folder,
+      {{"nvidia", "small.cl", "GROUP=32 PAIRED=128"}, {"portable", "small.cl", "GROUP=64 PAIRED=128"}}};
   Defines defines = defines_for(queue, a);
   defines.emplace_back("SIDE", side);
   const TunedProgram& tuned = tuned_program(queue.device(), table, defines);

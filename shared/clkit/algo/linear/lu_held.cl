@@ -10,9 +10,7 @@
 #include <clkit/algo/linear/exchange.h>
 
 #define TEAM 32
-#ifndef FEW
-#define FEW 4
-#endif
+#define FEW (1024 / GROUP)
 #define TEAMS (GROUP / TEAM)
 
 #if GROUP < WIDTH || WIDTH % TEAM != 0

@@ -86,9 +86,7 @@ CLKIT_INLINE void screen(Team team, const T* diagonal, const uint* keys, uint ro
 // No row moves: a work-item only notes the place that the swaps give it. A step leaves each row's first
 // element in the tile, and moves the others down a register. So STAGE steps can be one loop, and the code
 // fits its cache.
-#ifndef STAGE
-#define STAGE 8
-#endif
+#define STAGE 4
 kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n, ulong count,
                                            global T* factors, global T* largest, global uint* status,
                                            global uint* pivots, global T* column_sums) {

@@ -41,11 +41,9 @@ CLKIT_INLINE Report await_report(global TileState* states, int tile, Source sour
     Pieces seen;
     uint status = TOTAL | PREFIX;  // the pieces of two different values leave it PENDING
     CLKIT_UNROLL for (uint i = 0; i < PIECES; ++i) {
-#if VOLATILE
-      const uint word = ((volatile global uint*)states[tile].words)[i];
-#else
-      const uint word = atomic_or(states[tile].words + i, 0);
-#endif
+      // A plain read is quicker, but a cache may go on serving it an old word.
+      volatile global uint* at = states[tile].words + i;
+      const uint word = look % 16 < 15 ? *at : atomic_or(at, 0);
       seen.pieces[i] = word, status &= word >> 16;
     }
     if (status != PENDING) return (Report){seen.value, status};

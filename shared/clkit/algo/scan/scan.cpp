@@ -12,6 +12,8 @@ namespace clkit {
 namespace detail {
 namespace {
 
+constexpr size_t longest_band = 1 << 30;
+
 struct Job {
   Formula formula;
   size_t axis;
@@ -22,14 +24,18 @@ struct Job {
 Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const RawView& out, bool inclusive,
                    const ScanOptions& options);
 
+std::vector<Axis> other_axes(const Job& job) {
+  std::vector<Axis> others = job.formula.axes();
+  others.erase(others.begin() + job.axis);
+  return simplified(others, job.formula.lead_slot());
+}
+
 Event scan_by_teams(const Queue& queue, const TunedProgram& program, const Job& job) {
-  constexpr size_t most_rounds = 16, longest_band = 1 << 30;
+  constexpr size_t most_rounds = 16;
   const Formula& formula = job.formula;
   const RawView& out = formula.output();
-  std::vector<Axis> others = formula.axes();
-  const Axis along = others[job.axis];
-  others.erase(others.begin() + job.axis);
-  others = simplified(others, formula.lead_slot());
+  const std::vector<Axis> others = other_axes(job);
+  const Axis along = formula.axes()[job.axis];
   // A band is not cut along its lines, so a GPU would have too few of them.
   const bool in_bands =
       program.group() == 1 && along.length <= longest_band && suits_bands(program, formula, along, others);
@@ -61,6 +67,15 @@ Event scan_by_teams(const Queue& queue, const TunedProgram& program, const Job& 
   return scan_tiles(totals.buffer);
 }
 
+Event scan_columns(const Queue& queue, const TunedProgram& program, const Job& job) {
+  const Axis along = job.formula.axes()[job.axis];
+  Grid grid{job.formula.start(), other_axes(job), along, {}, along.length};
+  grid.row = grid.axes[0];
+  grid.axes[0] = grid.row.in_runs(program["BAND"], row_slot);
+  grid.team = program.group();
+  return job.formula.run(queue, program, "scan_columns", grid, job.formula.stored_output(), job.inclusive);
+}
+
 Event scan_by_lookback(const Queue& queue, const TunedProgram& program, const Job& job) {
   const size_t n = job.formula.output().size();
   const ElementType type = job.options.op.working_type(job.formula.output().type());
@@ -88,6 +103,16 @@ bool is_along_rows(const Device&, const Job& job) {
   return job.formula.output().layout.strides[job.axis] == 1;
 }
 
+/// Enough long lines side by side to give each compute unit a band, but too few for a work-item each.
+bool suits_columns(const Device& device, const Job& job) {
+  const size_t length = job.formula.output().shape()[job.axis], units = device.info().compute_units;
+  if (length < 128 || length > longest_band) return false;
+  const size_t lines = job.formula.output().size() / length;
+  if (lines < 24 * units || lines >= 1024 * units) return false;
+  const Axis across = other_axes(job)[0];
+  return across.length >= 24 && across.step[job.formula.lead_slot()] == 1;
+}
+
 using Table = KernelTable<Job>;
 
 // A CPU writes an output of STREAM_MIB or more past its caches.
@@ -99,10 +124,17 @@ const Table table{
     "clkit/algo/scan/",
     {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
-     {"nvidia", teams, "GROUP=256 BYTES=16 TEAMS=1 BAND=1 STREAM_MIB=0", {is_along_rows, "scan-rows"}},
+     {"nvidia",
+      teams,
+      "GROUP=256 BYTES=16 TEAMS=1 BAND=1 STREAM_MIB=0 AHEAD=2",
+      {is_along_rows, "scan-rows"}},
+     {"gpu",
+      {"scan_columns.cl", scan_columns},
+      "GROUP=256 BYTES=128 BAND=32 TEAMS=1",
+      {suits_columns, "scan-columns"}},
      {"gpu",
       any_lookback,
-      "GROUP=256 BYTES=112 WINDOW=64 PATIENCE=1000 VOLATILE=0",
+      "GROUP=128 BYTES=208 WINDOW=64 PATIENCE=1000",
       {is_long_line_of_integers, "scan-long"}},
      {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 BAND=256 STREAM_MIB=16"},
      {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 BAND=1 STREAM_MIB=0"},

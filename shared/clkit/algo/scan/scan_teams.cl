@@ -2,6 +2,7 @@
 // its team what comes before that, and scans the run. A work-item on its own need only do the last.
 // Interface: 1
 // Example defines: CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=0 CLKIT_LANES=4 GROUP=256 BYTES=32 TEAMS=1
+// Example defines: CLKIT_NVIDIA_SM=90 CLKIT_VALUE=int CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=1 CLKIT_LANES=4 GROUP=256 BYTES=16 TEAMS=1 AHEAD=2
 // Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_VALUE_BYTES=4 CLKIT_COMBINES_VECTORS=1 CLKIT_LANES=16 GROUP=1 BYTES=65536 TEAMS=0 BAND=256
 
 #include <clkit/array/teams.h>
@@ -82,6 +83,19 @@ CLKIT_INLINE Value scan_run(const Inputs* inputs, global Value* out, const Grid*
   return total;
 }
 
+/// A team has few loads in flight, so it asks the L2 cache for those of the round AHEAD rounds later.
+CLKIT_INLINE void prefetch_run(const Inputs* inputs, const Grid* grid, Place tile, uint first, uint length) {
+#if CLKIT_NVIDIA_SM && AHEAD
+  first += AHEAD * team_size(grid) * ITEMS;
+  const Place place = advanced(tile, grid->column_step, first);
+#define PREFETCH_TO_L2(k, name, Type, Bits, decode) \
+  if (first < length) __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(ADDRESS(k)));
+  ARRAYS(PREFETCH_TO_L2)
+#else
+  (void)inputs, (void)grid, (void)tile, (void)first, (void)length;
+#endif
+}
+
 /// Returns the carry combined with the tile. With a null `out` it does only that.
 CLKIT_INLINE Value scan_tile(const Inputs* inputs, global Value* out, const Grid* grid, Place tile,
                              uint length, Value carry, uint inclusive, local uint* scratch) {
@@ -90,6 +104,7 @@ CLKIT_INLINE Value scan_tile(const Inputs* inputs, global Value* out, const Grid
     const uint first = start + team_rank(grid) * ITEMS, count = clkit_tile_length(first, ITEMS, length);
     const Place run = advanced(tile, step, first);
     const bool is_quick = access_at(inputs, run, step) == QUICK;
+    prefetch_run(inputs, grid, tile, first, length);
 
     Value before = clkit_identity(), total = before;
     if (!out || team_size(grid) > 1)

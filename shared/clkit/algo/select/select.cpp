@@ -50,14 +50,13 @@ const Table::Sizes one_line{[](const Device&, const Job& job) { return job.lines
 const Table::Sizes one_long_line{
     [](const Device&, const Job& job) { return job.lines == 1 && job.n >= 1 << 16 && job.n <= UINT32_MAX; },
     "select-long"};
-const Table table{
-    "select",
-    "clkit/algo/select/",
-    {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=48 CLKIT_PAUSE_NS=600", one_line},
-     {"volta", lookback, "GROUP=256 BYTES=128 AHEAD=32 CLKIT_PAUSE_NS=300", one_line},
-     {"gpu", any_lookback, "GROUP=256 BYTES=112 WINDOW=64 PATIENCE=1000 VOLATILE=0", one_long_line},
-     {"cpu", {"select_cpu.cl", by_counting}, "GROUP=1 BYTES=131072"},
-     {"portable", {"select_portable.cl", by_counting}, "GROUP=256 BYTES=48"}}};
+const Table table{"select",
+                  "clkit/algo/select/",
+                  {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=48 CLKIT_PAUSE_NS=600", one_line},
+                   {"volta", lookback, "GROUP=256 BYTES=128 AHEAD=32 CLKIT_PAUSE_NS=300", one_line},
+                   {"gpu", any_lookback, "GROUP=128 BYTES=208 WINDOW=64 PATIENCE=1000", one_long_line},
+                   {"cpu", {"select_cpu.cl", by_counting}, "GROUP=1 BYTES=131072"},
+                   {"portable", {"select_portable.cl", by_counting}, "GROUP=256 BYTES=48"}}};
 
 Table::Choice compile(const Device& device, const Job& job, const std::string& predicate) try {
   return job.in.compile(table, job, {{"T_BYTES", job.in.type().size}, {"PREDICATE", predicate}});
