@@ -44,7 +44,7 @@ const char* const prefetches = "AHEAD=0 | AHEAD=32 | AHEAD=64 | AHEAD=128";
 const char* const pauses = "CLKIT_PAUSE_NS=0 | CLKIT_PAUSE_NS=300 | CLKIT_PAUSE_NS=600";
 const std::vector<std::string> one_pass = {"GROUP=128 | GROUP=256",
                                            "BYTES=80 | BYTES=112 | BYTES=176 | BYTES=208",
-                                           "WINDOW=32 | WINDOW=64 | WINDOW=128"};
+                                           "WINDOW=16 | WINDOW=32 | WINDOW=64"};
 
 const Trial reduce_trial(
     "reduce", "reduce",

@@ -42,10 +42,6 @@ bool has_512_floats(const Device& device, const RawView& a) {
   return a.type().size == 4 && has_at_most<512>(device, a);
 }
 
-bool fits_few_groups(const Device& device, const RawView& a) {
-  return has_at_most<1024>(device, a) && fits_groups_of<128>(device, a);
-}
-
 // A BAND is as many columns as one of these files takes.
 const Table& table() {
   const Table::File held{"lu_held.cl", in_registers}, shared{"lu_held.cl", in_registers, groups_may_wait},
@@ -55,8 +51,8 @@ const Table& table() {
       {"nvidia", held, "GROUP=64 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<64>, "lu-64"}},
       {"nvidia", held, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<256>, "lu-256"}},
       {"nvidia", held, "GROUP=256 ROWS=2 WIDTH=64 BAND=64 SHARED=0", {has_512_floats, "lu-512"}},
-      {"nvidia", shared, "GROUP=128 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_few_groups, "lu-1024"}},
-      {"nvidia", shared, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<256>, "lu-shared"}},
+      {"nvidia", shared, "GROUP=128 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<128>, "lu-shared"}},
+      {"nvidia", shared, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<256>, "lu-tall"}},
       {"nvidia", panels, "GROUP=256 WIDTH=8 WHOLE=64 HELD=45056 BAND=128", {is_held_in<45056>, "lu-held"}},
       {"nvidia", panels, "GROUP=512 WIDTH=8 WHOLE=8 HELD=0 BAND=128"},
       {"cpu", panels, "GROUP=1 WIDTH=8 WHOLE=8 HELD=0 BAND=32"},

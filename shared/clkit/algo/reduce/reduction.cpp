@@ -35,8 +35,8 @@ Grid tiles_for_bands(const TunedProgram& program, const Formula& formula, const 
                      std::vector<Axis> others) {
   constexpr size_t shortest = 32, longest = 2048;
   Grid grid{formula.start(), std::move(others), along, {}};
-  const size_t filling =
-      program.program().device().info().compute_units * std::max<size_t>(program.group(), 4);
+  const size_t filling = program.program().device().info().compute_units *
+                         (program["TEAMS"] ? 512 : std::max<size_t>(program.group(), 4));
   const size_t bands = divide_up(grid.jobs(), program["BAND"] * formula.lanes());
   const size_t tiles = std::max<size_t>(filling / bands, 1);
   grid.span = std::min(std::clamp(divide_up(along.length, tiles), shortest, longest), along.length);
@@ -91,7 +91,7 @@ using Table = KernelTable<Job>;
 const Table::File teams{"reduce_teams.cl", reduce_tiles};
 const Table table{"reduce",
                   "clkit/algo/reduce/",
-                  {{"nvidia", teams, "GROUP=512 BYTES=512 TEAMS=1 STREAMS=1 BAND=1"},
+                  {{"nvidia", teams, "GROUP=256 BYTES=512 TEAMS=1 STREAMS=1 BAND=1"},
                    {"cpu", teams, "GROUP=1 BYTES=262144 TEAMS=0 STREAMS=4 BAND=128"},
                    {"mali", teams, "GROUP=64 BYTES=256 TEAMS=0 STREAMS=1 BAND=1"},
                    {"portable", teams, "GROUP=256 BYTES=128 TEAMS=1 STREAMS=1 BAND=1"}}};

@@ -54,7 +54,7 @@ const Table table{"select",
                   "clkit/algo/select/",
                   {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=48 CLKIT_PAUSE_NS=600", one_line},
                    {"volta", lookback, "GROUP=256 BYTES=128 AHEAD=32 CLKIT_PAUSE_NS=300", one_line},
-                   {"gpu", any_lookback, "GROUP=128 BYTES=208 WINDOW=64 PATIENCE=1000", one_long_line},
+                   {"gpu", any_lookback, "GROUP=128 BYTES=208 WINDOW=16 PATIENCE=1000", one_long_line},
                    {"cpu", {"select_cpu.cl", by_counting}, "GROUP=1 BYTES=131072"},
                    {"portable", {"select_portable.cl", by_counting}, "GROUP=256 BYTES=48"}}};
 
