@@ -1,5 +1,6 @@
 // A product for Mali, whose local memory is ordinary memory: nothing is staged, and the caches do
-// the sharing. Each work-item keeps ITEM_M rows of four sums, as vectors.
+// the sharing. Each work-item keeps ITEM_M rows of four sums, as vectors. That suits small products elsewhere
+// too.
 //
 // Interface: 2
 // Example defines: T=float TRANSPOSE_A=0 TRANSPOSE_B=0 GROUP=64 LANES_N=8 ITEM_M=4 ITEM_N=4

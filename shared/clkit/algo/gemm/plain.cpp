@@ -102,6 +102,15 @@ bool is_narrow(const Device& device, const Product& p) {
          p.tiles(64, 64) * p.k() < 200 * device.info().compute_units;
 }
 
+/// With so little of k, and few or empty tiles, a pipeline costs more to fill than it saves.
+bool is_shallow(const Device& device, const Product& p) {
+  return p.k() <= 32 && (mostly_empty(p, 32) || p.tiles(32, 32) <= 2 * device.info().compute_units);
+}
+
+bool is_shallow_and_thin(const Device& device, const Product& p) {
+  return p.n() <= 8 && is_shallow(device, p);
+}
+
 bool is_large(const Device& device, const Product& p) { return !is_small(device, p); }
 
 /// It takes two groups of 128 to fill a multiprocessor, but only one of 256.
@@ -123,11 +132,13 @@ Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
 
 // RESIDENT is how many groups a multiprocessor runs at once.
 const Table& table_for(ElementType type) {
-  const Table::File file{"gemm_pipeline.cl", launch_pipeline};
+  const Table::File file{"gemm_pipeline.cl", launch_pipeline}, unstaged{"gemm_mali.cl", launch_tiles};
   const Table::Sizes narrow{is_narrow, "sgemm-narrow"}, small{is_small, "sgemm-small"},
       few{has_few_tiles, "sgemm-few"};
   // clang-format off
   static const Table floats = with_common_rows("sgemm", {
+      {"hopper", unstaged, "GROUP=64 LANES_N=2 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin, "sgemm-thin"}},
+      {"hopper", unstaged, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4", {is_shallow, "sgemm-shallow"}},
       {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=32 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
       {"ampere", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
       {"nvidia", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=6", narrow},
