@@ -149,7 +149,9 @@ CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T*
 // Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
 CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, IN_VECTOR const T* x) {
   T sum = 0, lost = 0;
+#if !ON_CPU
 #pragma unroll 8
+#endif
   for (uint j = 0; j < n; ++j) {
     const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
     // As an fma, which no compiler joins with the sum.

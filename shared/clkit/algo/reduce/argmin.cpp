@@ -1,4 +1,4 @@
-// A reduction finds the least of the elements' keys, each joined to its position: in one 64-bit integer if
+// A reduction finds the least of the elements' keys, each joined to its position: in one 64-bit word if
 // both have 32 bits, and else in a pair. No two are equal, so the order of combining them does not matter.
 
 #include <clkit/algo/reduce/reduce.hpp>
@@ -47,6 +47,14 @@ Event find(const Queue& queue, const Expression& in, const std::optional<Axes>& 
   const std::optional<std::string> narrow = narrow_value(in);
   const std::string key =
       concat("clkit_key_of(", narrow.value_or("value"), greatest ? ", true)" : ", false)");
+  // Positive doubles ascend as their bits do. AVX2 and NEON have a minimum of those, but not of 64-bit
+  // integers.
+  if (narrow && positions <= 1 << 29 && queue.device().traits().target == Target::cpu &&
+      queue.device().info().has_fp64) {
+    return reduction->run(
+        queue, Operator("a < b ? a : b", "INFINITY"), element_type<double>,
+        Encoding{concat("as_double(1ul << 61 | (ulong)", key, " << 29 | clkit_position)"), 1, steps});
+  }
   if (narrow && positions == static_cast<uint32_t>(positions)) {
     return reduction->run(queue, Operator::min(), element_type<uint64_t>,
                           Encoding{concat("((ulong)", key, " << 32 | (uint)clkit_position)"), 1, steps});

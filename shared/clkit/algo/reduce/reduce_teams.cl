@@ -15,6 +15,9 @@
 #define Total uint
 CLKIT_GENERIC ulong position_of(ulong packed) { return (uint)packed; }
 CLKIT_GENERIC ulong position_of(ulong2 pair) { return pair.y; }
+#ifdef cl_khr_fp64
+CLKIT_GENERIC ulong position_of(double packed) { return as_ulong(packed) % (1 << 29); }
+#endif
 
 CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint index_bytes) {
   if (index_bytes == 0) ((global Value*)totals)[at] = total;
