@@ -66,8 +66,7 @@ TEST(Sm90a, GemmFallsBackToMmaAndSaysSoOnce) {
 TEST(Sm90a, GemmFallsBackIfTheDriverAllowsTooLittleLocalMemory) {
   if (test::device().traits().nvidia_sm != 90) GTEST_SKIP() << "only Hopper's kernels ask for much";
   testing::FLAGS_gtest_death_test_style = "threadsafe";
-  const char* too_large =
-      "GROUP=64 TILE_M=32 TILE_N=32 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=28 BAND=1";
+  const char* too_large = "GROUP=64 TILE_M=32 TILE_N=32 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=28 BAND=1";
   EXPECT_EXIT(multiply_twice_with_row<double>("hopper-double-32x32", "gemm_mma.cl", too_large),
               testing::ExitedWithCode(0),
               "1 notice: clkit: gemm uses Ampere's kernels.*too little local memory");

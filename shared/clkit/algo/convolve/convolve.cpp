@@ -2,6 +2,7 @@
 
 #include <clkit/array/call_key.hpp>
 #include <clkit/array/checks.hpp>
+#include <clkit/array/short_launches.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
@@ -73,27 +74,25 @@ Event in_tiles(const Queue& queue, const TunedProgram& program, const Job& job) 
 
 Event in_two_passes(const Queue& queue, const TunedProgram& program, const Job& job) {
   // The first pass's results are kept for only a band at a time: some rows of a picture, or some pictures.
-  const size_t room = std::max(std::max<size_t>(job.out.size() / 10, 1 << 16) / job.width, size_t{1});
+  const size_t room = std::clamp<size_t>(
+      std::max<size_t>(job.out.size() / 10, 1 << 16) / job.width, 1,
+      jobs_in_a_launch(queue.device(), uint64_t{job.width} * (job.row_taps.size() + job.column_taps.size())));
   const size_t band_rows = std::min(room, job.rows), band_pictures = std::min(room / band_rows, job.pictures);
   Workspace workspace(queue);
   const Buffer<float> band = workspace.take<float>(band_pictures * band_rows * job.width);
   const size_t vectors = divide_up(job.width, job.is_narrow() ? 1 : program["WIDTH"]);
 
-  Event done;
-  for (size_t first = 0; first < job.pictures; first += band_pictures) {
-    const size_t count = std::min(band_pictures, job.pictures - first);
+  return in_parts(queue, job.pictures, band_pictures, [&](size_t first, size_t count) {
     Geometry geometry = job.geometry();
     for (auto* array : {&geometry.in, &geometry.out}) array->offset += first * array->picture_step;
-    for (size_t top = 0; top < job.rows; top += band_rows) {
-      const size_t height = std::min(band_rows, job.rows - top);
+    return in_parts(queue, job.rows, band_rows, [&](size_t top, size_t height) {
       queue.run(program.kernel("filter_columns"),
                 cover(vectors, divide_up(height, program["ROWS"]), count).groups(program.group()),
                 job.in.buffer.whole(), band, job.column_taps.whole(), geometry, top, height);
-      done = queue.run(program.kernel("filter_rows"), cover(vectors, height, count).groups(program.group()),
+      return queue.run(program.kernel("filter_rows"), cover(vectors, height, count).groups(program.group()),
                        band, job.out.buffer.whole(), job.row_taps.whole(), geometry, top, height);
-    }
-  }
-  return done;
+    });
+  });
 }
 
 // A strip's sums must fit in registers, and its rows in local memory.

@@ -5,6 +5,7 @@
 
 #include <clkit/algo/gemm/gemm.hpp>
 #include <clkit/array/map.hpp>
+#include <clkit/array/short_launches.hpp>
 #include <clkit/runtime/workspace.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
@@ -249,17 +250,15 @@ Event invert_large(const Queue& queue, const Inversion& job) {
 }  // namespace
 
 Event invert_matrices(const Queue& queue, const Inversion& job) {
-  if (job.n <= largest_small) return invert_small(queue, job);
-
-  // NVIDIA launches at most this many groups in the second dimension.
-  constexpr size_t most_at_once = 65535;
-  Event last;
-  for (size_t first = 0; first < job.matrices; first += most_at_once) {
-    const size_t count = std::min(most_at_once, job.matrices - first), end = first + count;
-    last = invert_large(queue, {job.n, count, job.a.sliced(0, first, end), job.inverse.sliced(0, first, end),
-                                job.status.slice(first, count)});
-  }
-  return last;
+  const bool is_small = job.n <= largest_small;
+  // NVIDIA launches at most 65535 groups in the second dimension.
+  const size_t at_once = std::min(jobs_in_a_launch(queue.device(), uint64_t{job.n} * job.n * job.n),
+                                  is_small ? SIZE_MAX : 65535);
+  return in_parts(queue, job.matrices, at_once, [&](size_t first, size_t count) {
+    const Inversion part{job.n, count, job.a.sliced(0, first, first + count),
+                         job.inverse.sliced(0, first, first + count), job.status.slice(first, count)};
+    return is_small ? invert_small(queue, part) : invert_large(queue, part);
+  });
 }
 
 }  // namespace clkit::detail

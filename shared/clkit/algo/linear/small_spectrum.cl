@@ -1,5 +1,5 @@
 // All of eigh or svd, for square matrices of up to LEAF rows. A group takes one.
-// Interface: 1
+// Interface: 2
 // Example defines: T=float GROUP=32 LEAF=32 SYMMETRIC=1
 // Example defines: T=double GROUP=1 LEAF=8 SYMMETRIC=0
 
@@ -42,14 +42,15 @@ CLKIT_INLINE void clear_line(Lines lines, uint k, uint top, uint n, local T* v, 
 }
 
 // `exponents` gets INT_MAX for a matrix that is not finite. `right` and `left` may be null.
-kernel CLKIT_GROUP(GROUP, 1) void solve_small(global const T* a, Steps of_a, uint n, global int* exponents,
-                                              global T* values, Steps of_values, global T* right,
-                                              Steps of_right, global T* left, Steps of_left) {
+kernel CLKIT_GROUP(GROUP, 1) void solve_small(ulong first_matrix, global const T* a, Steps of_a, uint n,
+                                              global int* exponents, global T* values, Steps of_values,
+                                              global T* right, Steps of_right, global T* left,
+                                              Steps of_left) {
   CLKIT_GROUP_SCRATCH(scratch);
   local Band band;
   local T work[LEAF][LEAF + 1], v[LEAF];
   local uint places[LEAF];
-  const size_t matrix = get_group_id(0);
+  const size_t matrix = first_matrix + get_group_id(0);
 
   uint key = 0;
   FOR_OWN(j, 0, n) {

@@ -1,6 +1,7 @@
 // eigh and svd: the checks, the scaling, and the order of the results. bands.hpp does the work.
 
 #include <clkit/algo/linear/bands.hpp>
+#include <clkit/array/short_launches.hpp>
 
 #include <clkit/base/text.hpp>
 
@@ -67,10 +68,12 @@ Event solve_small(const Queue& queue, const RawView& a, bool is_symmetric, const
                 : RawView(RawBuffer(queue.device(), a.type(), 0), Layout({0, 0, 0}));
   };
   const RawView w = output(as_rows(values)), v = output(right), u = output(left);
-  return staging.finish(queue.run(tuned.kernel("solve_small"), in_groups(tuned, count_of(in)),
-                                  in.buffer.whole(), MatrixSteps(in), rows_of(in), exponents,
-                                  w.buffer.whole(), MatrixSteps(w), v.buffer.whole(), MatrixSteps(v),
-                                  u.buffer.whole(), MatrixSteps(u)));
+  const size_t n = rows_of(in), at_once = jobs_in_a_launch(queue.device(), 64 * n * n * n);
+  return staging.finish(in_parts(queue, count_of(in), at_once, [&](size_t first, size_t count) {
+    return queue.run(tuned.kernel("solve_small"), in_groups(tuned, count), first, in.buffer.whole(),
+                     MatrixSteps(in), n, exponents, w.buffer.whole(), MatrixSteps(w), v.buffer.whole(),
+                     MatrixSteps(v), u.buffer.whole(), MatrixSteps(u));
+  }));
 }
 
 Event solve_small_and_check(const Checks& checks, const Queue& queue, const RawView& a, bool is_symmetric,
