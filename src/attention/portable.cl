@@ -68,7 +68,7 @@ kernel CLKIT_GROUP(GROUP, 1) void attend(uint queries, uint keys, global const h
     load_block(v_block, v, first_key, keys);
     meet();
 
-    Column scores[BLOCK] = {0};
+    Column scores[BLOCK] = {{{(floatn)0}}};
     for (uint i = 0; i < BLOCK; i += RUN)
       multiply(scores + i, (local const float*)k_block + i * WIDTH, WIDTH, 1, own, WIDTH);
 

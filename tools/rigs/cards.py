@@ -17,7 +17,7 @@ from rigs import SELFTEST, Column, Result, program_name, worst_of
 
 STAND_IN = host.ROOT / "obj/rigs/card_stand_in.so"
 # What the runtime says of a program that does not build, or a launch that does not fit it.
-HOST_FAULT = re.compile(r"^.*cannot (run|compile|load the kernel) .*|^.*no tuning row.*", re.MULTILINE)
+HOST_FAULT = re.compile(r"^(?!Check .*: ok).*(cannot (run|compile|load the kernel) |no tuning row).*", re.M)
 
 
 class Rejected(Exception):

@@ -63,6 +63,7 @@ def nvidia_drivers() -> List[Column]:
 def with_amd(root: pathlib.Path, chip: str, source: pathlib.Path) -> Usage:
     report = output_of(root / "bin/clang", "-cl-std=CL1.2", "-O3", "-target", "amdgcn-amd-amdhsa",
                        f"-mcpu={chip}", f"--rocm-device-lib-path={root}/lib/amdgcn/bitcode",
+                       "-D__OPENCL_VERSION__=200",  # as ROCm's driver does
                        "-Rpass-analysis=kernel-resource-usage", "-c", source, "-o", "/dev/null")
     return Usage(*(most(rf" {what}: (\d+)", report)
                    for what in ("VGPRs", r"ScratchSize \S+", r"LDS Size \S+")))
