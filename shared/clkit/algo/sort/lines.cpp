@@ -18,7 +18,7 @@ constexpr size_t most_for_narrow_places = (size_t{1} << 30) - (1 << 20);
 // A line this long fills the device by itself.
 constexpr size_t long_line = 1 << 20;
 // Of sort_short.cl.
-constexpr size_t held_entries = 16, least_tile = 1024;
+constexpr size_t least_tile = 1024;
 
 /// Dense lines of n keys and values, as unsigned integers. Without values, `values` is an empty buffer.
 struct Job {
@@ -108,7 +108,7 @@ Event sweep_once_for_each_digit(const Queue& queue, const TunedProgram& program,
 }
 
 Event sort_in_groups(const Queue& queue, const TunedProgram& program, const Job& job) {
-  const size_t tile = std::max(job.least_short_tile(), held_entries * program.group());
+  const size_t tile = std::max(job.least_short_tile(), program.group() << program["HELD_BITS"]);
   const RawBuffer& from = job.source ? *job.source : job.keys;
   return queue.run(
       program.kernel("sort_lines"), in_groups(program, divide_up(job.lines, tile >> job.line_bits())),
@@ -118,15 +118,21 @@ Event sort_in_groups(const Queue& queue, const TunedProgram& program, const Job&
 
 bool is_short(const Device& device, const Job& job) {
   const size_t longest = device.traits().target == Target::cpu ? 128 : 4096;
-  const size_t tile_bytes =
-      job.least_short_tile() / held_entries * (held_entries + 1) * 2 * job.keys.type().size;
+  const size_t tile_bytes = job.least_short_tile() / 16 * 17 * 2 * job.keys.type().size;
   return job.n <= longest && tile_bytes <= device.info().local_memory;
+}
+
+/// Then each compute unit has one group at most, which should be a large one.
+bool are_few_and_short(const Device& device, const Job& job) {
+  return is_short(device, job) && job.n <= 2048 &&
+         (job.lines << job.line_bits()) <= device.info().compute_units * job.least_short_tile();
 }
 
 using Table = KernelTable<Job>;
 
-Table table_for(const char* name, const char* on_hopper, const char* portable) {
+Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu) {
   const Table::File onesweep{"sort_nvidia.cl", sweep_once_for_each_digit, groups_may_wait};
+  const Table::File any_gpu{"sort_portable.cl", count_and_move_each_digit};
   const Table::File network{"sort_short.cl", sort_in_groups};
   const Table::Sizes one_line{
       [](const Device& device, const Job& job) { return job.lines == 1 && !is_short(device, job); }};
@@ -137,6 +143,10 @@ Table table_for(const char* name, const char* on_hopper, const char* portable) {
   const Table::Sizes fills_a_tile{
       [](const Device& device, const Job& job) { return is_short(device, job) && job.n > 2048; },
       "sort-tile"};
+  const Table::Sizes few{are_few_and_short, "sort-few"},
+      few_long{
+          [](const Device&device, const Job&job) { return are_few_and_short(device, job) && job.n > 1024; },
+          "sort-few-long"};
   const Table::Sizes not_short{[](const Device& device, const Job& job) { return !is_short(device, job); }};
   return {
       name,
@@ -145,19 +155,22 @@ Table table_for(const char* name, const char* on_hopper, const char* portable) {
        {"volta", onesweep,
         "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32", one_line},
        {"cpu", {"sort_cpu.cl", count_and_move_each_digit}, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
-       {"portable", {"sort_portable.cl", count_and_move_each_digit}, portable, not_short},
-       {"nvidia", network, "GROUP=256", fills_a_tile},
-       {"cpu", network, "GROUP=1", short_lines},
-       {"portable", network, "GROUP=128", short_and_narrow},
-       {"portable", network, "GROUP=64", short_lines}}};
+       {"gpu", any_gpu, on_any_gpu, not_short},
+       {"portable", any_gpu, "GROUP=128 BYTES=64 DIGIT_BITS=8", not_short},
+       {"nvidia", network, "GROUP=512 HELD_BITS=2", few_long},
+       {"nvidia", network, "GROUP=256 HELD_BITS=2", few},
+       {"nvidia", network, "GROUP=256 HELD_BITS=4", fills_a_tile},
+       {"cpu", network, "GROUP=1 HELD_BITS=4", short_lines},
+       {"portable", network, "GROUP=128 HELD_BITS=4", short_and_narrow},
+       {"portable", network, "GROUP=64 HELD_BITS=4", short_lines}}};
 }
 
 const Table keys_table = table_for(
     "sort", "GROUP=384 BYTES=128 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128",
-    "GROUP=128 BYTES=64 DIGIT_BITS=4");
+    "GROUP=256 BYTES=96 DIGIT_BITS=8");
 const Table pairs_table = table_for(
     "sort-pairs", "GROUP=384 BYTES=224 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128",
-    "GROUP=128 BYTES=128 DIGIT_BITS=4");
+    "GROUP=256 BYTES=256 DIGIT_BITS=8");
 
 Event run(const Queue& queue, const Job& job) {
   if (job.lines > 1 && job.n >= long_line) {

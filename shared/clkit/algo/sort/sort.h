@@ -49,4 +49,10 @@ CLKIT_INLINE uint digit_of(Key key, Field field) {
   return ((uint)(ordinal(key) >> field.shift) ^ field.flip) & field.mask;
 }
 
+/// A key that sorts after all others, to fill up the last tile.
+CLKIT_INLINE Key last_key(ulong flip) {
+  const Key minus_infinity = ~(Key)0 << (KEY_BYTES == 8 ? 52 : 23);
+  return FLOATING && flip ? minus_infinity : ~(Key)flip;
+}
+
 #endif

@@ -87,12 +87,6 @@ CLKIT_INLINE Place look_back(volatile global const Place* states, uint tile, uin
   }
 }
 
-/// A key that sorts after all others, to fill up the last tile.
-CLKIT_INLINE Key last_key(ulong flip) {
-  const Key minus_infinity = ~(Key)0 << (KEY_BYTES == 8 ? 52 : 23);
-  return FLOATING && flip ? minus_infinity : ~(Key)flip;
-}
-
 /// A warp holds rows of 32 neighbours. `remaining` counts from this lane's first to the end of the tile.
 CLKIT_INLINE void load_rows(Key* held_keys, Value* held_values, global const Key* keys,
                             global const Value* values, int remaining, Key padding) {

@@ -1,15 +1,14 @@
 // A group sorts a tile of short lines in local memory, by a bitonic network. Each line is padded to a power
 // of two. A key travels with its place in the tile, so no two are equal, and the sort is stable.
 //
-// The network's stages each compare the entries whose places differ in one bit. A work-item takes 16 entries
-// whose places differ in four bits, and so does four stages in its registers between barriers.
+// The network's stages each compare the entries whose places differ in one bit. A work-item takes the entries
+// whose places differ in HELD_BITS bits, and so does as many stages in its registers between barriers.
 // Interface: 1
-// Example defines: KEY_BYTES=4 VALUE_BYTES=8 FLOATING=1 LEAST_TILE=1024 GROUP=256
-// Example defines: KEY_BYTES=8 VALUE_BYTES=0 FLOATING=0 LEAST_TILE=1024 GROUP=1
+// Example defines: KEY_BYTES=4 VALUE_BYTES=8 FLOATING=1 LEAST_TILE=1024 GROUP=256 HELD_BITS=2
+// Example defines: KEY_BYTES=8 VALUE_BYTES=0 FLOATING=0 LEAST_TILE=1024 GROUP=1 HELD_BITS=4
 
 #include "sort.h"
 
-#define HELD_BITS 4
 #define HELD (1 << HELD_BITS)
 #define TILE (LEAST_TILE > GROUP * HELD ? LEAST_TILE : GROUP * HELD)
 #define SHARE (TILE / GROUP)
@@ -38,7 +37,7 @@ CLKIT_INLINE bool goes_before(Entry a, Entry b) {
 #endif
 
 /// A gap after every 16 entries keeps neighbouring work-items in different banks, whichever bits they hold.
-CLKIT_INLINE uint padded(uint place) { return place + place / HELD; }
+CLKIT_INLINE uint padded(uint place) { return place + place / 16; }
 
 /// One stage. A pair descends if its place has the bit `descending`.
 CLKIT_INLINE void compare_pairs(Entry* held, uint bit, uint first_place, uint place_step, uint descending) {
@@ -51,7 +50,7 @@ CLKIT_INLINE void compare_pairs(Entry* held, uint bit, uint first_place, uint pl
   }
 }
 
-/// Sorts each run of 16, or each line if that is shorter.
+/// Sorts each run of HELD, or each line if that is shorter.
 CLKIT_INLINE void sort_runs(local Entry* entries, uint line_bits) {
   UNROLL_ON_NVIDIA for (uint turn = 0; turn < SHARE / HELD; ++turn) {
     const uint first = (turn * GROUP + (uint)get_local_id(0)) * HELD;
@@ -67,7 +66,7 @@ CLKIT_INLINE void sort_runs(local Entry* entries, uint line_bits) {
   }
 }
 
-/// The stages of up to four bits, from below `top` downwards.
+/// The stages of up to HELD_BITS bits, from below `top` downwards.
 CLKIT_INLINE void merge_step(local Entry* entries, uint top, uint descending) {
   const uint low = max(top, (uint)HELD_BITS) - HELD_BITS;
   UNROLL_ON_NVIDIA for (uint turn = 0; turn < SHARE / HELD; ++turn) {
@@ -117,7 +116,7 @@ kernel CLKIT_GROUP(GROUP, 1) void sort_lines(global const Key* keys, ulong keys_
                                              uint line_bits, ulong flip, uint key_bits, global Key* sorted,
                                              ulong sorted_offset, uint kept, global Value* values,
                                              ulong values_offset, uint gives_indices) {
-  local Entry entries[TILE + TILE / HELD];
+  local Entry entries[TILE + TILE / 16];
   const Tile tile = {(ulong)get_group_id(0) * (TILE >> line_bits), lines, line_bits};
   keys += keys_offset;
   FOR_SHARE(i) {
