@@ -56,6 +56,15 @@ def test_lu(random, target, dtype):
             assert_like_lapack(*(backward_error(a[i], y, b[i]) for y in (x[i], solved)), dtype, n, name)
 
 
+def test_lu_of_a_large_batch_of_tiny_matrices(random):
+    a = random.integers(-3, 4, (33001, 3, 3)).astype("f4")
+    status, (b, x) = numpy.zeros(len(a), "u4"), right_sides(random, a)
+    driver("" if "NVIDIA" in driver().device else "gpu")("lu", a, status, b, x)
+    is_regular = numpy.linalg.det(wide(a)).round() != 0
+    assert ((status == 0) == is_regular).all()
+    assert abs(a @ x - b)[is_regular].max() < 1e-4
+
+
 def test_lu_with_panels_that_local_memory_makes_narrow(random):
     a = random.normal(size=(700, 700)).astype("f4")
     factors, pivots = a.copy(), numpy.zeros(700, "u4")
@@ -171,6 +180,19 @@ def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
                                                            numpy.finfo(dtype).eps)
 
 
+@pytest.mark.parametrize("target, dtype, m, n", [("gpu", "f4", 9001, 5), ("gpu", "f4", 40000, 64), ("", "f8", 70000, 64)])
+def test_tall_least_squares_whose_rows_and_columns_have_any_scale(random, target, dtype, m, n):
+    scales = 2.0 ** random.integers(-90, 90, n)
+    plain = (random.normal(size=(2, m, n)) * numpy.geomspace(1e-3, 1, m)[:, None]).astype(dtype)
+    plain[1, : m // 2, 1] = 0
+    b = random.normal(size=(2, m, 2)).astype(dtype)
+    x = output(random, (2, n, 2), dtype)
+    driver(target)("least_squares", scattered(random, (plain * scales).astype(dtype)), None, scattered(random, b), x)
+    for i in range(2):
+        exact = scipy.linalg.lstsq(plain[i].astype("f8"), b[i])[0]
+        assert distance(x[i] * scales[:, None], exact) <= 100 * numpy.finfo(dtype).eps
+
+
 @spectral_setups
 def test_eigh(random, target, dtype):
     for n in 1, 2, 3, 21, 32, 33, 64, 65, 130:
@@ -193,12 +215,14 @@ def test_eigh(random, target, dtype):
             assert (alone == values).all()
 
 
-@both_precisions
-def test_eigh_of_a_small_matrix_by_a_whole_group(random, dtype):
-    a = numpy.array([symmetric_with_values(random, numpy.arange(21) - 10.0)], dtype)
+@pytest.mark.parametrize("dtype, count", [("f4", 1), ("f8", 600)])  # a few get Jacobi's method
+def test_eigh_of_small_matrices_by_a_whole_group(random, dtype, count):
+    a = numpy.array([symmetric_with_values(random, numpy.arange(21) - 10.0)] * count, dtype)
     values, vectors = empty(dtype, a.shape[:2], a.shape)
     driver("gpu")("eigh", a, values, vectors)
-    assert values[0] == pytest.approx(numpy.arange(21) - 10, abs=1000 * numpy.finfo(dtype).eps)
+    tolerance = 1000 * numpy.finfo(dtype).eps
+    assert values[-1] == pytest.approx(numpy.arange(21) - 10, abs=tolerance)
+    assert vectors[-1] * values[-1] @ vectors[-1].T == pytest.approx(a[-1], abs=tolerance)
 
 
 @spectral_setups

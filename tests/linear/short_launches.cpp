@@ -38,6 +38,23 @@ TEST(ShortLaunches, Invert) {
             0);
 }
 
+TEST(ShortLaunches, Factorizations) {
+  const clkit::Buffer<uint32_t> status(test::device(), count);
+  const auto lu = [&](auto& queue, const auto& in, const auto& out) {
+    clkit::Lu<float>(queue, in, status).solve(queue, in, out);
+  };
+  const auto qr = [&](auto& queue, const auto& in, const auto& out) {
+    clkit::Qr<float>(queue, in, status).q(queue, out);
+  };
+  const auto cholesky = [&](auto& queue, const auto& in, const auto& out) {
+    clkit::gemm(queue, in, in.transposed(), out);
+    clkit::Cholesky<float>(queue, out, status).l(queue, out);
+  };
+  EXPECT_GT(expect_the_same_when_cut(lu), 0);
+  EXPECT_GT(expect_the_same_when_cut(qr), 0);
+  EXPECT_GT(expect_the_same_when_cut(cholesky), 0);
+}
+
 TEST(ShortLaunches, Eigh) {
   const clkit::Buffer<float> values(test::device(), count * n);
   expect_the_same_when_cut([&](auto& queue, const auto& in, const auto& out) {

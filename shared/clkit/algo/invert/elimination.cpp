@@ -41,9 +41,9 @@ class Finish {
         tuned_(tuned_program(queue.device(), table(), {{"T", job.a.type().name()}})),
         workspace_(queue),
         pivots_(pivots),
-        probes_(workspace_.take(job.a.type(), job.matrices * 2 * job.n)) {}
+        probes_(workspace_.take(job.a.type(), job.matrices * 3 * job.n)) {}
 
-  Event after_small() { return retry_and_judge(tuned_["RUN"]); }
+  Event after_small() { return judge(tuned_["RUN"], true); }
 
   Event after_blocks(const RawBuffer& work, const RawBuffer& step_of_column,
                      const RawBuffer& column_of_step) {
@@ -53,11 +53,11 @@ class Finish {
     run("put_in_order", by_rows, work, step_of_column, column_of_step, pivots_, measures);
     queue_.run(tuned_.kernel("screen"), in_groups(tuned_, job_.matrices), n, measures, groups, pivots_,
                probes_, job_.status.whole(), job_.status.offset());
-    if (n <= largest_to_retry) return retry_and_judge(1);
+    if (n <= largest_to_retry) return judge(1, true);
     // The larger the matrix, the more rounds are worth their launches. judge does any that are left.
     for (size_t half = 0; half < 2 * std::min(tuned_["ROUNDS"], n / 256); ++half)
       run("advance_probe", by_rows, half % 2, probes_, job_.status.whole(), job_.status.offset());
-    return judge(1, true);
+    return judge(1, false);
   }
 
  private:
@@ -75,15 +75,8 @@ class Finish {
                       job_.inverse.buffer.whole(), places_of(job_.inverse), more...);
   }
 
-  Event retry_and_judge(size_t each) {
-    const size_t groups = divide_up(job_.matrices, each);
-    run("retry", in_groups(tuned_, groups), job_.matrices, each,
-        workspace_.take(job_.a.type(), groups * 3 * job_.n), job_.status.whole(), job_.status.offset());
-    return judge(each, false);
-  }
-
-  Event judge(size_t each, uint32_t is_screened) const {
-    return run("judge", in_groups(tuned_, divide_up(job_.matrices, each)), job_.matrices, each, is_screened,
+  Event judge(size_t each, uint32_t retries) const {
+    return run("judge", in_groups(tuned_, divide_up(job_.matrices, each)), job_.matrices, each, retries,
                pivots_, probes_, job_.status.whole(), job_.status.offset());
   }
 
@@ -94,21 +87,28 @@ class Finish {
   RawBuffer pivots_, probes_;
 };
 
-Event launch_small(const Queue& queue, const TunedProgram& tuned, const Inversion& job, size_t items) {
+/// Launches cost most there, and so few matrices leave registers to spare.
+bool judges_at_once(const Device& device, const Inversion& job) {
+  return device.traits().nvidia_sm > 0 && job.a.size() <= (size_t{1} << 13) * device.info().compute_units;
+}
+
+Event launch_small(const Queue& queue, const TunedProgram& tuned, const Inversion& job, size_t items,
+                   bool judges) {
   Workspace workspace(queue);
-  const RawBuffer pivots = workspace.take(job.a.type(), job.matrices * job.n);
-  queue.run(tuned.kernel("invert_small"), cover(items).groups(tuned.group()), job.n, job.matrices,
-            job.a.buffer.whole(), places_of(job.a), job.inverse.buffer.whole(), places_of(job.inverse),
-            job.status.whole(), job.status.offset(), pivots);
-  return Finish(queue, job, pivots).after_small();
+  const RawBuffer pivots = workspace.take(job.a.type(), job.matrices * job.n * (judges ? 4 : 1));
+  Event event = queue.run(tuned.kernel("invert_small"), cover(items).groups(tuned.group()), job.n,
+                          job.matrices, job.a.buffer.whole(), places_of(job.a), job.inverse.buffer.whole(),
+                          places_of(job.inverse), job.status.whole(), job.status.offset(), pivots);
+  return judges ? event : Finish(queue, job, pivots).after_small();
 }
 
 Event by_teams(const Queue& queue, const TunedProgram& tuned, const Inversion& job) {
-  return launch_small(queue, tuned, job, job.matrices * (padded(job.n, 4) / tuned["COLUMNS"]));
+  return launch_small(queue, tuned, job, job.matrices * (padded(job.n, 4) / tuned["COLUMNS"]),
+                      judges_at_once(queue.device(), job));
 }
 
 Event by_work_items(const Queue& queue, const TunedProgram& tuned, const Inversion& job) {
-  return launch_small(queue, tuned, job, divide_up(job.matrices, tuned["RUN"]));
+  return launch_small(queue, tuned, job, divide_up(job.matrices, tuned["RUN"]), false);
 }
 
 Table small_table(const char* name, const char* on_nvidia) {
@@ -130,7 +130,11 @@ Event invert_small(const Queue& queue, const Inversion& job) {
   const bool is_full = queue.device().traits().nvidia_sm > 0 && job.n == size &&
                        places_of(job.a).row == size && places_of(job.inverse).row == size;
   return (job.a.type() == element_type<double> ? doubles : floats)
-      .run(queue, job, {{"T", job.a.type().name()}, {"SIZE", size}, {"FULL", is_full}});
+      .run(queue, job,
+           {{"T", job.a.type().name()},
+            {"SIZE", size},
+            {"FULL", is_full},
+            {"JUDGES", judges_at_once(queue.device(), job)}});
 }
 
 /// What the two ways to eliminate a band share.

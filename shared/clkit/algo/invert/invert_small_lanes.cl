@@ -2,12 +2,18 @@
 // Each lane holds COLUMNS whole columns, and in each step the pivot's column is handed to the others. That
 // traffic sets the speed. With several teams in a warp, one shuffle serves them all.
 //
-// FULL says that n, and the step from row to row, are SIZE.
+// FULL says that n, and the step from row to row, are SIZE. With JUDGES, the group goes on to judge its
+// suspects, which saves a launch but takes registers.
 //
-// Interface: 2
-// Example defines: CLKIT_NVIDIA_SM=80 T=float SIZE=32 FULL=0 GROUP=128 COLUMNS=2
+// Interface: 3
+// Example defines: CLKIT_NVIDIA_SM=80 T=float SIZE=32 JUDGES=1 FULL=0 GROUP=128 COLUMNS=2
 // Example defines: T=double SIZE=8 FULL=0 GROUP=64 COLUMNS=1
 
+#define CLKIT_GROUP_SIZE GROUP
+
+#if JUDGES
+#include <clkit/algo/invert/verdict.h>
+#endif
 #include <clkit/algo/invert/pivoting.h>
 #include <clkit/cl/nvidia/warp.h>
 
@@ -82,17 +88,17 @@ CLKIT_INLINE void eliminate(Column* column, const T* pivot_column, T reciprocal,
   if (is_pivot) column->scale = reciprocal;
 }
 
-kernel CLKIT_GROUP(GROUP, 1) void invert_small(uint n, ulong matrices, global const T* restrict a, Places in,
-                                               global T* restrict inverse, Places out, global uint* status,
-                                               ulong status_offset, global T* pivots) {
+kernel CLKIT_GROUP(GROUP, 1) void invert_small(uint n, ulong matrices, global const T* restrict all_a,
+                                               Places in, global T* restrict inverses, Places out,
+                                               global uint* status, ulong status_offset, global T* pivots) {
   local Shared all_shared[GROUP / LANES];
   local Shared* shared = all_shared + get_local_id(0) / LANES;
   const uint lane = get_local_id(0) % LANES, side = FULL ? SIZE : n;
   const size_t a_row = FULL ? SIZE : in.row, inverse_row = FULL ? SIZE : out.row;
   const bool exists = get_global_id(0) / LANES < matrices;
   const ulong matrix = exists ? get_global_id(0) / LANES : 0;
-  a += place_of(in, matrix, 0);
-  inverse += place_of(out, matrix, 0);
+  global const T* a = all_a + place_of(in, matrix, 0);
+  global T* inverse = inverses + place_of(out, matrix, 0);
 
   Column columns[COLUMNS];
   float largest = 0;
@@ -165,4 +171,13 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(uint n, ulong matrices, global co
   for (uint i = 0; i < COLUMNS; ++i) {
     if (exists && suspect && columns[i].step < n) pivots[matrix * n + columns[i].step] = 1 / columns[i].scale;
   }
+
+#if JUDGES
+  CLKIT_GROUP_SCRATCH(scratch);
+  local uint suspects[1 + GROUP / LANES];
+  const size_t first = get_group_id(0) * (GROUP / LANES);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  judge_suspects(first, min((ulong)GROUP / LANES, matrices - first), true, n, (global T*)all_a, in, inverses,
+                 out, pivots, pivots + matrices * n, status + status_offset, suspects, scratch);
+#endif
 }

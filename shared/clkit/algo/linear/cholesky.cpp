@@ -65,28 +65,36 @@ struct Halving {
   }
 };
 
+Event factor_part(const Queue& queue, const RawView& a, const RawView& factors, const Verdicts& verdicts) {
+  if (const std::optional<SmallKernels> small = small_kernels(queue, a)) {
+    Workspace workspace(queue);
+    return verdicts.run(queue, small->tuned.kernel("small_cholesky"), small->range, a.buffer.whole(),
+                        MatrixSteps(a), rows_of(a), count_of(a), factors.buffer,
+                        workspace.take(a.type(), count_of(a) * rows_of(a)));
+  }
+  copy(queue, a.transposed(), factors);
+  Halving{queue, cholesky_program(queue, factors), factors}.factor();
+  return judge_factors(queue, a, factors, Buffer<uint32_t>(), verdicts);
+}
+
 Event factor_and_judge(const Queue& queue, const RawView& a, const RawView& factors,
-                       const RawBuffer& status) {
+                       const Verdicts& verdicts) {
   Staging staging(queue);
   const RawView input = as_matrices(staging, a, &Staging::input);
-  const Buffer<uint32_t> no_pivots;
-  if (const std::optional<SmallKernels> small = small_kernels(queue, input)) {
-    const RawBuffer largest = staging.take(a.type(), count_of(input) * rows_of(input));
-    queue.run(small->tuned.kernel("small_cholesky"), small->range, input.buffer.whole(), MatrixSteps(input),
-              rows_of(input), count_of(input), factors.buffer, largest, status);
-    return judge_factors(queue, input, factors, no_pivots, status, largest);
-  }
-  copy(queue, input.transposed(), factors);
-  Halving{queue, cholesky_program(queue, factors), factors}.factor();
-  return judge_factors(queue, input, factors, no_pivots, status);
+  return in_short_batches(queue, input, [&](size_t first, size_t count) {
+    return factor_part(queue, part_of(input, first, count), part_of(factors, first, count),
+                       verdicts.part(first, count));
+  });
 }
 
 }  // namespace
 
 RawCholesky::RawCholesky(const Queue& queue, const RawView& a, const MatrixStatus& status, Workspace* memory)
     : Factorization("Cholesky", true, queue, a, status, memory) {
-  if (a.size() > 0) repeatable(factor_and_judge, queue, a, factors_, status_);
-  report(queue, status, "is not positive definite");
+  const Verdicts verdicts(status_, status);
+  if (a.size() == 0) verdicts.pass_all(queue);
+  if (a.size() > 0) repeatable(factor_and_judge, queue, a, factors_, verdicts);
+  verdicts.report(queue, status, name_, "is not positive definite");
 }
 
 Event RawCholesky::solve(const Queue& queue, const RawView& b, const RawView& x) const {

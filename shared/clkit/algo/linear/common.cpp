@@ -79,16 +79,23 @@ std::string name_of_matrix(size_t matrix, size_t count) {
   return count > 1 ? concat("matrix ", matrix, " of the batch") : "the matrix";
 }
 
-void report_status(const Queue& queue, const char* name, const Buffer<uint32_t>& words,
-                   const MatrixStatus& status, const char* fault) {
-  if (status) {
-    if (status->layout.is_dense()) {
-      queue.copy(words, Buffer<uint32_t>(status->buffer.slice(0, words.size())));
-    } else {
-      copy(queue, view(words, status->shape()), *status);
-    }
-    return;
-  }
+Verdicts::Verdicts(Buffer<uint32_t> own, const MatrixStatus& status) : words(std::move(own)) {
+  if (status && status->layout.is_dense()) reported = Buffer<uint32_t>(status->buffer.slice(0, words.size()));
+}
+
+Verdicts Verdicts::part(size_t first, size_t count) const {
+  return {words.slice(first, count), reported.empty() ? MatrixStatus() : reported.slice(first, count)};
+}
+
+void Verdicts::pass_all(const Queue& queue) const {
+  queue.fill(words, 0);
+  if (!reported.empty()) queue.fill(reported, 0);
+}
+
+void Verdicts::report(const Queue& queue, const MatrixStatus& status, const char* name,
+                      const char* fault) const {
+  if (status && reported.empty()) copy(queue, view(words, status->shape()), *status);
+  if (status) return;
   const std::vector<uint32_t> all = queue.download(words);
   const auto failed = std::find_if(all.begin(), all.end(), [](uint32_t word) { return word != 0; });
   if (failed == all.end()) return;
@@ -134,12 +141,14 @@ RawView RightSides::load(const Queue& queue, Workspace& workspace) const {
   const size_t rows = b_.shape()[batch_.size()], room = std::max(rows, x_.shape()[batch_.size()]);
   RawView work = new_matrices(queue, &workspace, b_.type(), {element_count(batch_), room, columns_});
   if (room > rows) queue.fill(Buffer<uint32_t>(work.buffer), 0);
-  write_b(queue, work);
+  copy(queue, b_, spread(work, rows));
   return work;
 }
 
-void RightSides::write_b(const Queue& queue, const RawView& work) const {
-  copy(queue, b_, spread(work, b_.shape()[batch_.size()]));
+RawView RightSides::read(const Queue& queue, Workspace& workspace) const {
+  const Shape shape{element_count(batch_), b_.shape()[batch_.size()], columns_};
+  if (columns_ == b_.shape().back() && b_.layout.can_reshape(shape)) return b_.reshaped(shape);
+  return load(queue, workspace).sliced(1, 0, shape[1]);
 }
 
 Event RightSides::store(const Queue& queue, const RawView& work, const Buffer<uint32_t>& status) const {

@@ -4,6 +4,7 @@
 #include <clkit/algo/linear/linear.hpp>
 #include <clkit/array/call_key.hpp>
 #include <clkit/array/matrices.hpp>
+#include <clkit/array/short_launches.hpp>
 #include <clkit/array/staging.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
@@ -56,9 +57,35 @@ RawView check_output(Checks& checks, const char* name, const RawView& out, Eleme
 void check_status(Checks& checks, const MatrixStatus& status, const Shape& batch);
 /// "the matrix", or "matrix 3 of the batch".
 std::string name_of_matrix(size_t matrix, size_t count);
-/// Copies the words to `status`, or else waits, and throws for the first that is not 0.
-void report_status(const Queue& queue, const char* name, const Buffer<uint32_t>& words,
-                   const MatrixStatus& status, const char* fault);
+
+/// Where the verdicts on a batch go: to `words`, and by the same kernel to the caller's status, if it is dense.
+struct Verdicts {
+  Verdicts(Buffer<uint32_t> own, const MatrixStatus& status);
+
+  Verdicts part(size_t first, size_t count) const;
+  /// For matrices without elements.
+  void pass_all(const Queue& queue) const;
+  /// Copies the words to a status that is not dense. Without one it waits, and throws for the first that is not 0.
+  void report(const Queue& queue, const MatrixStatus& status, const char* name, const char* fault) const;
+  /// Launches a kernel whose last parameters are those of Verdicts in verdict.h.
+  template <class... First>
+  Event run(const Queue& queue, const Kernel& kernel, const Range& range, const First&... first) const {
+    return queue.run(kernel, range, first..., words, reported.whole(), reported.offset());
+  }
+
+  Buffer<uint32_t> words, reported;
+};
+inline void add_to(CallKey& key, const Verdicts& verdicts) { key.add(verdicts.words, verdicts.reported); }
+
+/// Calls `factor(first, count)` for parts of the batch, each so small that no launch nears a watchdog.
+template <class Factor>
+Event in_short_batches(const Queue& queue, const RawView& a, const Factor& factor) {
+  const uint64_t work = uint64_t{rows_of(a)} * columns_of(a) * std::min(rows_of(a), columns_of(a));
+  return in_parts(queue, count_of(a), jobs_in_a_launch(queue.device(), work), factor);
+}
+inline RawView part_of(const RawView& matrices, size_t first, size_t count) {
+  return matrices.sliced(0, first, first + count);
+}
 
 /// A QR factorization. Q is a product of reflections 1 - v * v', and a block of those is
 /// 1 - V * U^-1 * V', where U is the unit upper triangle of V' * V.
@@ -71,7 +98,7 @@ struct Reflections {
   /// Without `keeps_q`, only R is of use afterwards.
   void factor(const Queue& queue, bool keeps_q = true) const;
   /// Factors a copy of a, and gives each matrix a status.
-  Event factor_and_judge(const Queue& queue, const RawView& a, const RawBuffer& status) const;
+  Event factor_and_judge(const Queue& queue, const RawView& a, const Verdicts& verdicts) const;
   /// x = Q * x, or Q' * x, with the square Q.
   void apply(const Queue& queue, const RawView& x, bool transposed) const;
   /// Writes Q's first columns to new_matrices().
@@ -95,8 +122,8 @@ class RightSides {
   RawView load(const Queue& queue, Workspace& workspace) const;
   /// Writes x from the top of such matrices. Those whose status, if any, is not 0 give NaN.
   Event store(const Queue& queue, const RawView& work, const Buffer<uint32_t>& status = {}) const;
-  /// Writes b to the top of matrices with a's batch and columns().
-  void write_b(const Queue& queue, const RawView& work) const;
+  /// b as matrices with a's batch and columns(), where it lies if it can be. They must not be written.
+  RawView read(const Queue& queue, Workspace& workspace) const;
 
  private:
   /// The top rows of such matrices, in the shape of b or x.
@@ -118,13 +145,11 @@ const TunedProgram& judge_program(const Queue& queue, const RawView& matrices);
 /// For each column: the sum of its magnitudes, the largest, or the largest in the upper triangle.
 enum class Measure : uint32_t { sum, largest, largest_of_upper };
 void measure_columns(const Queue& queue, const RawView& matrices, Measure measure, const RawBuffer& out);
-/// For the factors of a by LU or, without pivots, by Cholesky. `screened` is the `largest` of small.cl, if
-/// that made them.
+/// For the factors of a by LU or, without pivots, by Cholesky.
 Event judge_factors(const Queue& queue, const RawView& a, const RawView& factors, const RawBuffer& pivots,
-                    const RawBuffer& status, const std::optional<RawBuffer>& screened = {});
+                    const Verdicts& verdicts);
 /// Gives a status to each upper triangle r.
-Event judge_rank(const Queue& queue, const RawView& r, const RawBuffer& status,
-                 const std::optional<RawBuffer>& screened = {});
+Event judge_rank(const Queue& queue, const RawView& r, const Verdicts& verdicts);
 
 /// The macros of every kernel here.
 Defines defines_for(const Queue& queue, const RawView& matrices);

@@ -23,10 +23,12 @@ const TunedProgram& detail::judge_program(const Queue& queue, const RawView& mat
   static const MatrixTable table{
       "judge",
       linear_folder,
-      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32 RUN=8", {is_small_matrix, "judge-small"}},
-       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 RUN=1"},
-       {"cpu", file, "GROUP=1 TEAM=1 HELD=0 RUN=1"},
-       {"portable", file, "GROUP=64 TEAM=8 HELD=0 RUN=1"}}};
+      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32", {is_small_matrix, "judge-small"}},
+       {"nvidia", file, "GROUP=128 TEAM=8 HELD=0 LONGEST=128", {has_at_most<128>, "judge-128"}},
+       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 LONGEST=1024", {has_at_most<1024>, "judge-1024"}},
+       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0"},
+       {"cpu", file, "GROUP=1 TEAM=1 HELD=0"},
+       {"portable", file, "GROUP=64 TEAM=8 HELD=0"}}};
   return program_for(queue, table, matrices);
 }
 
@@ -45,7 +47,9 @@ std::optional<SmallKernels> detail::small_kernels(const Queue& queue, const RawV
   const Target target = queue.device().traits().target;
   if (target == Target::cpu || target == Target::mali || !is_small_matrix(queue.device(), a))
     return std::nullopt;
-  size_t side = 4;
+  // A tiny matrix is mostly padding and addresses, unless the compiler knows its size.
+  const bool is_worth_a_program = count_of(a) >= 1 << 15 && std::max(rows_of(a), columns_of(a)) <= 8;
+  size_t side = is_worth_a_program ? 2 : 4;
   while (side < std::max(rows_of(a), columns_of(a))) side *= 2;
 
   static const TuningTable table{
@@ -53,7 +57,9 @@ std::optional<SmallKernels> detail::small_kernels(const Queue& queue, const RawV
       linear_folder,
       {{"nvidia", "small.cl", "GROUP=32 PAIRED=128"}, {"portable", "small.cl", "GROUP=64 PAIRED=128"}}};
   Defines defines = defines_for(queue, a);
-  defines.emplace_back("SIDE", side);
+  defines.insert(defines.end(), {{"SIDE", side},
+                                 {"KNOWN_ROWS", is_worth_a_program ? rows_of(a) : 0},
+                                 {"KNOWN_COLUMNS", is_worth_a_program ? columns_of(a) : 0}});
   const TunedProgram& tuned = tuned_program(queue.device(), table, defines);
   const size_t held = side * a.type().size <= tuned["PAIRED"] ? 2 : 1;
   return SmallKernels{tuned, cover(count_of(a) * side / held).groups(tuned.group())};
@@ -70,25 +76,22 @@ RawBuffer largest_of_upper(const Queue& queue, Workspace& workspace, const RawVi
 }  // namespace
 
 Event detail::judge_factors(const Queue& queue, const RawView& a, const RawView& factors,
-                            const RawBuffer& pivots, const RawBuffer& status,
-                            const std::optional<RawBuffer>& screened) {
+                            const RawBuffer& pivots, const Verdicts& verdicts) {
   Workspace workspace(queue);
-  const RawBuffer largest = screened ? *screened : largest_of_upper(queue, workspace, factors);
+  const RawBuffer largest = largest_of_upper(queue, workspace, factors);
   const TunedProgram& tuned = judge_program(queue, factors);
-  return queue.run(tuned.kernel("judge_factors"), in_groups(tuned, divide_up(count_of(a), tuned["RUN"])),
-                   factors.buffer, MatrixSteps(factors), rows_of(a), count_of(a), screened.has_value(),
-                   pivots, largest, a.buffer.whole(), MatrixSteps(a),
-                   workspace.take(a.type(), 4 * largest.size()), status);
+  return verdicts.run(queue, tuned.kernel("judge_factors"), in_groups(tuned, count_of(a)),
+                      factors.buffer.whole(), MatrixSteps(factors), rows_of(a), pivots, largest,
+                      a.buffer.whole(), MatrixSteps(a), workspace.take(a.type(), 4 * largest.size()));
 }
 
-Event detail::judge_rank(const Queue& queue, const RawView& r, const RawBuffer& status,
-                         const std::optional<RawBuffer>& screened) {
+Event detail::judge_rank(const Queue& queue, const RawView& r, const Verdicts& verdicts) {
   Workspace workspace(queue);
-  const RawBuffer largest = screened ? *screened : largest_of_upper(queue, workspace, r);
+  const RawBuffer largest = largest_of_upper(queue, workspace, r);
   const TunedProgram& tuned = judge_program(queue, r);
-  return queue.run(tuned.kernel("judge_rank"), in_groups(tuned, divide_up(count_of(r), tuned["RUN"])),
-                   r.buffer.whole(), MatrixSteps(r), rows_of(r), columns_of(r), count_of(r),
-                   screened.has_value(), largest, workspace.take(r.type(), count_of(r) * rows_of(r)), status);
+  return verdicts.run(queue, tuned.kernel("judge_rank"), in_groups(tuned, count_of(r)), r.buffer.whole(),
+                      MatrixSteps(r), rows_of(r), columns_of(r), largest,
+                      workspace.take(r.type(), count_of(r) * rows_of(r)));
 }
 
 Factorization::Factorization(const char* name, bool square, const Queue& queue, const RawView& a,
@@ -97,13 +100,7 @@ Factorization::Factorization(const char* name, bool square, const Queue& queue, 
       batch_(checked_batch(name, queue, a, square, status)),
       factors_(new_matrices(queue, memory, a.type(),
                             {element_count(batch_), a.shape()[batch_.size()], a.shape().back()})),
-      status_(allocate(queue, memory, element_type<uint32_t>, count_of(factors_))) {
-  if (a.size() == 0) queue.fill(status_, 0);
-}
-
-void Factorization::report(const Queue& queue, const MatrixStatus& status, const char* fault) const {
-  report_status(queue, name_, status_, status, fault);
-}
+      status_(allocate(queue, memory, element_type<uint32_t>, count_of(factors_))) {}
 
 Event Factorization::determinants(const Queue& queue, uint32_t power, const Buffer<uint32_t>& pivots,
                                   const std::optional<RawView>& value, const std::optional<RawView>& sign,

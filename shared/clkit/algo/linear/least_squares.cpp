@@ -1,5 +1,5 @@
 // Least squares by QR. A tall problem is first made short: reflections change no residual, so a run of rows
-// of [a b] may be replaced by its R. All the runs are factored at once, as a batch.
+// of [a b] may be replaced by its R. All the runs are factored at once.
 
 #include <clkit/algo/linear/common.hpp>
 
@@ -27,14 +27,13 @@ RawView padded(const Queue& queue, Workspace& workspace, ElementType type, const
   return all;
 }
 
-/// Returns the R of [a b].
-RawView shorten(const Queue& queue, Workspace& workspace, const RawView& a, const Shape& batch,
-                const Shape& shape, const RightSides& sides) {
-  const size_t count = shape[0], n = shape[2], columns = n + sides.columns();
-  size_t run = run_length(queue.device(), count, shape[1], columns, a.type());
-  RawView rest = padded(queue, workspace, a.type(), {count, shape[1], columns}, run);
-  copy(queue, a, with_batch(block(rest, 0, shape[1], 0, n), batch));
-  sides.write_b(queue, rest.sliced(2, n, columns));
+/// The R of [a b], by batches of QR.
+RawView factor_runs(const Queue& queue, Workspace& workspace, const RawView& a, const RawView& b) {
+  const size_t count = count_of(a), m = rows_of(a), n = columns_of(a), columns = n + columns_of(b);
+  size_t run = run_length(queue.device(), count, m, columns, a.type());
+  RawView rest = padded(queue, workspace, a.type(), {count, m, columns}, run);
+  copy(queue, a, block(rest, 0, m, 0, n));
+  copy(queue, b, block(rest, 0, m, n, columns));
   for (;;) {
     const size_t runs = divide_up(rows_of(rest), run), length = rows_of(rest) / runs;
     const RawView pieces =
@@ -49,6 +48,53 @@ RawView shorten(const Queue& queue, Workspace& workspace, const RawView& a, cons
   }
 }
 
+/// Few widths, since each is a program.
+size_t width_for(size_t columns) {
+  size_t width = 10;
+  while (width < columns) width *= 2;
+  return width;
+}
+
+/// The rows of fold_rows.cl: a CPU has no use for a group, and a Mali too few registers.
+const TunedProgram* folding_program(const Queue& queue, const RawView& a, size_t columns) {
+  const Target target = queue.device().traits().target;
+  if (target == Target::cpu || target == Target::mali || columns > 160) return nullptr;
+  static const TuningTable table{
+      "fold-rows",
+      linear_folder,
+      {{"nvidia", "fold_rows.cl", "GROUP=64 COLUMNS=5 BYTES=128 GROUPS=4 LAST=40"},
+       {"portable", "fold_rows.cl", "GROUP=64 COLUMNS=5 BYTES=32 GROUPS=8 LAST=40"}}};
+  Defines defines = defines_for(queue, a);
+  defines.emplace_back("WIDTH", width_for(columns));
+  return &tuned_program(queue.device(), table, defines);
+}
+
+/// The R of [a b]. A fold leaves a triangle for each group. Those are folded again if they have up to LAST
+/// columns; wider ones would keep too few groups at work for too long.
+RawView shorten(const Queue& queue, Workspace& workspace, const RawView& a, const RawView& b) {
+  constexpr size_t most_blocks = 64;  // for a group, whose rounding errors add up
+  const size_t count = count_of(a), m = rows_of(a), n = columns_of(a), columns = n + columns_of(b);
+  const TunedProgram* tuned = folding_program(queue, a, columns);
+  if (!tuned) return factor_runs(queue, workspace, a, b);
+  const size_t filling = (*tuned)["GROUPS"] * queue.device().info().compute_units;
+  if (columns > (*tuned)["LAST"] && count * m < 2 * filling * columns)
+    return factor_runs(queue, workspace, a, b);
+
+  const size_t block =
+      tuned->group() * (*tuned)["COLUMNS"] / width_for(columns) * (*tuned)["BYTES"] / a.type().size;
+  const size_t share = std::min(divide_up(m, divide_up(filling, count)), most_blocks * block);
+  const size_t run = round_up(std::max(share, 4 * columns), block), groups = divide_up(m, run);
+  const RawView r = new_matrices(queue, &workspace, a.type(), {count, groups * columns, columns});
+  const auto fold = [&](size_t first, size_t matrices) {
+    const auto steps = [&](const RawView& all) { return MatrixSteps(part_of(all, first, matrices)); };
+    return queue.run(tuned->kernel("fold_rows"), in_groups(*tuned, matrices * groups), a.buffer.whole(),
+                     steps(a), n, b.buffer.whole(), steps(b), columns, m, run, groups, r.buffer.whole(),
+                     steps(r));
+  };
+  in_short_batches(queue, a, fold);
+  return groups == 1 ? r : shorten(queue, workspace, r.sliced(2, 0, n), r.sliced(2, n, columns));
+}
+
 Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
           const MatrixStatus& status) {
   constexpr size_t most_columns_for_runs = 256;
@@ -59,21 +105,23 @@ Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView&
   check_status(checks, status, batch);
 
   Workspace workspace(queue);
-  const Buffer<uint32_t> words = workspace.take<uint32_t>(count);
+  const Verdicts verdicts(workspace.take<uint32_t>(count), status);
   const size_t columns = n + sides.columns();
   if (a.size() == 0) {
-    queue.fill(words, 0);
+    verdicts.pass_all(queue);
     if (!sides.empty()) sides.store(queue, sides.load(queue, workspace));
   } else if (m >= 2 * columns && columns <= most_columns_for_runs && !sides.empty()) {
-    const RawView both = shorten(queue, workspace, a, batch, {count, m, n}, sides);
+    Staging staging(queue);
+    const RawView both =
+        shorten(queue, workspace, as_matrices(staging, a, &Staging::input), sides.read(queue, workspace));
     const RawView r = block(both, 0, n, 0, n), work = block(both, 0, n, n, columns);
-    judge_rank(queue, r, words);
+    judge_rank(queue, r, verdicts);
     substitute(queue, r, Triangle::upper, work);
-    sides.store(queue, work, words);
+    sides.store(queue, work, verdicts.words);
   } else {
     const RawView tall = new_matrices(queue, &workspace, a.type(), {count, std::max(m, n), std::min(m, n)});
     const Reflections qr = Reflections::of(queue, &workspace, tall);
-    qr.factor_and_judge(queue, m < n ? a.transposed() : a, words);
+    qr.factor_and_judge(queue, m < n ? a.transposed() : a, verdicts);
     const RawView work = sides.load(queue, workspace);
     if (m < n) {  // a = R' * Q'
       substitute(queue, qr.r.transposed(), Triangle::lower, work.sliced(1, 0, m));
@@ -81,9 +129,9 @@ Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView&
     } else {
       qr.solve(queue, work);
     }
-    sides.store(queue, work, words);
+    sides.store(queue, work, verdicts.words);
   }
-  report_status(queue, "least_squares", words, status, "lacks full rank");
+  verdicts.report(queue, status, "least_squares", "lacks full rank");
   return queue.marker();
 }
 

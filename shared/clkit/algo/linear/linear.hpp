@@ -47,8 +47,6 @@ class Factorization {
   Factorization(const char* name, bool square, const Queue& queue, const RawView& a,
                 const MatrixStatus& status, Workspace* memory);
 
-  /// Gives the verdicts to the caller.
-  void report(const Queue& queue, const MatrixStatus& status, const char* fault) const;
   /// Of the product of the diagonal, to this power. `pivots` may be empty, and so may the outputs.
   Event determinants(const Queue& queue, uint32_t power, const Buffer<uint32_t>& pivots,
                      const std::optional<RawView>& value, const std::optional<RawView>& sign,

@@ -49,6 +49,7 @@ const Table& table() {
   // clang-format off
   static const Table rows{"lu", linear_folder, {
       {"nvidia", held, "GROUP=64 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<64>, "lu-64"}},
+      {"nvidia", held, "GROUP=128 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<128>, "lu-128"}},
       {"nvidia", held, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=0", {has_at_most<256>, "lu-256"}},
       {"nvidia", held, "GROUP=256 ROWS=2 WIDTH=64 BAND=64 SHARED=0", {has_512_floats, "lu-512"}},
       {"nvidia", shared, "GROUP=128 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<128>, "lu-shared"}},
@@ -107,20 +108,30 @@ struct Elimination {
   }
 };
 
+Event factor_part(const Queue& queue, const RawView& a, const RawView& factors, const RawBuffer& pivots,
+                  const RawBuffer& column_sums, const Verdicts& verdicts) {
+  if (const std::optional<SmallKernels> small = small_kernels(queue, a)) {
+    Workspace workspace(queue);
+    return verdicts.run(queue, small->tuned.kernel("small_lu"), small->range, a.buffer.whole(),
+                        MatrixSteps(a), rows_of(a), count_of(a), factors.buffer, pivots, column_sums,
+                        workspace.take(a.type(), pivots.size()));
+  }
+  copy(queue, a, factors);
+  measure_columns(queue, factors, Measure::sum, column_sums);
+  Elimination{queue, factors, pivots}.factor(0, rows_of(a));
+  return judge_factors(queue, a, factors, pivots, verdicts);
+}
+
 Event factor_and_judge(const Queue& queue, const RawView& a, const RawView& factors, const RawBuffer& pivots,
-                       const RawBuffer& column_sums, const RawBuffer& status) {
+                       const RawBuffer& column_sums, const Verdicts& verdicts) {
   Staging staging(queue);
   const RawView input = as_matrices(staging, a, &Staging::input);
-  if (const std::optional<SmallKernels> small = small_kernels(queue, input)) {
-    const RawBuffer largest = staging.take(a.type(), pivots.size());
-    queue.run(small->tuned.kernel("small_lu"), small->range, input.buffer.whole(), MatrixSteps(input),
-              rows_of(input), count_of(input), factors.buffer, largest, status, pivots, column_sums);
-    return judge_factors(queue, input, factors, pivots, status, largest);
-  }
-  copy(queue, input, factors);
-  measure_columns(queue, factors, Measure::sum, column_sums);
-  Elimination{queue, factors, pivots}.factor(0, rows_of(input));
-  return judge_factors(queue, input, factors, pivots, status);
+  const size_t n = rows_of(input);
+  return in_short_batches(queue, input, [&](size_t first, size_t count) {
+    return factor_part(queue, part_of(input, first, count), part_of(factors, first, count),
+                       pivots.slice(first * n, count * n), column_sums.slice(first * n, count * n),
+                       verdicts.part(first, count));
+  });
 }
 
 Event solve_and_refine(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
@@ -132,7 +143,8 @@ Event solve_and_refine(const Queue& queue, const RawView& a, const RawView& b, c
   check_status(checks, status, batch);
 
   Workspace workspace(queue);
-  const Buffer<uint32_t> words = workspace.take<uint32_t>(shape[0]);
+  const Verdicts verdicts(workspace.take<uint32_t>(shape[0]), status);
+  const Buffer<uint32_t>& words = verdicts.reported.empty() ? verdicts.words : verdicts.reported;
   const RawLu lu(queue, a, words, &workspace);
   if (!sides.empty()) {
     const RawView factors = lu.factors().reshaped(shape);
@@ -146,7 +158,7 @@ Event solve_and_refine(const Queue& queue, const RawView& a, const RawView& b, c
     map(queue, {"isfinite(rest) ? x + rest : x", {{"x", solution}, {"rest", rest}}}, solution);
     sides.store(queue, solution, words);
   }
-  report_status(queue, "solve", words, status, "is singular");
+  verdicts.report(queue, status, "solve", "is singular");
   return queue.marker();
 }
 
@@ -156,8 +168,10 @@ RawLu::RawLu(const Queue& queue, const RawView& a, const MatrixStatus& status, W
     : Factorization("Lu", true, queue, a, status, memory),
       column_sums_(allocate(queue, memory, a.type(), count_of(factors_) * rows_of(factors_))),
       pivots_(allocate(queue, memory, element_type<uint32_t>, column_sums_.size())) {
-  if (a.size() > 0) repeatable(factor_and_judge, queue, a, factors_, pivots_, column_sums_, status_);
-  report(queue, status, "is singular");
+  const Verdicts verdicts(status_, status);
+  if (a.size() == 0) verdicts.pass_all(queue);
+  if (a.size() > 0) repeatable(factor_and_judge, queue, a, factors_, pivots_, column_sums_, verdicts);
+  verdicts.report(queue, status, name_, "is singular");
 }
 
 Event RawLu::solve(const Queue& queue, const RawView& b, const RawView& x) const {

@@ -110,20 +110,28 @@ struct Blocks {
   }
 };
 
+Event factor_part(const Queue& queue, const RawView& a, const Reflections& qr, const Verdicts& verdicts) {
+  if (const std::optional<SmallKernels> small = small_kernels(queue, a)) {
+    Workspace workspace(queue);
+    return verdicts.run(queue, small->tuned.kernel("small_qr"), small->range, a.buffer.whole(),
+                        MatrixSteps(a), rows_of(a), columns_of(a), count_of(a), qr.vectors.buffer.whole(),
+                        MatrixSteps(qr.vectors), qr.r.buffer.whole(), MatrixSteps(qr.r), qr.products.buffer,
+                        workspace.take(a.type(), count_of(a) * columns_of(a)));
+  }
+  copy(queue, a, qr.vectors);
+  qr.factor(queue);
+  return judge_rank(queue, qr.r, verdicts);
+}
+
 Event factor_copy(const Queue& queue, const RawView& a, const RawView& vectors, const RawView& r,
-                  const RawView& products, const RawBuffer& status) {
+                  const RawView& products, const Verdicts& verdicts) {
   Staging staging(queue);
   const RawView input = as_matrices(staging, a, &Staging::input);
-  if (const std::optional<SmallKernels> small = small_kernels(queue, input)) {
-    const RawBuffer largest = staging.take(a.type(), count_of(r) * columns_of(r));
-    queue.run(small->tuned.kernel("small_qr"), small->range, input.buffer.whole(), MatrixSteps(input),
-              rows_of(input), columns_of(input), count_of(input), vectors.buffer, MatrixSteps(vectors),
-              r.buffer, MatrixSteps(r), products.buffer, largest, status);
-    return judge_rank(queue, r, status, largest);
-  }
-  copy(queue, input, vectors);
-  Reflections{vectors, r, products}.factor(queue);
-  return judge_rank(queue, r, status);
+  return in_short_batches(queue, input, [&](size_t first, size_t count) {
+    const auto part = [&](const RawView& matrices) { return part_of(matrices, first, count); };
+    return factor_part(queue, part(input), {part(vectors), part(r), part(products)},
+                       verdicts.part(first, count));
+  });
 }
 
 }  // namespace
@@ -156,8 +164,8 @@ void Reflections::factor(const Queue& queue, bool keeps_q) const {
   if (k < n) copy(queue, vectors.sliced(2, k, n), r.sliced(2, k, n));
 }
 
-Event Reflections::factor_and_judge(const Queue& queue, const RawView& a, const RawBuffer& status) const {
-  return repeatable(factor_copy, queue, a, vectors, r, products, status);
+Event Reflections::factor_and_judge(const Queue& queue, const RawView& a, const Verdicts& verdicts) const {
+  return repeatable(factor_copy, queue, a, vectors, r, products, verdicts);
 }
 
 void Reflections::apply(const Queue& queue, const RawView& x, bool transposed) const {
@@ -189,8 +197,10 @@ RawQr::RawQr(const Queue& queue, const RawView& a, const MatrixStatus& status, W
     : Factorization("Qr", false, queue, a, status, memory), r_(factors_), products_(factors_) {
   const Reflections qr = Reflections::of(queue, memory, factors_);
   r_ = qr.r, products_ = qr.products;
-  if (a.size() > 0) qr.factor_and_judge(queue, a, status_);
-  report(queue, status, "lacks full rank");
+  const Verdicts verdicts(status_, status);
+  if (a.size() == 0) verdicts.pass_all(queue);
+  if (a.size() > 0) qr.factor_and_judge(queue, a, verdicts);
+  verdicts.report(queue, status, name_, "lacks full rank");
 }
 
 Event RawQr::solve(const Queue& queue, const RawView& b, const RawView& x) const {

@@ -148,11 +148,12 @@ kernel CLKIT_GROUP(GROUP, 1) void factor_panel(global T* a, Steps of_a, uint m, 
 
     const Reflection made = reflection_of(totals.tops[k], totals.sums[k]);
     FOR_COLUMNS(h, j) {
-      const T top = totals.tops[j], product = (totals.sums[j] + made.head * top) * made.scale;
-      const T multiple = j > k ? -product * made.scale : 0;
+      const T top = totals.tops[j], multiple = j > k ? multiple_for(made, top, totals.sums[j]) : 0;
       FOR_EACH(i, ROWS) held[h][i] += multiple * v[i];
       if (j == k) own_reflections[h] = made;
-      const T in_r = j < k ? 0 : j == k ? made.diagonal : top + multiple * made.head;
+      const T in_r = j < k    ? 0
+                     : j == k ? made.diagonal
+                              : reflected_top(made, totals.tops[k], top, totals.sums[j]);
       if (first_row == 0 && j < width) r[j * of_r.column + k * of_r.row] = in_r * units[h] * 0x1p14f;
     }
   }

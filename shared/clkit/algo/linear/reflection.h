@@ -18,6 +18,19 @@ CLKIT_INLINE Reflection reflection_of(T first, T below) {
   return (Reflection){head, fma(scale, excess / -4, scale), -length};
 }
 
+// These two reflect another column, whose first element is `top`, and whose others have the product `sum`
+// with those of the reflection's. They round its own numbers only once: errors that all columns share do
+// less harm. The others gain this multiple of the reflection's.
+CLKIT_INLINE T multiple_for(Reflection by, T top, T sum) {
+  const T of_sum = -by.scale * by.scale;
+  return fma(top, of_sum * by.head, sum * of_sum);
+}
+
+CLKIT_INLINE T reflected_top(Reflection by, T first, T top, T sum) {
+  const T per_diagonal = -by.scale * by.scale * by.head;
+  return fma(top, by.scale == 0 ? 1 : first * per_diagonal, sum * per_diagonal);
+}
+
 // The power of two that brings this magnitude to about 1.
 CLKIT_INLINE T unit_for(T magnitude) {
   const int limit = IS_DOUBLE ? 1020 : 124;

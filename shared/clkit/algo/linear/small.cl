@@ -2,19 +2,24 @@
 // matrix, and each of its work-items a line in registers: a row, or for QR a column. If a line has at most
 // PAIRED bytes, it has two.
 //
-// `largest` gets Measure::largest_of_upper, and `status` a 1 for each matrix that judge.cl must look at.
-// Interface: 1
-// Example defines: T=float GROUP=64 SIDE=32 PAIRED=128
-// Example defines: T=double GROUP=32 SIDE=4 PAIRED=0
+// At the end the whole group judges those of its matrices that have a small pivot. For them, `largest` gets
+// Measure::largest_of_upper. KNOWN_ROWS and KNOWN_COLUMNS are the matrices' size, or 0.
+// Interface: 2
+// Example defines: T=float GROUP=64 SIDE=32 PAIRED=128 KNOWN_ROWS=0 KNOWN_COLUMNS=0
+// Example defines: T=double GROUP=32 SIDE=4 PAIRED=0 KNOWN_ROWS=3 KNOWN_COLUMNS=3
+
+#define HELD SIDE
 
 #include <clkit/algo/linear/reflection.h>
+#include <clkit/algo/linear/verdict.h>
 
-#define HELD (SIDE * sizeof(T) <= PAIRED ? 2 : 1)
-#define TEAM (SIDE / HELD)
-#define FOR_LINES(h, line) UNROLLED for (uint h = 0, line = team.rank; h < HELD; ++h, line += TEAM)
+#define LINES (SIDE * sizeof(T) <= PAIRED ? 2 : 1)
+#define TEAM (SIDE / LINES)
+#define MATRICES (GROUP / TEAM)
+#define FOR_LINES(h, line) UNROLLED for (uint h = 0, line = team.rank; h < LINES; ++h, line += TEAM)
 #define FOR_AFTER(j, k) FOR_EACH(j, SIDE) if (j > k)
 
-typedef T Lines[HELD][SIDE];
+typedef T Lines[LINES][SIDE];
 
 // Matrices pass through the tile. In between, each step's line goes to all work-items as vectors.
 typedef struct __attribute__((aligned(16))) {
@@ -24,26 +29,37 @@ typedef struct __attribute__((aligned(16))) {
 } Room;
 
 typedef struct {
+  union {
+    Room rooms[MATRICES];
+    struct {
+      T factors[HELD_ELEMENTS], input[HELD_ELEMENTS], probe[4 * SIDE];
+    } trial;
+  };
+  uint suspects[MATRICES], suspect_count;
+} Memory;
+
+typedef struct {
+  local Memory* memory;
   local Room* room;
-  size_t matrix;
+  size_t matrix, count;
   uint rank;
   bool exists;
 } Team;
 
-#define DECLARE_TEAM(team, count)                                                                       \
-  CLKIT_GROUP_SCRATCH(scratch);                                                                         \
-  local Room rooms[GROUP / TEAM];                                                                       \
-  const Team team = {rooms + clkit_local_id() / TEAM, get_global_id(0) / TEAM, clkit_local_id() % TEAM, \
-                     get_global_id(0) / TEAM < count}
-
-CLKIT_INLINE Steps transposed(Steps steps) {
-  return (Steps){steps.start, steps.matrix, steps.column, steps.row};
+CLKIT_INLINE Team own_team(local Memory* memory, size_t count) {
+  if (clkit_local_id() == 0) memory->suspect_count = 0;
+  const size_t matrix = get_global_id(0) / TEAM;
+  return (Team){
+      memory,        memory->rooms + clkit_local_id() / TEAM, matrix, count, clkit_local_id() % TEAM,
+      matrix < count};
 }
+
+CLKIT_INLINE Steps turned(Steps steps) { return (Steps){steps.start, steps.matrix, steps.column, steps.row}; }
 
 // Gives the work-items a's rows, and leaves them in the tile. They read along whichever side is dense.
 CLKIT_INLINE void load_rows(Lines held, Team team, global const T* a, Steps of_a, uint rows, uint columns) {
   const bool is_turned = of_a.row < of_a.column;
-  const Steps steps = is_turned ? transposed(of_a) : of_a;
+  const Steps steps = is_turned ? turned(of_a) : of_a;
   const uint runs = !team.exists ? 0 : is_turned ? columns : rows, length = is_turned ? rows : columns;
   a += place_of(steps, team.matrix, 0, team.rank);
   FOR_EACH(i, SIDE)
@@ -54,13 +70,26 @@ CLKIT_INLINE void load_rows(Lines held, Team team, global const T* a, Steps of_a
   FOR_LINES(h, i) FOR_EACH(j, SIDE) held[h][j] = team.room->tile[i][j];
 }
 
-// Writes the lines as dense columns: their elements from `first` up to `end`, as counted from the diagonal,
-// and zeros for the others.
-CLKIT_INLINE void store_columns(Lines held, Team team, int first, int end, global T* to, Steps of_to,
-                                uint rows, uint columns) {
+// Writes the tiles' lines as dense columns: their elements from `first` up to `end`, as counted from the
+// diagonal, and zeros for the others.
+CLKIT_INLINE void store_tiles(Team team, int first, int end, global T* to, Steps of_to, uint rows,
+                              uint columns) {
   clkit_group_barrier();
-  FOR_LINES(h, j) FOR_EACH(i, SIDE) team.room->tile[j][i] = held[h][i];
-  clkit_group_barrier();
+  // Where a column is less than a sector of the cache, the group writes its matrices in their order.
+#if SIDE <= 8
+  const size_t first_matrix = get_group_id(0) * MATRICES;
+  const uint matrices = min(team.count - first_matrix, (size_t)MATRICES);
+  to += place_of(of_to, first_matrix, 0, 0);
+  const uint height = KNOWN_ROWS ? rows : SIDE, width = KNOWN_ROWS ? columns : SIDE;
+  FOR_EACH(turn, SIDE * LINES) {
+    const uint element = turn * GROUP + clkit_local_id(), i = element % height, j = element / height % width,
+               matrix = element / (height * width);
+    const int below = i - j;
+    if (i < rows && j < columns && matrix < matrices)
+      to[matrix * (uint)of_to.matrix + j * (uint)of_to.column + i] =
+          below >= first && below < end ? team.memory->rooms[matrix].tile[j][i] : 0;
+  }
+#else
   to += place_of(of_to, team.matrix, 0, 0);
   for (uint j = 0; j < (team.exists ? columns : 0); ++j) {
     FOR_LINES(h, i) {
@@ -68,19 +97,49 @@ CLKIT_INLINE void store_columns(Lines held, Team team, int first, int end, globa
       if (i < rows) to[j * of_to.column + i] = below >= first && below < end ? team.room->tile[j][i] : 0;
     }
   }
+#endif
 }
 
-// For its columns of the upper triangle, a work-item has their diagonal elements and their largest.
+CLKIT_INLINE void store_columns(Lines held, Team team, int first, int end, global T* to, Steps of_to,
+                                uint rows, uint columns) {
+  clkit_group_barrier();
+  FOR_LINES(h, j) FOR_EACH(i, SIDE) team.room->tile[j][i] = held[h][i];
+  store_tiles(team, first, end, to, of_to, rows, columns);
+}
+
+// For its columns of the upper triangle, a work-item has their diagonal elements and their largest. Lists the
+// group's suspects, and gives the other matrices their status.
 CLKIT_INLINE void screen(Team team, const T* diagonal, const uint* keys, uint rows, uint columns,
-                         float least_ratio, global T* largest, global uint* status, local uint* scratch) {
+                         float least_ratio, global T* largest, Verdicts verdicts, local uint* scratch) {
   uint is_suspect = 0;
   FOR_LINES(h, j) {
-    if (j >= columns || !team.exists) continue;
-    const T most = largest[team.matrix * columns + j] = magnitude_of(keys[h]);
-    is_suspect |= !isfinite(most) || (j < rows && fabs(diagonal[h]) <= least_ratio * most);
+    const T most = magnitude_of(keys[h]);
+    if (j < columns && team.exists)
+      is_suspect |= !isfinite(most) || (j < rows && fabs(diagonal[h]) <= least_ratio * most);
   }
   is_suspect = largest_key(is_suspect, TEAM, scratch);
-  if (team.exists && team.rank == 0) status[team.matrix] = is_suspect;
+  FOR_LINES(h, j) if (is_suspect && j < columns) largest[team.matrix * columns + j] = magnitude_of(keys[h]);
+  if (team.exists && team.rank == 0 && !is_suspect) record(verdicts, team.matrix, 0);
+  if (team.rank == 0 && is_suspect)
+    team.memory->suspects[atomic_inc(&team.memory->suspect_count)] = clkit_local_id() / TEAM;
+  synchronize();
+}
+
+CLKIT_INLINE size_t suspect(local const Memory* memory, uint number) {
+  return get_group_id(0) * MATRICES + memory->suspects[number];
+}
+
+CLKIT_INLINE void judge_factors(global const T* a, Steps of_a, uint n, global const T* factors,
+                                global const uint* pivots, global const T* largest, Verdicts verdicts,
+                                local Memory* memory, local uint* scratch) {
+  for (uint number = 0; number < memory->suspect_count; ++number) {
+    const size_t matrix = suspect(memory, number);
+    const Matrix lu = matrix_of(factors, (Steps){0, n * n, 1, n}, matrix, n, n, memory->trial.factors);
+    const Matrix input = matrix_of(a, of_a, matrix, n, n, memory->trial.input);
+    const uint verdict = verdict_on_factors(lu, input, n, pivots, matrix * n, largest + matrix * n,
+                                            memory->trial.probe, scratch);
+    if (clkit_local_id() == 0) record(verdicts, matrix, verdict);
+  }
 }
 
 // No row moves: a work-item only notes the place that the swaps give it. A step leaves each row's first
@@ -88,13 +147,18 @@ CLKIT_INLINE void screen(Team team, const T* diagonal, const uint* keys, uint ro
 // fits its cache.
 #define STAGE 4
 kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n, ulong count,
-                                           global T* factors, global T* largest, global uint* status,
-                                           global uint* pivots, global T* column_sums) {
-  DECLARE_TEAM(team, count);
+                                           global T* factors, global uint* pivots, global T* column_sums,
+                                           global T* largest, global uint* status, global uint* reported,
+                                           ulong first_reported) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local Memory memory;
+  const Team team = own_team(&memory, count);
+  if (KNOWN_COLUMNS) n = KNOWN_COLUMNS;
+  const Verdicts verdicts = {status, reported, first_reported};
   const size_t start = team.matrix * n;
   Lines held;
-  T diagonal[HELD] = {0};
-  uint places[HELD], swaps[HELD] = {0}, keys[HELD] = {0};
+  T diagonal[LINES] = {0};
+  uint places[LINES], swaps[LINES] = {0}, keys[LINES] = {0};
   load_rows(held, team, a, of_a, n, n);
   FOR_LINES(h, j) {
     T sum = 0;
@@ -109,12 +173,12 @@ kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n
     for (uint k = stage * STAGE; k < min(n, (stage + 1) * STAGE); ++k) {
       local T* pivot_row = team.room->lines[k % 2];
       uint offer = 0;
-      FOR_EACH(h, HELD) {
+      FOR_EACH(h, LINES) {
         if (places[h] >= k)
           offer = max(offer, (magnitude_key(held[h][0]) | 0x80000000 | (SIDE - 1)) - places[h]);
       }
       const uint chosen = min(~largest_key(offer, TEAM, scratch) % SIDE, n - 1);
-      FOR_EACH(h, HELD) {
+      FOR_EACH(h, LINES) {
         if (places[h] == chosen) FOR_EACH(j, SIDE) if (j < length) pivot_row[j] = held[h][j];
         places[h] = places[h] == chosen ? k : places[h] == k ? chosen : places[h];
       }
@@ -130,22 +194,34 @@ kernel CLKIT_GROUP(GROUP, 1) void small_lu(global const T* a, Steps of_a, uint n
     }
   }
 
+#if SIDE <= 8
+  FOR_LINES(h, i) FOR_EACH(j, SIDE) held[h][j] = team.room->tile[j][i];
+  clkit_group_barrier();
+  FOR_LINES(h, i) FOR_EACH(j, SIDE) team.room->tile[j][places[h]] = held[h][j];
+  store_tiles(team, -SIDE, SIDE, factors, (Steps){0, n * n, 1, n}, n, n);
+#else
   FOR_LINES(h, i) {
-    if (!team.exists || i >= n) continue;
     global T* to = factors + start * n + places[h];
-    for (uint j = 0; j < n; ++j) to[j * n] = team.room->tile[j][i];
-    pivots[start + i] = swaps[h];
+    for (uint j = 0; j < (team.exists && i < n ? n : 0); ++j) to[j * n] = team.room->tile[j][i];
   }
-  screen(team, diagonal, keys, n, n, suspect_ratio(n), largest, status, scratch);
+#endif
+  FOR_LINES(h, i) if (team.exists && i < n) pivots[start + i] = swaps[h];
+  screen(team, diagonal, keys, n, n, suspect_ratio(n), largest, verdicts, scratch);
+  judge_factors(a, of_a, n, factors, pivots, largest, verdicts, &memory, scratch);
 }
 
 // The rows of L are the columns of R.
 kernel CLKIT_GROUP(GROUP, 1) void small_cholesky(global const T* a, Steps of_a, uint n, ulong count,
-                                                 global T* factors, global T* largest, global uint* status) {
-  DECLARE_TEAM(team, count);
+                                                 global T* factors, global T* largest, global uint* status,
+                                                 global uint* reported, ulong first_reported) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local Memory memory;
+  const Team team = own_team(&memory, count);
+  if (KNOWN_COLUMNS) n = KNOWN_COLUMNS;
+  const Verdicts verdicts = {status, reported, first_reported};
   Lines held;
-  T diagonal[HELD] = {0};
-  uint keys[HELD] = {0};
+  T diagonal[LINES] = {0};
+  uint keys[LINES] = {0};
   load_rows(held, team, a, of_a, n, n);
 
   FOR_EACH(k, SIDE) {
@@ -162,20 +238,27 @@ kernel CLKIT_GROUP(GROUP, 1) void small_cholesky(global const T* a, Steps of_a, 
     }
   }
   store_columns(held, team, -SIDE, 1, factors, (Steps){0, n * n, 1, n}, n, n);
-  screen(team, diagonal, keys, n, n, sqrt(suspect_ratio(n)), largest, status, scratch);
+  screen(team, diagonal, keys, n, n, sqrt(suspect_ratio(n)), largest, verdicts, scratch);
+  judge_factors(a, of_a, n, factors, 0, largest, verdicts, &memory, scratch);
 }
 
 // The results are those of Reflections. A finished column holds its vector from the diagonal down.
 kernel CLKIT_GROUP(GROUP, 1) void small_qr(global const T* a, Steps of_a, uint m, uint n, ulong count,
                                            global T* vectors, Steps of_vectors, global T* r, Steps of_r,
-                                           global T* products, global T* largest, global uint* status) {
-  DECLARE_TEAM(team, count);
+                                           global T* products, global T* largest, global uint* status,
+                                           global uint* reported, ulong first_reported) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local Memory memory;
+  const Team team = own_team(&memory, count);
+  if (KNOWN_COLUMNS) n = KNOWN_COLUMNS;
+  const Verdicts verdicts = {status, reported, first_reported};
+  if (KNOWN_ROWS) m = KNOWN_ROWS;
   const uint steps = min(m, n);
   Lines held;
-  T diagonal[HELD] = {0}, units[HELD];
-  uint keys[HELD] = {0};
-  load_rows(held, team, a, transposed(of_a), n, m);
-  FOR_EACH(h, HELD) {
+  T diagonal[LINES] = {0}, units[LINES];
+  uint keys[LINES] = {0};
+  load_rows(held, team, a, turned(of_a), n, m);
+  FOR_EACH(h, LINES) {
     uint key = 0;
     FOR_EACH(i, SIDE) key = max(key, magnitude_key(held[h][i]));
     units[h] = unit_for(magnitude_of(key));
@@ -213,5 +296,12 @@ kernel CLKIT_GROUP(GROUP, 1) void small_qr(global const T* a, Steps of_a, uint m
     }
   }
   store_columns(held, team, -SIDE, 1, r, of_r, steps, n);
-  screen(team, diagonal, keys, steps, n, suspect_ratio(steps), largest, status, scratch);
+  screen(team, diagonal, keys, steps, n, suspect_ratio(steps), largest, verdicts, scratch);
+  for (uint number = 0; number < memory.suspect_count; ++number) {
+    const size_t matrix = suspect(&memory, number);
+    const Matrix triangle = matrix_of(r, of_r, matrix, steps, steps, memory.trial.factors);
+    const uint verdict =
+        verdict_on_rank(triangle, steps, n, largest + matrix * n, memory.trial.probe, scratch);
+    if (clkit_local_id() == 0) record(verdicts, matrix, verdict);
+  }
 }

@@ -1,8 +1,11 @@
-// All of eigh or svd, for square matrices of up to LEAF rows. A group takes one.
+// All of eigh or svd, for square matrices of up to LEAF rows. A group takes one. With JACOBI it is a
+// large group, which suits a few matrices better.
 // Interface: 2
 // Example defines: T=float GROUP=32 LEAF=32 SYMMETRIC=1
+// Example defines: T=float GROUP=256 LEAF=32 SYMMETRIC=0 JACOBI=1
 // Example defines: T=double GROUP=1 LEAF=8 SYMMETRIC=0
 
+#include <clkit/algo/linear/jacobi.h>
 #include <clkit/algo/linear/reflection.h>
 #include <clkit/algo/linear/sweeps.h>
 
@@ -48,17 +51,18 @@ kernel CLKIT_GROUP(GROUP, 1) void solve_small(ulong first_matrix, global const T
                                               Steps of_left) {
   CLKIT_GROUP_SCRATCH(scratch);
   local Band band;
-  local T work[LEAF][LEAF + 1], v[LEAF];
+  local T work[LEAF][LEAF + 1];
   local uint places[LEAF];
   const size_t matrix = first_matrix + get_group_id(0);
 
   uint key = 0;
-  FOR_OWN(j, 0, n) {
+  FOR_OWN(j, 0, LEAF) {
     T column[LEAF];
     FOR_EACH(i, LEAF)
     column[i] =
-        i < n ? a[place_of(of_a, matrix, SYMMETRIC ? max(i, (uint)j) : i, SYMMETRIC ? min(i, (uint)j) : j)]
-              : 0;
+        max(i, (uint)j) < n
+            ? a[place_of(of_a, matrix, SYMMETRIC ? max(i, (uint)j) : i, SYMMETRIC ? min(i, (uint)j) : j)]
+            : 0;
     FOR_EACH(i, LEAF) work[i][j] = column[i], key = max(key, magnitude_key(column[i]));
   }
   const T largest = magnitude_of(clkit_group_max(key, scratch));
@@ -70,6 +74,11 @@ kernel CLKIT_GROUP(GROUP, 1) void solve_small(ulong first_matrix, global const T
   start_vectors(&band);
   synchronize();
 
+#if JACOBI
+  local Turn turns[2][PAIRS];
+  rotate_to_diagonal(work, &band, n, turns, scratch);
+#else
+  local T v[LEAF];
   for (uint k = 0; k < n; ++k) {
 #if SYMMETRIC
     if (clkit_local_id() == 0) band.diagonal[k] = work[k][k];
@@ -82,6 +91,7 @@ kernel CLKIT_GROUP(GROUP, 1) void solve_small(ulong first_matrix, global const T
     reflect(columns_of(band.vectors[0]), 0, k + 1, n, v);
   }
   diagonalize(&band, n, scratch);
+#endif
 
   FOR_OWN(j, 0, n) {
     const T own = band.diagonal[j];

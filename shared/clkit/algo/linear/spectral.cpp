@@ -52,17 +52,23 @@ constexpr size_t largest_small = 32;
 /// For square matrices of up to that many rows.
 Event solve_small(const Queue& queue, const RawView& a, bool is_symmetric, const RawBuffer& exponents,
                   const RawView& values, const Output& right, const Output& left) {
-  static const TuningTable table{
-      "spectrum-small",
-      linear_folder,
-      {{"cpu", "small_spectrum.cl", "GROUP=1"}, {"portable", "small_spectrum.cl", "GROUP=32"}}};
+  Staging staging(queue);
+  const RawView in = as_matrices(staging, a, &Staging::input);
+  using Table = KernelTable<bool, std::nullptr_t>;
+  const Table::File file{"small_spectrum.cl", nullptr};
+  const Table::Sizes few{[](const Device&, const bool& is_few) { return is_few; }, "spectrum-few"};
+  static const Table table{"spectrum-small",
+                           linear_folder,
+                           {{"nvidia", file, "GROUP=256 JACOBI=1", few},
+                            {"gpu", file, "GROUP=256 JACOBI=1", few},
+                            {"cpu", file, "GROUP=1"},
+                            {"portable", file, "GROUP=32"}}};
   Defines defines = defines_for(queue, a);
   defines.insert(defines.end(),
                  {{"SYMMETRIC", is_symmetric}, {"LEAF", a.shape().back() <= 8 ? 8 : largest_small}});
-  const TunedProgram& tuned = tuned_program(queue.device(), table, defines);
+  const bool is_few = count_of(in) <= 4 * queue.device().info().compute_units;
+  const TunedProgram& tuned = table.choose(queue.device(), is_few, defines).program;
 
-  Staging staging(queue);
-  const RawView in = as_matrices(staging, a, &Staging::input);
   const auto output = [&](const Output& view) {
     return view ? as_matrices(staging, *view, &Staging::output)
                 : RawView(RawBuffer(queue.device(), a.type(), 0), Layout({0, 0, 0}));

@@ -1,0 +1,203 @@
+// The verdict of one group on a matrix's factors: 0, or else the step that fails, counted from 1.
+//
+// Rounding seldom leaves a pivot of exactly 0. So a small one only makes its matrix a suspect, and the
+// factors are then tried on a vector.
+#pragma once
+
+#include <clkit/algo/linear/common.h>
+
+// About the chance that a random probe has so little of a null vector in it.
+#define FADED 0x1p-24f
+#define MOST_ROUNDS 32
+
+// A row that serves matrices of up to HELD rows keeps them in local memory; one for LONGEST, only the
+// vectors.
+#if HELD
+#define LONGEST HELD
+#define MATRIX_SPACE local
+#else
+#define MATRIX_SPACE global
+#endif
+#if LONGEST
+#define VECTOR_SPACE local
+#else
+#define VECTOR_SPACE global
+#endif
+#define HELD_ELEMENTS (HELD * (HELD + 1))
+
+// `reported` is the caller's copy of the status, or null.
+typedef struct {
+  global uint *status, *reported;
+  ulong first_reported;
+} Verdicts;
+
+CLKIT_INLINE void record(Verdicts verdicts, size_t matrix, uint verdict) {
+  verdicts.status[matrix] = verdict;
+  if (verdicts.reported) verdicts.reported[verdicts.first_reported + matrix] = verdict;
+}
+
+// From -1 to 1.
+CLKIT_INLINE T noise(uint i, uint j) {
+  uint bits = (i + 1) * 0x9e3779b9 ^ (j + 1) * 0x85ebca6b;
+  bits = (bits ^ bits >> 15) * 0xc2b2ae35;
+  return (int)((bits ^ bits >> 13) * 0x27d4eb2f) * 0x1p-31f;
+}
+
+#if HELD
+typedef uint Offset;
+#else
+typedef size_t Offset;
+#endif
+
+typedef struct {
+  MATRIX_SPACE const T* first;
+  Offset row, column;
+} Matrix;
+
+CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps, size_t matrix, uint rows, uint columns,
+                              local T* room) {
+  a += place_of(steps, matrix, 0, 0);
+#if HELD
+  FOR_OWN(i, 0, rows) {
+    T row[HELD];
+    FOR_EACH(j, HELD) row[j] = j < columns ? a[i * steps.row + j * steps.column] : 0;
+    FOR_EACH(j, HELD) room[j * (HELD + 1) + i] = row[j];
+  }
+  synchronize();
+  return (Matrix){room, 1, HELD + 1};
+#else
+  (void)rows, (void)columns, (void)room;
+  return (Matrix){a, steps.row, steps.column};
+#endif
+}
+CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.row}; }
+CLKIT_INLINE T at(Matrix a, Offset i, Offset j) { return a.first[i * a.row + j * a.column]; }
+
+// x = a^-1 * x, for one triangle of a. A GPU takes STEPS columns at a time, and so waits less for memory.
+#if GROUP == 1
+#define STEPS 1
+#elif ON_CPU || HELD
+#define STEPS 2
+#else
+#define STEPS 8
+#endif
+CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x) {
+  synchronize();
+  for (uint done = 0; done < n; done += STEPS) {
+#define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
+    T known[STEPS];
+    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
+      known[p] = x[PLACE(p)];
+      CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
+      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
+    }
+    synchronize();
+    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
+      if (clkit_local_id() == 0 && done + p < n) x[PLACE(p)] = known[p];
+    }
+    const uint rest = sub_sat(n, done + STEPS);
+    FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
+      T value = x[i];
+      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) value -= at(a, i, PLACE(p)) * known[p];
+      x[i] = value;
+    }
+    synchronize();
+  }
+}
+
+// The least ratio of a pivot to the largest of its column, and its step. What is not finite counts as 0.
+CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T* largest, uint* step,
+                                 local uint* scratch) {
+  ulong key = ULONG_MAX;
+  FOR_OWN(j, 0, columns) {
+    const float ratio = !isfinite(largest[j]) ? 0
+                        : j < n               ? (float)fmin(fabs(at(u, j, j)) / largest[j], 1)
+                                              : 1;
+    // A ratio that is too small for a float is still not 0.
+    const uint rank = j < n && at(u, j, j) == 0 ? 0 : max(as_uint(ratio), (uint)isfinite(largest[j]));
+    key = min(key, upsample(rank, (uint)j));
+  }
+  key = clkit_group_min(key, scratch);
+  *step = min((uint)key, n - 1);
+  return key >> 32 == 0 ? 0 : fmax(as_float((uint)(key >> 32)), FLT_MIN);
+}
+
+// Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
+CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, VECTOR_SPACE const T* x) {
+  T sum = 0, lost = 0;
+#if !ON_CPU && !HELD
+#pragma unroll 8
+#endif
+  for (uint j = 0; j < n; ++j) {
+    const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
+    // As an fma, which no compiler joins with the sum.
+    const T term = fma(element, x[j], (T)0), next = sum + term, taken = next - sum;
+    lost += (sum - (next - taken)) + (term - taken) + fma(element, x[j], -term) + jitter * noise(i, j) * term;
+    sum = next;
+  }
+  return sum + lost;
+}
+
+// A probe goes through rounds of probe -= (L * U)^-1 * P * a * probe. It fades if the factors give a right
+// digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved
+// by what rounding could do to them. Without pivots the factors are Cholesky's, and L is the transpose of U.
+// `probe` has room for four vectors.
+CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const uint* pivots,
+                                     size_t first_pivot, global const T* largest, VECTOR_SPACE T* probe,
+                                     local uint* scratch) {
+  const bool is_symmetric = pivots == 0;
+  VECTOR_SPACE T* change = probe + n;
+  VECTOR_SPACE uint *rows = (VECTOR_SPACE uint*)(change + n),
+                    *swaps = rows + n;  // the rows of a, as P orders them
+  uint step, faded = 0, round = 0;
+  const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
+  if ((is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n)) faded = 2;
+  FOR_OWN(i, 0, faded < 2 ? n : 0) rows[i] = i, swaps[i] = is_symmetric ? i : pivots[first_pivot + i];
+  synchronize();
+  for (uint k = 0; k < (clkit_local_id() == 0 && faded < 2 ? n : 0); ++k) {
+    const uint other = swaps[k], row = rows[other];
+    rows[other] = rows[k], rows[k] = row;
+  }
+  while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
+    FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
+    synchronize();
+    FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, rows[i], n, faded * 2 * EPSILON, probe);
+    substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
+    substitute(lu, n, true, false, change);
+    T left = 0;
+    FOR_OWN(j, 0, n) left += fabs(probe[j] -= change[j]) * sqrt(largest[j]);
+    left = clkit_group_sum(left, scratch);
+    faded += left < FADED;
+    round = left < FADED ? 0 : isfinite(left) ? round + 1 : MOST_ROUNDS;
+  }
+  synchronize();
+  return faded == 2 ? 0 : step + 1;
+}
+
+// Estimates the least singular value of the triangle r, with its columns scaled to length 1, by one round of
+// inverse iteration.
+CLKIT_INLINE uint verdict_on_rank(Matrix r, uint n, uint columns, global T* lengths, VECTOR_SPACE T* probe,
+                                  local uint* scratch) {
+  uint step;
+  const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
+  const uint tried = ratio > 0 && ratio <= suspect_ratio(n) ? n : 0;
+  FOR_OWN(j, 0, tried) {
+    T squares = 0;
+    for (uint i = 0; i <= j; ++i) squares += at(r, i, j) / lengths[j] * (at(r, i, j) / lengths[j]);
+    lengths[j] *= sqrt(squares);
+    probe[j] = noise(n, j) * EPSILON;
+  }
+  substitute(r, tried, true, false, probe);
+  T squares = 0;
+  FOR_OWN(j, 0, tried) probe[j] *= lengths[j], squares += probe[j] * probe[j];
+  const T scale = rsqrt(clkit_group_sum(squares, scratch));
+  FOR_OWN(j, 0, tried) probe[j] = probe[j] * scale * lengths[j];
+  substitute(transposed(r), tried, false, false, probe);
+  squares = 0;
+  FOR_OWN(j, 0, tried) squares += probe[j] * probe[j];
+  squares = clkit_group_sum(squares, scratch);
+
+  const bool is_regular = ratio > 0 && (tried == 0 || (scale > 0 && rsqrt(squares) > 4 * EPSILON));
+  synchronize();
+  return is_regular ? 0 : step + 1;
+}
