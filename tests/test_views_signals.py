@@ -53,6 +53,26 @@ def test_real_ffts_along_any_axes(random, real, complex_):
         check_spectrum(out, numpy.fft.irfftn(spectrum, [shape[axis] for axis in axes], axes))
 
 
+@pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
+def test_a_gpu_takes_all_axes_of_a_small_array_at_once(random, real, complex_):
+    call = driver("" if "NVIDIA" in driver().device else "gpu")
+    for shape, axes in [((3, 2, 2), (1, 2)), ((2, 5, 67), (1, 2)), ((6, 3, 7, 4), (2, 0)), ((2, 9, 48), (2, 1)),
+                        ((2,) * 8, tuple(range(8))), ((4, 5, 1), (0, 1, 2))]:
+        x = signals(random, shape, complex_)
+        out = output(random, shape, complex_)
+        call("fft_axes", x, axes, out, "inverse")
+        check_spectrum(out, numpy.fft.ifftn(x, axes=axes))
+        expected = numpy.fft.rfftn(x.real, axes=axes)
+        out = output(random, expected.shape, complex_)
+        call("rfft", x.real.copy(), axes, out)
+        check_spectrum(out, expected)
+        axes = tuple(range(len(shape) - len(axes), len(shape)))
+        spectrum = signals(random, (*shape[:-1], shape[-1] // 2 + 1), complex_).copy()
+        back = numpy.empty(shape, real)
+        call("irfft", spectrum, axes, back)
+        check_spectrum(back, numpy.fft.irfftn(spectrum, [shape[axis] for axis in axes], axes))
+
+
 def test_the_ends_of_a_gpus_transform(random):
     """Pairs, reals and chirps, in one pass and in several. PoCL takes seconds to compile each."""
     target, lengths, types = "gpu", [12, 521], ["f4"]

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clkit/runtime/queue.hpp>
+#include <clkit/algo/fft/fft.hpp>
 
 #include <optional>
 
@@ -53,5 +53,19 @@ std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 
 /// The length of that convolution.
 size_t padded_length(const Queue& queue, const FftAxis& axis);
+
+/// A transform along several axes of a dense array. With reals, `shape` is theirs, and its last axis is halved.
+struct SmallFft {
+  enum Form : uint32_t { complex, from_reals, to_reals };
+
+  RawBuffer in, out;
+  Shape shape;
+  std::vector<size_t> axes;
+  FftDirection direction;
+  Form form = complex;
+};
+
+/// In one launch, if the array is so small that this is quicker. Otherwise it does nothing.
+std::optional<Event> transform_small(const Queue& queue, const SmallFft& job);
 
 }  // namespace clkit::detail

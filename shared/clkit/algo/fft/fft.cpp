@@ -40,11 +40,20 @@ Event transform_axes(const Queue& queue, const RawView& in, const Axes& axes, co
   RawBuffer from = ordered.layout.is_dense() ? staging.input(ordered) : results;
   if (!ordered.layout.is_dense()) copy(queue, ordered, results);
 
+  std::vector<size_t> places;  // of the chosen axes, in memory's order
+  for (size_t place = 0; place < order.size(); ++place) {
+    if (std::count(chosen.begin(), chosen.end(), order[place]) > 0) places.push_back(place);
+  }
+  const Shape& lengths = ordered.shape();
+  if (const std::optional<Event> done =
+          detail::transform_small(queue, {from, results, lengths, places, direction}))
+    return staging.finish(*done);
+
   Event done;
-  size_t inner = 1;
-  for (auto number = order.rbegin(); number != order.rend(); inner *= shape[*number++]) {
-    const size_t length = shape[*number];
-    if (length == 1 || std::count(chosen.begin(), chosen.end(), *number) == 0) continue;
+  for (auto place = places.rbegin(); place != places.rend(); ++place) {
+    const size_t length = lengths[*place],
+                 inner = element_count({lengths.begin() + *place + 1, lengths.end()});
+    if (length == 1) continue;
     const detail::FftAxis axis{from,
                                results,
                                length,

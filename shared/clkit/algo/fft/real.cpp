@@ -45,12 +45,17 @@ class RealTransform {
     const RawView spectrum(staging_.output(spectrum_), Layout(spectrum_.shape()));
     const RawBuffer reals = is_in_order() ? in_place() : staging_.take(reals_.type(), reals_.size());
     if (!is_in_order()) copy(queue_, reals_, reals);
+    if (const std::optional<Event> done = at_once(reals, spectrum.buffer, false))
+      return staging_.finish(*done);
     const Event done = to_spectrum(reals, spectrum);
     return staging_.finish(others_.empty() ? done : fft(queue_, spectrum, Axes(others_), spectrum));
   }
 
   Event inverse() {
     if (reals_.size() == 0) return {};
+    if (is_in_order() && spectrum_.layout.is_dense()) {
+      if (const std::optional<Event> done = at_once(spectrum_.buffer, in_place(), true)) return *done;
+    }
     const RawBuffer spectrum =
         others_.empty() ? staging_.input(spectrum_) : staging_.take(spectrum_.type(), spectrum_.size());
     if (!others_.empty())
@@ -70,6 +75,14 @@ class RealTransform {
     return reals_.layout.is_dense() && (is_odd() || reals_.buffer.offset() % 2 == 0);
   }
   RawBuffer in_place() const { return reals_.buffer.slice(0, reals_.size()); }
+
+  std::optional<Event> at_once(const RawBuffer& in, const RawBuffer& out, bool inverse) const {
+    std::vector<size_t> axes = others_;
+    axes.push_back(reals_.rank() - 1);
+    return transform_small(
+        queue_, {in, out, reals_.shape(), axes, inverse ? FftDirection::inverse : FftDirection::forward,
+                 inverse ? SmallFft::to_reals : SmallFft::from_reals});
+  }
 
   Event to_spectrum(const RawBuffer& reals, const RawView& spectrum) {
     const FftEnd half{is_odd() ? FftEnd::cut_short : FftEnd::tangled, n_ / 2 + 1};
