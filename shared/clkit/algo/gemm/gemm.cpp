@@ -3,6 +3,7 @@
 #include <clkit/algo/gemm/product.hpp>
 
 #include <clkit/algo/gemv/gemv.hpp>
+#include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/array/call_key.hpp>
 
 #include <algorithm>
@@ -17,6 +18,8 @@ constexpr size_t longest_side = (size_t{1} << 31) - 1024;
 constexpr size_t shortest_split_side = 128;
 // From this depth on, a product with one row or column is left to gemv, whose tiles are not mostly empty.
 constexpr size_t shortest_vector = 64;
+// So many products with short vectors would leave even more of each tile empty.
+constexpr size_t longest_dot = 32, many_dots = 1 << 16;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
   if (device.traits().nvidia_sm < 80) return false;
@@ -47,12 +50,22 @@ Event multiply_through_copies(const Queue& queue, Product product, bool tensor_c
   return scale_and_add(queue, product.alpha, sums, product.beta, product.c);
 }
 
+/// For a c of one column.
+Event multiply_by_reducing(const Queue& queue, const Product& p) {
+  Workspace workspace(queue);
+  const RawView sums = scratch_matrices(workspace, p.sum_type(), p.c.shape(), false);
+  reduce(queue, {"a * b", {{"a", p.a}, {"b", p.b.transposed()}}}, Axes{2}, sums);
+  return scale_and_add(queue, p.alpha, sums, p.beta, p.c);
+}
+
 Event multiply(const Queue& queue, Product product) {
   if (product.a.type().size > 2 && std::min(product.m(), product.n()) == 1 &&
       product.k() >= shortest_vector) {
     const Product p = product.n() == 1 ? product : product.mirrored();
     return clkit::gemv(queue, p.a, p.b.at(2, 0), p.c.at(2, 0), {p.alpha, p.beta});
   }
+  if (std::min(product.m(), product.n()) == 1 && product.k() <= longest_dot && product.c.size() >= many_dots)
+    return multiply_by_reducing(queue, product.n() == 1 ? product : product.mirrored());
   if (storage_of(product.c).transposed) product = product.mirrored();
   const bool tensor_cores = uses_tensor_cores(queue.device(), product);
   if (!tensor_cores && !needs_copy(product.a, false) && !needs_copy(product.b, false) &&

@@ -67,7 +67,7 @@ CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile,
                     ++i, row += GROUP * piece / PANEL_ROW_BYTES(side, k_down))
 
 // Starts to copy the next panel. What lies outside the matrix becomes zeros, and is not read.
-CLKIT_INLINE void start_panel(local uchar* panel, ushort2* held, Copier* copier, bool k_down, int side,
+CLKIT_INLINE void start_panel(local uchar* panel, uint2* held, Copier* copier, bool k_down, int side,
                               int piece) {
   const uint row_bytes = clamp(copier->columns_left, 0, piece / INPUT_BYTES) * INPUT_BYTES;
   FOR_PIECES(i, row) {
@@ -77,7 +77,7 @@ CLKIT_INLINE void start_panel(local uchar* panel, ushort2* held, Copier* copier,
     if (piece == 16) {
       clkit_cp_async(to, from, bytes);
     } else if (INPUT_BYTES == 2) {
-      held[i] = (ushort2)(bytes > 0 ? from[0] : (ushort)0, bytes > 2 ? from[1] : (ushort)0);
+      held[i] = (uint2)(bytes > 0 ? from[0] : 0, bytes > 2 ? from[1] : 0);
     } else {
       __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(clkit_local_address(to)),
                        "l"(from), "r"(bytes), "n"(PIECE_BYTES(0))
@@ -89,19 +89,37 @@ CLKIT_INLINE void start_panel(local uchar* panel, ushort2* held, Copier* copier,
   copier->columns_left -= k_down ? 0 : STAGE_K;
 }
 
-CLKIT_INLINE void end_panel(local uchar* panel, const ushort2* held, const Copier* copier, bool k_down,
+CLKIT_INLINE void end_panel(local uchar* panel, const uint2* held, const Copier* copier, bool k_down,
                             int side, int piece) {
   if (INPUT_BYTES > 2 ? true : piece == 16) return;
-  FOR_PIECES(i, row) * (local ushort2*)(panel + copier->to + row * PITCH(side, k_down)) = held[i];
+  FOR_PIECES(i, row) {
+    *(local uint*)(panel + copier->to + row * PITCH(side, k_down)) = held[i].x | held[i].y << 16;
+  }
 }
 
-CLKIT_INLINE void copy_stage(local Stage* stage, Copier* a, Copier* b) {
-  ushort2 of_a[MOST_PIECES], of_b[MOST_PIECES];
-  start_panel(stage->a, of_a, a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
-  start_panel(stage->b, of_b, b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
+// What passes through registers stays there for a whole stage. Otherwise the compiler saves registers by
+// waiting for each load in turn.
+typedef struct {
+  Copier a, b;
+  uint2 of_a[MOST_PIECES], of_b[MOST_PIECES];
+  local Stage* stage;
+  int k_left;  // from the start of that stage
+} Copying;
+
+CLKIT_INLINE void start_stage(Copying* copy, local Stage* stage) {
+  copy->stage = stage, copy->k_left -= STAGE_K;
+  // Past the end, only copies of single elements are worth a branch.
+  if ((A_ALIGNED & B_ALIGNED) | (copy->k_left > 0)) {
+    start_panel(stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
+    start_panel(stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
+  }
   clkit_cp_async_commit();
-  end_panel(stage->a, of_a, a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
-  end_panel(stage->b, of_b, b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
+}
+
+CLKIT_INLINE void end_stage(const Copying* copy) {
+  if (copy->k_left <= 0) return;
+  end_panel(copy->stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
+  end_panel(copy->stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
 }
 
 // `i` is a row of a or a column of b.
@@ -195,10 +213,15 @@ kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, glob
   const uint warp = clkit_warp();
   const uint top = warp / (TILE_N / WARP_N) * WARP_M, left = warp % (TILE_N / WARP_N) * WARP_N;
 
-  Copier a_copier = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED), tile.top, p.m);
-  Copier b_copier = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED), tile.left, p.n);
+  Copying copy;
+  copy.k_left = tile.end_k - tile.first_k + STAGE_K;
+  copy.a = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED), tile.top, p.m);
+  copy.b = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED), tile.left, p.n);
 #pragma unroll
-  for (int i = 0; i < STAGES; ++i) copy_stage(stages + i, &a_copier, &b_copier);
+  for (int i = 0; i < STAGES; ++i) {
+    if (i > 0) end_stage(&copy);
+    start_stage(&copy, stages + i);
+  }
   CLKIT_CP_ASYNC_WAIT(STAGES - 1);
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -213,22 +236,25 @@ kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, glob
     for (int step = 0; step < STEPS; ++step) {
       const uint spent = reading;
       if (step == STEPS - 1) {
+        end_stage(&copy);
         CLKIT_CP_ASYNC_WAIT(STAGES - 2);
         barrier(CLK_LOCAL_MEM_FENCE);
         reading = reading == STAGES - 1 ? 0 : reading + 1;
       }
       load_fragments(&fragments[(step + 1) % 2], stages + reading, top, left, (step + 1) % STEPS);
-      if (step == STEPS - 1) copy_stage(stages + spent, &a_copier, &b_copier);
+      if (step == STEPS - 1) start_stage(&copy, stages + spent);
       multiply_step(INPUT == SPLIT ? part : sums, &fragments[step % 2], step);
     }
     if (INPUT == SPLIT) move_to_total(sums, part);
   }
   CLKIT_CP_ASYNC_WAIT(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  _Static_assert(sizeof stages >= GROUP / 32 * sizeof(StripRoom), "the stages become the warps' rooms");
 
 #pragma unroll
   for (int i = 0; i < STRIPS; ++i) {
     const Strip strip = strip_at(p, c, tile.matrix, tile.top + top + 16 * i, tile.left + left);
     scale_strip(p, strip, sums[i], STRIP_SUMS, alpha, beta);
-    store_strip(p, strip, sums[i], STRIP_SUMS);
+    store_strip(p, strip, sums[i], STRIP_SUMS, (local StripRoom*)stages + warp);
   }
 }

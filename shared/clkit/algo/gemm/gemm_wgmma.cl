@@ -263,7 +263,7 @@ CLKIT_INLINE void consume(Problem p, float alpha, float beta, local Ring* ring,
                  tile.matrix);
       }
     } else {
-      store_strip(p, strip, sums, SUMS);
+      store_strip(p, strip, sums, SUMS, (local StripRoom*)ring->out[warp]);
     }
   }
   CLKIT_TMA_STORE_WAIT(0);

@@ -100,8 +100,37 @@ CLKIT_INLINE Element to_element(Sum sum) {
   return rounded.elements[0];
 }
 
-CLKIT_INLINE void store_strip(Problem p, Strip strip, const Sum* sums, int count) {
+// A warp's room to gather up to 32 columns of its strip.
+typedef struct {
+  Pair rows[16][17];
+} StripRoom;
+
+// Where rows are not aligned to pairs, a warp's own pattern would write each sector in many pieces.
+CLKIT_INLINE void store_by_rows(Problem p, Strip strip, const Sum* sums, int count, local StripRoom* room) {
+  const uint lane = clkit_lane(), width = count < 16 ? 2 * count : 32;
+  const uint top = strip.row - lane / 4 + lane / width, left = strip.column - lane % 4 * 2 + lane % width;
+#pragma unroll
+  for (int first = 0; first < count; first += 16) {
+    clkit_warp_barrier();
+#pragma unroll
+    for (int i = 0; i < 16; i += 2) {
+      if (i < count)
+        room->rows[lane / 4 + row_of_sum(i)][lane % 4 + column_of_sum(i) / 2] =
+            to_pair(sums[first + i], sums[first + i + 1]);
+    }
+    clkit_warp_barrier();
+    const uint column = left + 2 * first, end = column < p.n ? min(sub_sat(p.m, top), 16 - lane / width) : 0;
+    global uchar* to = (global uchar*)element_at(strip, top, column);
+#pragma unroll 4
+    for (uint row = 0; row < end; row += 32 / width)
+      *(global Element*)(to + row * strip.row_bytes) =
+          ((local Element*)room->rows[row + lane / width])[lane % width];
+  }
+}
+
+CLKIT_INLINE void store_strip(Problem p, Strip strip, const Sum* sums, int count, local StripRoom* room) {
   const bool in_pairs = C_TURNED ? false : ((size_t)strip.matrix | strip.row_bytes) % sizeof(Pair) == 0;
+  if (C_TURNED ? false : !in_pairs) return store_by_rows(p, strip, sums, count, room);
   if (in_pairs && in_c(p, strip, count - 1)) {
 #pragma unroll
     for (int i = 0; i < count; i += 2) *(global Pair*)place_of_sum(strip, i) = to_pair(sums[i], sums[i + 1]);

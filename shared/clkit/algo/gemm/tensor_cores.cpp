@@ -42,6 +42,7 @@ const File wgmma{"gemm_wgmma.cl", launch_wgmma, true, false}, mma{"gemm_mma.cl",
 struct TileRow {
   size_t m, n;
   const char* fields;
+  size_t together = 1;
 };
 
 /// Rows of one file that differ in their tiles. Each is a table of its own, such as "wgmma-128x256".
@@ -49,9 +50,9 @@ struct Family {
   Family(const char* name, const char* row_key, const File& kernels,
          bool (*inputs)(const Device&, const Product&), double times_slower, const std::vector<TileRow>& rows)
       : key(row_key), file(kernels), serves(inputs), slowness(times_slower) {
-    for (const auto& [m, n, fields] : rows) {
+    for (const auto& [m, n, fields, together] : rows) {
       const TuningRow row{key, file.name, concat("TILE_M=", m, " TILE_N=", n, " BAND=16 ", fields)};
-      tilings.push_back({m, n, {concat(name, "-", m, "x", n), gemm_folder, {row}}});
+      tilings.push_back({m, n, together, {concat(name, "-", m, "x", n), gemm_folder, {row}}});
     }
   }
 
@@ -67,9 +68,11 @@ bool is_double(const Device&, const Product& product) { return product.a.type() 
 bool is_not_double(const Device& device, const Product& product) { return !is_double(device, product); }
 bool is_split(const Device&, const Product& product) { return product.is_split(); }
 bool is_slight(const Device& device, const Product& product) {
+  const bool must_turn = product.a.type() == element_type<float> && storage_of(product.a).transposed &&
+                         !storage_of(product.b).transposed;
   return is_not_double(device, product) && !product.is_split() &&
          (std::max(product.m(), product.n()) <= 32 ||
-          (!is_aligned(product) && reads_in_place(device, product)));
+          ((must_turn || !is_aligned(product)) && reads_in_place(device, product)));
 }
 
 /// The first is used that has one of the device's keys, serves the product, and that the driver builds.
@@ -78,8 +81,9 @@ auto& families() {
   // clang-format off
   static Family all[] = {
       {"mma-slight", "ampere", mma, is_slight, 2, {
-          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2"},
-          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=2"}}},
+          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 4},
+          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=2", 8},
+          {16, 16, "GROUP=32 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=2", 16}}},
       {"wgmma", "hopper", wgmma, is_not_double, 1, {
           {128, 256, "GROUP=384 STAGES=4"}, {128, 192, "GROUP=384 STAGES=4"}, {128, 128, "GROUP=384 STAGES=6"},
           {64, 128, "GROUP=256 STAGES=8"}, {128, 64, "GROUP=384 STAGES=8"}, {64, 64, "GROUP=256 STAGES=12"}}},

@@ -27,6 +27,7 @@ Product with_readable_inputs(const Queue& queue, Workspace& workspace, Product p
 /// A table whose rows have tiles of one size.
 struct Tiling {
   size_t m, n;
+  size_t together;  // the groups that a multiprocessor needs, to hide their waits for memory
   TuningTable table;
 };
 

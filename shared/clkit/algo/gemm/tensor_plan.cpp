@@ -15,6 +15,8 @@ constexpr double lines_per_cycle_for_one = 0.55;  // from the L2 cache to one mu
 constexpr double lines_per_cycle_each = 0.36;     // and to each, when all of them ask
 constexpr double memory_bytes_per_cycle_each = 13;
 constexpr double tile_start_cycles = 400, kernel_start_cycles = 8000;
+constexpr double cycles_to_add_a_slice = 20;
+constexpr double waiting_cycles = 1200;  // for each stage, of a group that has only two
 
 /// Two jobs that run side by side, and hinder each other a little.
 double overlapped(double one, double other) { return std::max(one, other) + 0.15 * std::min(one, other); }
@@ -31,8 +33,11 @@ double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t pro
 
   const double reading = k_bytes * (p.m() + p.n()) * p.batch() / (memory_bytes_per_cycle_each * processors);
   // The sums of a sliced product are wider than c, and are read again by a second kernel.
-  return overlapped(divide_up(jobs, processors) * one_tile, reading) +
-         (slices > 1 ? kernel_start_cycles + 3 * storing : 0);
+  const double adding = kernel_start_cycles + 3 * storing + slices * cycles_to_add_a_slice;
+  const double waiting =
+      tile.together > 1 ? divide_up(jobs, processors * tile.together) * stages * waiting_cycles : 0;
+  return overlapped(std::max(divide_up(jobs, processors) * one_tile, waiting), reading) +
+         (slices > 1 ? adding : 0);
 }
 
 }  // namespace
@@ -43,9 +48,11 @@ Plan plan_for(const Device& device, const Product& product, const std::vector<Ti
   Plan best{};
   double least_cycles = HUGE_VAL;
   for (const Tiling& tiling : tilings) {
-    // Either k stays whole, or it is cut until every multiprocessor has a tile.
-    for (const size_t slices :
-         {size_t{1}, std::max<size_t>(processors / product.tiles(tiling.m, tiling.n), 1)}) {
+    // Either k stays whole, or it is cut until every multiprocessor has a tile, or several.
+    for (size_t each = 0; each <= tiling.together; each = std::max<size_t>(2 * each, 1)) {
+      const size_t stages = divide_up(product.k() * product.a.type().size, stage_bytes);
+      const size_t slices =
+          std::clamp<size_t>(each * processors / product.tiles(tiling.m, tiling.n), 1, stages);
       const double cycles = cycles_of(product, tiling, slices, processors, slowness);
       if (cycles >= least_cycles) continue;
       best = {&tiling, slices};

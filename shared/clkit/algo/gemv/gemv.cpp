@@ -17,6 +17,7 @@ namespace {
 constexpr size_t slice_step = 64, longest_slice = 1 << 30;
 // A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
 constexpr size_t least_batched_elements = 4096;
+constexpr size_t cached_bytes = 16 << 20, most_loads_unsliced = 64;
 
 /// As in gemv.h.
 struct alignas(8) Problem {
@@ -64,10 +65,19 @@ size_t items_for(size_t loads, size_t most) {
 Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
   const size_t group = program.group(), loads = program["LOADS"];
   if (job.storage.transposed) {
-    const size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
-    return {items * lanes, 4 * loads * group / items};
+    size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
+    // With few terms, a deep group would be mostly idle.
+    const size_t deepest = items_for(divide_up(job.terms, loads), group);
+    if (items < group / deepest) return {items_for(job.outputs / lanes, group / deepest) * lanes, job.terms};
+    // A matrix that the cache holds is cut into narrow blocks, if that saves the launch that adds up slices.
+    const size_t narrowest = std::min(items, divide_up(32, lanes * job.a.type().size));
+    if (job.batch * job.outputs * job.terms * job.a.type().size > cached_bytes ||
+        job.terms > most_loads_unsliced * group / narrowest)
+      return {items * lanes, 4 * loads * group / items};
+    while (items > narrowest && job.terms > 2 * loads * group / items) items /= 2;
+    return {items * lanes, job.terms};
   }
-  const size_t team = items_for(divide_up(job.terms / lanes, loads), group);
+  const size_t team = items_for(divide_up(job.terms / lanes, lanes == 1 ? 4 * loads : loads), group);
   return {group / team, 4 * loads * team * lanes};
 }
 

@@ -64,9 +64,15 @@ kernel CLKIT_GROUP(GROUP, 1) void add_rows(Problem p, T alpha, T beta, global co
                            (slice.length + depth - 1 - rank) / depth, true);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
+  // In two levels, so that no work-item adds up a deep block alone.
+  const uint first_level = min(8 * items, (uint)GROUP);
+  if (id < first_level && column < p.outputs) {
+    for (uint i = id + first_level; i < GROUP; i += first_level) sums[id] += sums[i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
   if (rank != 0 || column >= p.outputs) return;
 
   CLKIT_LANES_OF(T) total = {0};
-  for (uint i = id; i < GROUP; i += items) total.all += sums[i];
+  for (uint i = id; i < first_level; i += items) total.all += sums[i];
   CLKIT_FOR_LANES(i) update(y + slice.y + column + i, total.lane[i], alpha, beta);
 }
