@@ -22,6 +22,14 @@ def test_copy_keeps_every_bit(random, target, dtype):
         check(out.view(f"V{size}"), source.view(f"V{size}"))
 
 
+@pytest.mark.parametrize("shape", [(19, 7, 5), (16, 1100, 3), (18, 3, 1100), (3, 3, 1100)])
+def test_a_gpu_transposes_narrow_matrices(random, shape):
+    x = random.normal(size=shape).astype("f4").transpose(0, 2, 1)
+    out = numpy.zeros(x.shape, "f4")
+    driver("gpu")("copy", x, out)
+    check(out, x)
+
+
 def test_copy_converts(random):
     values = scattered(random, random.normal(size=(5, 37)).astype("f4") * 99)
     halves, doubles, integers = (numpy.empty(values.shape, dtype) for dtype in ("f2", "f8", "i4"))
@@ -80,6 +88,18 @@ def test_scan_along_any_axis(random, target):
         driver(target)("inclusive_scan", x, axis, out, "sum")
         check(out, x.cumsum(axis))
         out[...] = x
+        driver(target)("exclusive_scan", out, out)
+        check(out, x.cumsum(-1) - x)
+
+
+@pytest.mark.parametrize("target", ["", "gpu"])
+def test_scan_of_many_long_rows(random, target):
+    for length in 2048, 4099, 9000:
+        x = (random.integers(1, 99, (300, length)) * (random.random((300, length)) < 0.002)).astype("i8")
+        out, latest = numpy.empty_like(x), numpy.maximum.accumulate((x != 0) * numpy.arange(length), 1)
+        driver(target)("inclusive_scan", x, 1, out, "latest")
+        check(out, numpy.take_along_axis(x, latest, 1))
+        out = x.astype("f4")
         driver(target)("exclusive_scan", out, out)
         check(out, x.cumsum(-1) - x)
 

@@ -89,6 +89,14 @@ def test_argmin_and_argmax_find_the_first_nan_or_else_the_first_of_equals(random
         check(out, getattr(lines, name)(0))
 
 
+def test_argmin_of_many_short_lines(random):
+    for shape in (5003, 16), (40, 3, 21), (70, 300):
+        x = awkward(random, shape, "f4", nan=0.01)
+        out = output(random, shape[:-1], random.choice(["u4", "u8"]))
+        driver()("argmin", out, (len(shape) - 1,), x.copy())
+        check(out, x.argmin(-1))
+
+
 def test_argmin_of_an_expression_keeps_all_the_bits_of_its_value():
     x, out = numpy.array([[3, 2, 2, 4]], "i4"), numpy.zeros(1, "u4")
     driver()("argmin", out, 1, "((long)x << 40) - i", "x", x)
@@ -144,6 +152,20 @@ def test_gather_and_scatter_along_any_axis(random, target):
         order, out = random.permutation(shape[axis]).astype("i4"), output(random, shape, "f4")
         driver(target)("scatter", table, out, axis, order)
         check(out, table.take(order.argsort(), axis))
+
+
+@both_shapes
+def test_scatter_add_of_many_to_few(random, target):
+    for rows, length, width in (70001, 7, 1), (30000, 50, 33):
+        indices, values = random.integers(0, length, rows, "i4"), whole_numbers(random, (rows, width))
+        sums = numpy.ones((length + 2, width), "f4")
+        expected = sums.copy()
+        numpy.add.at(expected[1:-1], indices, values)
+        driver(target)("scatter_add", values, sums[1:-1], 0, indices)
+        check(sums, expected)
+    indices[-1] = length
+    with pytest.raises(Refused, match=f"index number {rows - 1} is {length}"):
+        driver(target)("scatter_add", values, sums[1:-1], 0, indices)
 
 
 def test_indices_may_be_an_expression():

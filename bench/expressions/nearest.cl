@@ -3,7 +3,8 @@
 // Example defines: COORDINATES=30 GROUP=128 HELD=4
 
 #define QUADS ((COORDINATES + 3) / 4)
-#define BLOCK 64
+#define BLOCK (CLKIT_NVIDIA_SM ? 2048 / QUADS : 64)
+#define FOR_HELD(h) _Pragma("unroll") for (uint h = 0; h < HELD; ++h)
 
 CLKIT_INLINE float4 quad_of(global const float* point, uint quad) {
   if (COORDINATES % 4 == 0) return ((global const float4*)point)[quad];
@@ -22,8 +23,7 @@ kernel CLKIT_GROUP(GROUP, 1) void nearest(global const float* points, ulong coun
   float4 x[HELD][QUADS];
   float least[HELD];
   uint label[HELD];
-#pragma unroll
-  for (uint h = 0; h < HELD; ++h) {
+  FOR_HELD(h) {
     global const float* point = points + min((ulong)first_point + h * GROUP, count - 1) * COORDINATES;
 #pragma unroll
     for (uint q = 0; q < QUADS; ++q) x[h][q] = -2 * quad_of(point, q);
@@ -39,22 +39,24 @@ kernel CLKIT_GROUP(GROUP, 1) void nearest(global const float* points, ulong coun
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+#pragma unroll 4
     for (uint c = 0; c < length; ++c) {
+      // The points' sums advance together, so none waits for its last step.
+      float distances[HELD];
+      FOR_HELD(h) distances[h] = block_squares[c];
 #pragma unroll
-      for (uint h = 0; h < HELD; ++h) {
-        float distance = block_squares[c];
-#pragma unroll
-        for (uint q = 0; q < QUADS; ++q) {
-          const float4 a = x[h][q], b = block[c][q];
-          distance = a.w * b.w + (a.z * b.z + (a.y * b.y + (a.x * b.x + distance)));
-        }
-        if (distance < least[h]) least[h] = distance, label[h] = first + c;
+      for (uint q = 0; q < QUADS; ++q) {
+        const float4 centre = block[c][q];
+        FOR_HELD(h) distances[h] += x[h][q].x * centre.x;
+        FOR_HELD(h) distances[h] += x[h][q].y * centre.y;
+        FOR_HELD(h) distances[h] += x[h][q].z * centre.z;
+        FOR_HELD(h) distances[h] += x[h][q].w * centre.w;
       }
+      FOR_HELD(h) if (distances[h] < least[h]) least[h] = distances[h], label[h] = first + c;
     }
   }
 
-#pragma unroll
-  for (uint h = 0; h < HELD; ++h) {
+  FOR_HELD(h) {
     if (first_point + h * GROUP < count) labels[first_point + h * GROUP] = label[h];
   }
 }

@@ -25,7 +25,7 @@ class Lloyd {
     if (coordinates > 64 || target == clkit::Target::cpu || target == clkit::Target::mali) return;
     held_ = coordinates > 32 || target != clkit::Target::nvidia ? 2 : 4;
     nearest_ = clkit::Program(queue.device(), "nearest.cl",
-                              {{"COORDINATES", coordinates}, {"GROUP", 64}, {"HELD", held_}})
+                              {{"COORDINATES", coordinates}, {"GROUP", 128}, {"HELD", held_}})
                    .kernel("nearest");
   }
 

@@ -119,8 +119,9 @@ Formula::Formula(const Device& device, Expression expression, RawView output, El
   }
   lanes_ = lanes_for(device.traits(), largest);
 
+  fits_narrow_places_ = output_.size() <= INT32_MAX;
   // A Mali has too few registers for 64-bit places, and seldom the memory to need them.
-  narrow_places_ = device.traits().target == Target::mali && output_.size() <= INT32_MAX;
+  prefers_narrow_places_ = device.traits().target == Target::mali;
   reaches(output_.buffer);
   for (const RawView& array : arrays_) reaches(array.buffer);
 
@@ -132,7 +133,7 @@ Formula::Formula(const Device& device, Expression expression, RawView output, El
 }
 
 void Formula::reaches(const RawBuffer& buffer) {
-  narrow_places_ = narrow_places_ && buffer.offset() + buffer.size() <= INT32_MAX;
+  fits_narrow_places_ = fits_narrow_places_ && buffer.offset() + buffer.size() <= INT32_MAX;
 }
 
 size_t Formula::lead_slot() const {
@@ -180,7 +181,7 @@ void Formula::add_defines(Defines& defines) const {
   defines.emplace_back("ARRAYS(X)", std::move(arrays));
   defines.emplace_back("ARRAY_COUNT", array_count);
   defines.emplace_back("POSITIONS", has_positions());
-  defines.emplace_back("NARROW_PLACES", narrow_places_);
+  defines.emplace_back("NARROW_PLACES", has_narrow_places());
   defines.emplace_back("NUMBERS(X)", std::move(numbers));
   defines.emplace_back("INDEX_NAME", has_index_ ? "i" : "clkit_index");
   defines.emplace_back("FORMULA", expression_.text);
@@ -204,7 +205,7 @@ Event Formula::launch(const Queue& queue, const Kernel& kernel, const Range& ran
   for (const Operand& operand : expression_.operands) {
     if (!operand.array) arguments.push_back({Argument::Kind::value, operand.number_type, operand.number});
   }
-  const std::vector<uint32_t> words = grid.for_kernel(arrays_.size() + has_positions(), narrow_places_);
+  const std::vector<uint32_t> words = grid.for_kernel(arrays_.size() + has_positions(), has_narrow_places());
   const ElementType grid_type{Scalar::unknown, 1, static_cast<uint32_t>(4 * words.size())};
   arguments.push_back({Argument::Kind::value, grid_type, words.data()});
   arguments.insert(arguments.end(), rest);

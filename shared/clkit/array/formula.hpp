@@ -52,6 +52,8 @@ class Formula {
   /// The elements of each vector: as many of the largest as suit the device.
   size_t lanes() const { return lanes_; }
   void use_one_lane() { lanes_ = 1; }
+  /// On a GPU, 32-bit places make a job quicker to locate, but each further address dearer.
+  void prefer_narrow_places() { prefers_narrow_places_ = device_.traits().target != Target::cpu; }
 
   Place start() const;
   /// One for each of the output's.
@@ -89,6 +91,7 @@ class Formula {
   RawBuffer stored_output() const { return output_.buffer.whole().as(stored_); }
 
  private:
+  bool has_narrow_places() const { return fits_narrow_places_ && prefers_narrow_places_; }
   void add_defines(Defines& defines) const;
   unsigned components() const { return encoding_ ? encoding_->components : output_.type().width; }
   bool has_positions() const { return encoding_ && !encoding_->position_steps.empty(); }
@@ -100,7 +103,7 @@ class Formula {
   std::optional<Encoding> encoding_;
   std::vector<RawView> arrays_;
   size_t lanes_;
-  bool has_index_, narrow_places_;
+  bool has_index_, fits_narrow_places_, prefers_narrow_places_;
 };
 
 }  // namespace clkit::detail

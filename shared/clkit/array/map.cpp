@@ -28,7 +28,8 @@ struct Job {
     const bool is_narrow = turned ? std::min(axes[0].length, axes[1].length) < least_side
                                   : axes.size() > 1 && axes[0].length < least_row && !is_aligned();
     by_elements = is_narrow && target != Target::cpu && target != Target::mali;
-    if (by_elements) formula.use_one_lane();
+    if (by_elements) choose_lanes_axis();
+    if (by_elements || !turned) formula.prefer_narrow_places();
   }
 
   void turn_if_across(size_t k) {
@@ -45,6 +46,17 @@ struct Job {
     std::rotate(axes.begin() + 1, own, own + 1);
     turned |= 1 << k;
     turned_bytes += bytes;
+  }
+
+  /// A vector's lanes share the cost of locating a job. They may lie along any axis that is long enough, and
+  /// so far out that neighbouring work-items still touch neighbouring elements.
+  void choose_lanes_axis() {
+    for (size_t axis = 1; axis < axes.size(); ++axis) {
+      const size_t length = axes[axis].length, lanes = formula.lanes();
+      if (axes[axis].step[output_slot] >= least_side && (length % lanes == 0 || length >= 4 * lanes))
+        lanes_axis = axis;
+    }
+    if (lanes_axis == 0) formula.use_one_lane();
   }
 
   /// Jobs that are rows of `span` elements, or squares of that side.
@@ -73,7 +85,8 @@ struct Job {
   std::vector<Axis> axes;  // the output runs along the first, and the turned inputs along the second
   unsigned turned = 0;     // a bit for each array
   size_t turned_bytes = 0;
-  bool by_elements;  // and so nothing is turned but in the cache
+  bool by_elements;       // and so nothing is turned but in the cache
+  size_t lanes_axis = 0;  // with by_elements; 0 if there is only one lane
 };
 
 struct Launch {
@@ -84,12 +97,14 @@ struct Launch {
 /// Long rows are cut into runs, and the turned axis comes before those, so a group uses all that it reads.
 Launch by_elements(const TunedProgram& program, const Job& job) {
   constexpr size_t run = 64;
-  Grid grid{job.formula.start(), job.axes, job.axes[0], {}};
+  const size_t lanes = job.formula.lanes();
+  Grid grid{job.formula.start(), job.axes, job.axes[job.lanes_axis], job.axes[0], lanes};
   grid.jobs_each = program["RUN"];
-  if (grid.column.length > 16 * run) {
-    grid.axes[0] = grid.column.in_runs(1, column_slot);
+  if (job.lanes_axis > 0) grid.axes[job.lanes_axis] = grid.column.in_runs(lanes, column_slot);
+  if (grid.row.length > 16 * run) {
+    grid.axes[0] = grid.row.in_runs(1, row_slot);
     grid.axes[0].length = run;
-    grid.axes.insert(grid.axes.begin() + 2, grid.column.in_runs(run, column_slot));
+    grid.axes.insert(grid.axes.begin() + 2, grid.row.in_runs(run, row_slot));
   }
   return {"map_rows", grid};
 }
@@ -134,7 +149,8 @@ Launch on_cpu(const TunedProgram& program, const Job& job) {
 
 using Table = KernelTable<Job, Launch (*)(const TunedProgram&, const Job&)>;
 
-bool is_narrow(const Device&, const Job& job) { return job.by_elements; }
+bool is_narrow(const Device&, const Job& job) { return job.by_elements && job.lanes_axis == 0; }
+bool has_far_lanes(const Device&, const Job& job) { return job.lanes_axis > 0; }
 bool is_wide(const Device&, const Job& job) { return job.turned_bytes > 4 && !job.by_elements; }
 bool is_copy(const Device& device, const Job& job) {
   return job.formula.expression().as_array() && !is_wide(device, job) && !job.by_elements;
@@ -146,24 +162,23 @@ bool is_other(const Device& device, const Job& job) {
 // A work-item does RUN vectors of a row, or on a CPU that many elements. A square's side is TILE: a group
 // turns it in local memory if it is STAGED, and else a work-item in its registers.
 const Table& table() {
-  const Table::File gpu{"map_gpu.cl", on_gpu}, cpu{"map_cpu.cl", on_cpu};
+  const Table::File gpu{"map_gpu.cl", on_gpu}, narrow{"map_gpu.cl", by_elements}, cpu{"map_cpu.cl", on_cpu};
   const Table::Sizes copies{is_copy, "transpose"}, wide{is_wide, "transpose-wide"}, others{is_other};
-  static const Table rows{"add",
-                          "clkit/array/",
-                          {{"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", others},
-                           {"nvidia", gpu, "GROUP=512 RUN=1 TILE=64 STAGED=1", copies},
-                           {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0", {is_copy, "transpose-mali"}},
-                           {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},
-                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},
-                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=128", copies},
-                           {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", wide},
-                           {"portable",
-                            {"map_gpu.cl", by_elements},
-                            "GROUP=256 RUN=4 TILE=1 STAGED=0",
-                            {is_narrow, "map-narrow"}},
-                           {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", others},
-                           {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", copies},
-                           {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", wide}}};
+  static const Table rows{
+      "add",
+      "clkit/array/",
+      {{"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", others},
+       {"nvidia", gpu, "GROUP=512 RUN=1 TILE=64 STAGED=1", copies},
+       {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0", {is_copy, "transpose-mali"}},
+       {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},
+       {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},
+       {"cpu", cpu, "GROUP=1 RUN=65536 TILE=128", copies},
+       {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", wide},
+       {"portable", narrow, "GROUP=256 RUN=4 TILE=1 STAGED=0", {is_narrow, "map-narrow"}},
+       {"portable", narrow, "GROUP=256 RUN=1 TILE=1 STAGED=0", {has_far_lanes, "map-far-lanes"}},
+       {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", others},
+       {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", copies},
+       {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", wide}}};
   return rows;
 }
 
@@ -248,7 +263,8 @@ std::string explain_map(const char* algorithm, const Device& device, const Expre
   }
   text += concat(
       "2. Kernel. ", launch.kernel,
-      job->by_elements ? ": the rows or the tiles would be narrow, so a job is one element"
+      job->by_elements
+          ? ": the rows or the tiles would be narrow, so neighbouring jobs take neighbouring elements"
       : job->turned
           ? concat(": an input runs across the output's rows, so a job is a tile of ", span, " x ", span)
           : concat(": the rows are walked in the output's order, so a job is a run of ", span),

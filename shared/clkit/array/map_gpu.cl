@@ -20,7 +20,8 @@ kernel CLKIT_GROUP(GROUP, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Re
 #pragma unroll
   for (uint i = 0; i < RUN; ++i) {
     places[i] = locate(&grid, first + i * GROUP);
-    counts[i] = first + i * GROUP < grid.jobs ? columns_at(&grid, places[i]) : 0;
+    counts[i] =
+        first + i * GROUP < grid.jobs && places[i].of[ROW] < grid.rows ? columns_at(&grid, places[i]) : 0;
     if (counts[i] == CLKIT_LANES) load_operands(&held[i], ~0u, &inputs, places[i], step, EACH_AS_IT_CAN);
   }
 #pragma unroll

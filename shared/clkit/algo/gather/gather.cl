@@ -3,6 +3,7 @@
 // Interface: 1
 // Example defines: ELEMENT_TYPE=uint4 ADDS=0 GROUP=256 RUN=1 OWNERS=0
 // Example defines: ELEMENT_TYPE=float ADDS=1 GROUP=256 RUN=1 OWNERS=0
+// Example defines: ELEMENT_TYPE=float ADDS=1 GROUP=256 RUN=8 OWNERS=0 SUMS=16384
 // Example defines: CLKIT_CPU=1 ELEMENT_TYPE=float ADDS=1 GROUP=1 RUN=16384 OWNERS=1
 
 #include <clkit/array/formula.h>
@@ -60,7 +61,42 @@ CLKIT_INLINE void move_rows(bool gathers, const Inputs* inputs, const Grid* grid
     move_rows(gathers, &inputs, &grid, plain, indexed, length, stride, strays + strays_offset); \
   }
 
-#if ADDS
+#if SUMS
+
+/// Many additions to few elements would queue up. So each group adds to zeros of its own, and at last adds
+/// those to the `count` dense elements from `first`. A job is RUN elements along the outermost axis.
+kernel CLKIT_GROUP(GROUP, 1) void scatter_add(INPUT_PARAMETERS Grid grid, global Element* plain,
+                                              global Element* indexed, ulong length, ulong stride,
+                                              global uint* strays, ulong strays_offset, ulong first,
+                                              uint count) {
+  local Element sums[SUMS / sizeof(Element)];
+  const Inputs inputs = INPUTS;
+  for (uint i = get_local_id(0); i < count; i += GROUP) sums[i] = -(Element)0;  // even -0 stays as it is
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  bool met_stray = false;
+  for (uint job = get_global_id(0); job < grid.jobs; job += get_global_size(0)) {
+    const Place start = locate(&grid, job);
+    const uint elements = columns_at(&grid, start);
+    Element values[RUN];
+    ulong indices[RUN];
+    CLKIT_UNROLL for (uint i = 0; i < RUN; ++i) {
+      const Place place = advanced(start, grid.column_step, min(i, elements - 1));
+      values[i] = plain[place.of[OUTPUT]], indices[i] = result_at(&inputs, place);
+    }
+    CLKIT_UNROLL for (uint i = 0; i < RUN; ++i) {
+      const uint row = advanced(start, grid.column_step, i).of[ROW] - first;
+      met_stray |= indices[i] >= length;
+      if (indices[i] < length && i < elements)
+        clkit_atomic_add(sums + (row + (uint)indices[i] * (uint)stride), values[i]);
+    }
+  }
+  if (met_stray) atomic_or(strays + strays_offset, 1);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint i = get_local_id(0); i < count; i += GROUP) clkit_atomic_add(indexed + first + i, sums[i]);
+}
+
+#elif ADDS
 DEFINE_KERNEL(scatter_add, false)
 #else
 DEFINE_KERNEL(gather, true)

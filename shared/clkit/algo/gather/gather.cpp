@@ -21,11 +21,13 @@ struct Job {
       : move(how),
         formula(std::move(indices)),
         indexed(array.buffer),
+        dense_size(array.layout.is_dense() ? array.size() : 0),
         length(array.shape()[axis]),
         stride(array.layout.strides[axis]),
         start(formula.start()),
         element(move == adds ? Operator::sum().working_type(array.type()) : bits_of(array.type().size)) {
     formula.reaches(indexed);
+    formula.prefer_narrow_places();
     start[row_slot] = indexed.offset();
     std::vector<Axis> all = formula.axes();
     // `i` counts the indices alone.
@@ -69,6 +71,7 @@ struct Job {
   Move move;
   Formula formula;
   RawBuffer indexed;
+  size_t dense_size;      // of the indexed array, or 0 if it is not dense
   size_t length, stride;  // of the indexed axis
   Place start;
   ElementType element;
@@ -93,15 +96,42 @@ Event launch(const Queue& queue, const TunedProgram& program, const Job& job,
                          strays.offset());
 }
 
+Event add_in_groups(const Queue& queue, const TunedProgram& program, const Job& job,
+                    const Buffer<uint32_t>& strays) {
+  Grid grid{job.start, job.axes, job.axes.back(), {}, program["RUN"]};
+  grid.axes.back() = grid.column.in_runs(grid.span, column_slot);
+  // A group should add more to its sums than it takes to add those to the result.
+  const size_t filling = program["GROUPS"] * queue.device().info().compute_units * program.group();
+  grid.jobs_each =
+      std::max(divide_up(grid.jobs(), filling), divide_up(4 * job.dense_size, program.group() * grid.span));
+  return job.formula.run(queue, program, "scatter_add", grid, job.as_elements(job.formula.output().buffer),
+                         job.as_elements(job.indexed), job.length, job.stride, strays.whole(),
+                         strays.offset(), job.start[row_slot], job.dense_size);
+}
+
+template <size_t Bytes>
+bool adds_many_to_few(const Device&, const Job& job) {
+  return job.move == adds && job.dense_size > 0 && job.dense_size * job.element.size <= Bytes &&
+         job.formula.output().size() >= 64 * std::max<size_t>(job.dense_size, 1024);
+}
+
 using Table = KernelTable<Job, decltype(&launch)>;
 
 // A job is up to RUN elements of a row. With OWNERS, each work-item of a scatter sees every job, and does
 // those whose indices it owns.
 const Table::File moves{"gather.cl", launch};
-const Table table{
-    "gather",
-    "clkit/algo/gather/",
-    {{"cpu", moves, "GROUP=1 RUN=16384 OWNERS=1"}, {"portable", moves, "GROUP=256 RUN=1 OWNERS=0"}}};
+const Table table{"gather",
+                  "clkit/algo/gather/",
+                  {{"nvidia",
+                    {"gather.cl", add_in_groups},
+                    "GROUP=1024 RUN=8 OWNERS=0 SUMS=49152 GROUPS=2",
+                    {adds_many_to_few<49152>, "scatter-few"}},
+                   {"gpu",
+                    {"gather.cl", add_in_groups},
+                    "GROUP=256 RUN=4 OWNERS=0 SUMS=16384 GROUPS=4",
+                    {adds_many_to_few<16384>, "scatter-few"}},
+                   {"cpu", moves, "GROUP=1 RUN=16384 OWNERS=1"},
+                   {"portable", moves, "GROUP=256 RUN=1 OWNERS=0"}}};
 
 void check_types(const Checks& checks, Move move, const RawView& in, const Expression& indices,
                  const RawView& out) {

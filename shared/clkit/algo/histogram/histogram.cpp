@@ -17,6 +17,7 @@ using FloatLimits = std::numeric_limits<float>;
 
 constexpr size_t most_bins = size_t{1} << 24;  // a float holds every index up to here
 constexpr size_t most_for_a_group = 1u << 31;  // its counters have 32 bits
+constexpr size_t most_words_to_move = 16384;
 
 /// The struct of the same name in histogram.h.
 struct Bins {
@@ -52,14 +53,27 @@ struct Job {
   Buffer<float> edges;
 };
 
+/// Then the groups count in memory that is kept at 0, and the last moves the counts. That saves a launch.
+bool ends_at_once(const Device& device, const Job& job) {
+  return device.traits().nvidia_sm > 0 && job.lines == 1 && job.counts.bytes() <= 4 * most_words_to_move;
+}
+
 Event count_in_groups(const Queue& queue, const TunedProgram& program, const Job& job) {
   const size_t enough =
       std::max(divide_up(program["GROUPS"] * queue.device().info().compute_units, job.lines),
                divide_up(job.n, most_for_a_group));
   const size_t groups = std::min(count_tiles(program, job.n, job.in.type().size), enough);
   const Buffer<uint32_t> words(job.counts);
+  Workspace workspace(queue);
+  Buffer<uint32_t> zeros;
+  if (ends_at_once(queue.device(), job)) {
+    zeros = workspace.keep<uint32_t>("histogram", 1 + most_words_to_move,
+                                     [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
+  } else {
+    queue.fill(words, 0);
+  }
   return job.in.run(queue, program.kernel("count"), in_groups(program, groups, job.lines), job.n, job.bins,
-                    job.edges.whole(), words.whole(), words.offset(), job.counts.type().size / 4);
+                    job.edges.whole(), words.whole(), words.offset(), job.counts.type().size / 4, zeros);
 }
 
 bool has_many_bins(const Device&, const Job& job) { return job.bins.count > 8192; }
@@ -79,6 +93,7 @@ const Table table{"histogram",
                     "GROUP=1024 BYTES=64 COUNTERS=57344 COPIES=4 GROUPS=1",
                     {fills_many_bins, "histogram-wide"}},
                    {"nvidia", gpu, "GROUP=1024 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=2"},
+                   {"gpu", gpu, "GROUP=256 BYTES=64 COUNTERS=8192 COPIES=32 GROUPS=8"},
                    {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=131072 COPIES=4 GROUPS=1", {has_many_bins}},
                    {"cpu", cpu, "GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4 GROUPS=8"},
                    {"portable", gpu, "GROUP=256 BYTES=32 COUNTERS=4096 COPIES=8 GROUPS=8"}}};
@@ -105,7 +120,6 @@ Event count(const Queue& queue, const Expression& in, ElementType type, const Ra
   return staging.finish(with_fallback(queue, [&] {
     const Table::Choice choice = job.in.compile(
         table, job, {{"FLOATING", type.is_floating()}, {"IS_ARRAY", in.as_array() && job.in.is_dense()}});
-    queue.fill(Buffer<uint32_t>(totals), 0);
     return choice.launcher(queue, choice.program, job);
   }));
 }

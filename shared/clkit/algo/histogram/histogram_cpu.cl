@@ -1,6 +1,6 @@
 // A group is one work-item, with a long stretch of the input and no need of atomics. Neighbouring
 // values go to different copies, so that equal ones do not wait for each other's increments.
-// Interface: 2
+// Interface: 3
 // Example defines: FLOATING=0 DENSE=1 IS_ARRAY=1 GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4
 // Example defines: FLOATING=1 DENSE=0 IS_ARRAY=0 GROUP=1 BYTES=65536 COUNTERS=8192 COPIES=4
 
@@ -33,7 +33,9 @@ CLKIT_INLINE void count_block(const Tally* tally, const Inputs* inputs, const Gr
 }
 
 kernel CLKIT_GROUP(1, 1) void count(INPUT_PARAMETERS Grid grid, ulong n, Bins bins, global const float* edges,
-                                    global uint* counts, ulong counts_offset, uint count_words) {
+                                    global uint* counts, ulong counts_offset, uint count_words,
+                                    global uint* zeros) {
+  (void)zeros;
   local uint counters[COUNTERS];
   const Tally tally = begin_tally(bins, edges, counters, counts + counts_offset, count_words);
   const size_t share = (n - 1) / get_num_groups(0) + 1;

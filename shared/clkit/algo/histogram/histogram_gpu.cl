@@ -1,10 +1,14 @@
 // Work-items read 16-byte vectors and count with local atomics. With NVIDIA's 32 copies, each lane of a
 // warp has a bank of local memory to itself, so equal bytes are counted as fast as random ones.
-// Interface: 2
+// Interface: 3
 // Example defines: FLOATING=0 DENSE=1 IS_ARRAY=1 GROUP=256 BYTES=64 COUNTERS=8192 COPIES=32
 // Example defines: FLOATING=1 DENSE=0 IS_ARRAY=0 GROUP=256 BYTES=64 COUNTERS=8192 COPIES=32
 
 #include "histogram.h"
+
+#if CLKIT_NVIDIA_SM
+#include <clkit/cl/atomics.h>
+#endif
 
 #if IS_ARRAY
 
@@ -70,12 +74,19 @@ CLKIT_INLINE void count_line(const Tally* tally, const Inputs* inputs, const Gri
 
 #endif
 
+/// `zeros` is null, or a word for the arrivals and then room for the counts. The last group leaves it all 0.
 kernel CLKIT_GROUP(GROUP, 1) void count(INPUT_PARAMETERS Grid grid, ulong n, Bins bins,
                                         global const float* edges, global uint* counts, ulong counts_offset,
-                                        uint count_words) {
+                                        uint count_words, global uint* zeros) {
   local uint counters[COUNTERS];
   const Inputs inputs = INPUTS;
-  const Tally tally = begin_tally(bins, edges, counters, counts + counts_offset, count_words);
+  counts += counts_offset;
+  const Tally tally = begin_tally(bins, edges, counters, zeros ? zeros + 1 : counts, count_words);
   count_line(&tally, &inputs, &grid, get_group_id(1) * n, n);
   end_tally(&tally);
+#if CLKIT_NVIDIA_SM
+  if (!zeros || !clkit_arrives_last(zeros, counters)) return;
+  for (uint i = get_local_id(0); i < bins.count * count_words; i += GROUP)
+    counts[i] = atomic_xchg(zeros + 1 + i, 0);
+#endif
 }

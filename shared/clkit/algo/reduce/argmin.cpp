@@ -4,6 +4,7 @@
 #include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/algo/reduce/reduction.hpp>
 #include <clkit/array/call_key.hpp>
+#include <clkit/array/teams.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -23,6 +24,31 @@ std::optional<std::string> narrow_value(const Expression& in) {
   }
   if (has_floats) return "(float)(value)";
   return in.as_array() ? std::optional<std::string>("value") : std::nullopt;
+}
+
+/// On a CPU, for many lines along which the input runs. Otherwise it does nothing.
+std::optional<Event> find_in_lines(const Queue& queue, const Reduction& reduction, size_t axis,
+                                   const std::string& key) {
+  constexpr size_t run_elements = 1 << 15;
+  const Device& device = queue.device();
+  if (device.traits().target != Target::cpu) return std::nullopt;
+  const Formula formula(device, reduction.in, reduction.result, element_type<uint32_t>, Encoding{key});
+  std::vector<Axis> others = formula.axes();
+  const Axis along = others[axis];
+  others.erase(others.begin() + axis);
+  Grid grid{formula.start(), simplified(std::move(others), formula.lead_slot()), along, {}, along.length};
+  if (along.step[formula.lead_slot()] != 1 || along.length < formula.lanes() || along.length > run_elements ||
+      grid.jobs() < 8 * device.info().compute_units)
+    return std::nullopt;
+
+  const size_t width = divide_up(run_elements, along.length);
+  grid.row = grid.axes[0];
+  grid.axes[0] = grid.row.in_runs(width, row_slot);
+  grid.jobs_each = divide_up(width, grid.row.length);
+  using Table = KernelTable<Grid, std::nullptr_t>;
+  static const Table table{"argmin", "clkit/algo/reduce/", {{"cpu", {"argmin_cpu.cl", nullptr}, "GROUP=1"}}};
+  return formula.run(queue, formula.compile(table, grid).program, "find_in_lines", grid,
+                     formula.stored_output(), reduction.result.type().size, width);
 }
 
 Event find(const Queue& queue, const Expression& in, const std::optional<Axes>& named_axes,
@@ -47,6 +73,9 @@ Event find(const Queue& queue, const Expression& in, const std::optional<Axes>& 
   const std::optional<std::string> narrow = narrow_value(in);
   const std::string key =
       concat("clkit_key_of(", narrow.value_or("value"), greatest ? ", true)" : ", false)");
+  if (narrow && axes.size() == 1) {
+    if (const std::optional<Event> done = find_in_lines(queue, *reduction, axes[0], key)) return *done;
+  }
   // Positive doubles ascend as their bits do. AVX2 and NEON have a minimum of those, but not of 64-bit
   // integers.
   if (narrow && positions <= 1 << 29 && queue.device().traits().target == Target::cpu &&
@@ -57,7 +86,7 @@ Event find(const Queue& queue, const Expression& in, const std::optional<Axes>& 
   }
   if (narrow && positions == static_cast<uint32_t>(positions)) {
     return reduction->run(queue, Operator::min(), element_type<uint64_t>,
-                          Encoding{concat("((ulong)", key, " << 32 | (uint)clkit_position)"), 1, steps});
+                          Encoding{concat("as_ulong((uint2)((uint)clkit_position, ", key, "))"), 1, steps});
   }
   const Operator lesser_pair("a.x < b.x || (a.x == b.x && a.y < b.y) ? a : b", "(ulong2)ULONG_MAX");
   return reduction->run(queue, lesser_pair, ElementType::named("ulong2"),

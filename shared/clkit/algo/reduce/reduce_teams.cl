@@ -45,11 +45,29 @@ CLKIT_INLINE Value total_of_lanes(Values values) {
   return lanes.lane[0];
 }
 
+#define IN_FLIGHT 4
+
 /// This work-item's share of the vectors.
 CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place tile, uint vectors,
                                   Access access) {
 #define VECTOR(number) \
   results_at(inputs, advanced(tile, grid->column_step, (number)*CLKIT_LANES), grid->column_step, access)
+#if CLKIT_NVIDIA_SM  // a batch of loads goes out before the first is used
+  const Place step = grid->column_step;
+  Value total = clkit_identity();
+  uint i = team_rank(grid);
+  for (; i + (IN_FLIGHT - 1) * team_size(grid) < vectors; i += IN_FLIGHT * team_size(grid)) {
+#define PLACE(k) advanced(tile, step, (i + k * team_size(grid)) * CLKIT_LANES)
+    Operands held[IN_FLIGHT];
+    CLKIT_UNROLL for (uint k = 0; k < IN_FLIGHT; ++k)
+        load_operands(held + k, ~0u, inputs, PLACE(k), step, access);
+    CLKIT_UNROLL for (uint k = 0; k < IN_FLIGHT; ++k) total =
+        clkit_combine(total, fold_lanes(results_of(held + k, inputs, PLACE(k), step)));
+  }
+#pragma unroll 1
+  for (; i < vectors; i += team_size(grid)) total = clkit_combine(total, fold_lanes(VECTOR(i)));
+  return total;
+#else
   Values total = clkit_identity();
   const uint each = STREAMS > 1 ? vectors / STREAMS : 0;
   if (each > 0) {
@@ -63,12 +81,10 @@ CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place 
     CLKIT_UNROLL for (uint stream = 0; stream < STREAMS; ++stream) total =
         combine_lanes(total, partials[stream]);
   }
-#if CLKIT_NVIDIA_SM
-#pragma unroll 8
-#endif
   for (uint i = STREAMS * each + team_rank(grid); i < vectors; i += team_size(grid))
     total = combine_lanes(total, VECTOR(i));
   return total_of_lanes(total);
+#endif
 }
 
 CLKIT_INLINE void reduce_own_tiles(const Inputs inputs, const Grid grid, global Total* totals,
@@ -84,7 +100,9 @@ CLKIT_INLINE void reduce_own_tiles(const Inputs inputs, const Grid grid, global 
     for (uint i = vectors * CLKIT_LANES + team_rank(&grid); i < length; i += team_size(&grid))
       total = clkit_combine(total, result_at(&inputs, advanced(tile, grid.column_step, i)));
 
-    if (TEAMS) total = clkit_team_reduce(total, grid.team, scratch);
+    // PoCL miscompiles barriers under such a condition.
+    const bool meets = CLKIT_NVIDIA_SM ? grid.team > 1 : TEAMS;
+    if (meets) total = clkit_team_reduce(total, grid.team, scratch);
     if (job < grid.jobs && team_rank(&grid) == 0) store_total(total, totals, tile.of[OUTPUT], index_bytes);
   }
 }

@@ -101,7 +101,8 @@ const Table table{"reduce",
 Event Reduction::run(const Queue& queue, const Operator& op, ElementType type,
                      std::optional<Encoding> encoding) const {
   const bool finds = encoding.has_value();
-  const Job job{{queue.device(), in, result, type, std::move(encoding)}, op, finds};
+  Job job{{queue.device(), in, result, type, std::move(encoding)}, op, finds};
+  if (finds) job.formula.prefer_narrow_places();
   Defines defines = op.defines(type);
   defines.emplace_back("FINDS", finds);
   return with_fallback(queue, [&] {

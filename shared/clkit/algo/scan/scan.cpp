@@ -76,6 +76,13 @@ Event scan_columns(const Queue& queue, const TunedProgram& program, const Job& j
   return job.formula.run(queue, program, "scan_columns", grid, job.formula.stored_output(), job.inclusive);
 }
 
+Event scan_rows(const Queue& queue, const TunedProgram& program, const Job& job) {
+  const Axis along = job.formula.axes()[job.axis];
+  Grid grid{job.formula.start(), other_axes(job), along, {}, along.length};
+  grid.team = program.group();
+  return job.formula.run(queue, program, "scan_rows", grid, job.formula.stored_output(), job.inclusive);
+}
+
 Event scan_by_lookback(const Queue& queue, const TunedProgram& program, const Job& job) {
   const size_t n = job.formula.output().size();
   const ElementType type = job.options.op.working_type(job.formula.output().type());
@@ -103,6 +110,13 @@ bool is_along_rows(const Device&, const Job& job) {
   return job.formula.output().layout.strides[job.axis] == 1;
 }
 
+/// Each fills a group's tile, and together they fill the device.
+bool has_many_long_rows(const Device& device, const Job& job) {
+  const size_t length = job.formula.output().shape()[job.axis];
+  return is_along_rows(device, job) && length >= 2048 && length <= longest_band &&
+         job.formula.output().size() / length >= 2 * device.info().compute_units;
+}
+
 /// Enough long lines side by side to give each compute unit a band, but too few for a work-item each.
 bool suits_columns(const Device& device, const Job& job) {
   const size_t length = job.formula.output().shape()[job.axis], units = device.info().compute_units;
@@ -118,23 +132,26 @@ using Table = KernelTable<Job>;
 // A CPU writes an output of STREAM_MIB or more past its caches.
 const Table::File teams{"scan_teams.cl", scan_by_teams},
     lookback{"scan_nvidia.cl", scan_by_lookback, groups_may_wait},
-    any_lookback{"scan_gpu.cl", scan_by_lookback, suits_any_lookback};
+    any_lookback{"scan_gpu.cl", scan_by_lookback, suits_any_lookback}, rows{"scan_rows.cl", scan_rows};
+const Table::Sizes long_rows{has_many_long_rows, "scan-long-rows"};
 const Table table{
     "scan",
     "clkit/algo/scan/",
     {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
+     {"nvidia", rows, "GROUP=256 BYTES=128 TEAMS=1", long_rows},
      {"nvidia",
       teams,
       "GROUP=256 BYTES=16 TEAMS=1 BAND=1 STREAM_MIB=0 AHEAD=1",
       {is_along_rows, "scan-rows"}},
+     {"gpu", rows, "GROUP=256 BYTES=64 TEAMS=1", long_rows},
      {"gpu",
       {"scan_columns.cl", scan_columns},
       "GROUP=256 BYTES=128 BAND=32 TEAMS=1",
       {suits_columns, "scan-columns"}},
      {"gpu",
       any_lookback,
-      "GROUP=128 BYTES=176 WINDOW=16 PATIENCE=1000",
+      "GROUP=128 BYTES=176 WINDOW=4 PATIENCE=1000",
       {is_long_line_of_integers, "scan-long"}},
      {"cpu", teams, "GROUP=1 BYTES=131072 TEAMS=0 BAND=256 STREAM_MIB=16"},
      {"mali", teams, "GROUP=64 BYTES=128 TEAMS=0 BAND=1 STREAM_MIB=0"},
