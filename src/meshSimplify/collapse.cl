@@ -9,13 +9,12 @@
 #define LEVELS_PER_OCTAVE 3
 
 // The state of a vertex's proposal. simplifier.cpp starts them all at STALE.
-enum { STALE, REFUSED, CURRENT };
+enum { STALE, REFUSED, SECOND_BEST, BEST };
 
-typedef struct {
-  float3 target;
-  float cost;
-  uint partner;
-} Proposal;
+// An edge's cost, and below it the partner, so that the least of these is the cheapest.
+typedef ulong Proposal;
+#define NO_PROPOSAL ULONG_MAX
+CLKIT_INLINE uint partner_in(Proposal proposal) { return proposal; }
 
 // The planes of both ends, measured from `origin`.
 CLKIT_INLINE Quadric joint_quadric(Surface surface, global const Quadric* quadrics, uint a, uint b,
@@ -26,23 +25,17 @@ CLKIT_INLINE Quadric joint_quadric(Surface surface, global const Quadric* quadri
 
 // The cost is the mean squared distance to the planes, times the width of their patch: by its area,
 // small details would vanish first. The ends are tried too, so that a sharp corner stays exact.
-CLKIT_INLINE Proposal price(Surface surface, global const Quadric* quadrics, uint a, uint b) {
+// `target` may be null.
+CLKIT_INLINE float price(Surface surface, global const Quadric* quadrics, uint a, uint b, float3* target) {
   const float3 from = position_of(surface, a), to = position_of(surface, b), middle = 0.5f * (from + to);
   const Quadric quadric = joint_quadric(surface, quadrics, a, b, middle);
   const float3 best = middle + best_offset(quadric);
   const float at_from = error_at(quadric, from - middle), at_to = error_at(quadric, to - middle);
   const float at_best = error_at(quadric, best - middle), least = min(at_best, min(at_from, at_to));
+  if (target) *target = least == at_best ? best : least == at_from ? from : to;
   const float mean_square =
       max(least, 0.0f) / total_weight(quadric) + LENGTH_COST * dot(to - from, to - from);
-  const Proposal proposal = {least == at_best   ? best
-                             : least == at_from ? from
-                                                : to,
-                             mean_square * sqrt(total_weight(quadric)), b};
-  return proposal;
-}
-
-CLKIT_INLINE bool is_cheaper(Proposal a, Proposal b) {
-  return a.cost < b.cost || (a.cost == b.cost && a.partner < b.partner);
+  return mean_square * sqrt(total_weight(quadric));
 }
 
 // A cost on a logarithmic scale of one byte. The model is about 1 long, so no cost is much above 1.
@@ -50,38 +43,51 @@ CLKIT_INLINE uchar level_of(float cost) {
   return clamp(NO_LEVEL - 1 + LEVELS_PER_OCTAVE * native_log2(cost + FLT_MIN), 0.0f, NO_LEVEL - 1.0f);
 }
 
-CLKIT_INLINE void drop_dead_corners(Surface surface, uint vertex) {
+// Lists a vertex's neighbours, and drops its dead corners on the way. Pricing them afterwards lets a CPU wait
+// for several at once.
+CLKIT_INLINE uint list_partners(Surface surface, uint vertex, uint* partners) {
+  uint count = 0;
   for (global uint* link = &surface.vertices[vertex].first_corner; *link != NONE;) {
-    if (triangle_of(surface, *link)->alive) {
-      link = link_after(surface, *link);
-    } else {
+    if (!triangle_of(surface, *link)->alive) {
       *link = *link_after(surface, *link);
+      continue;
     }
+    if (count < MOST_TRIANGLES) partners[count++] = others(surface, *link).x;
+    link = link_after(surface, *link);
   }
+  return count;
 }
 
-// A vertex whose surroundings have changed picks its cheapest edge; one that was refused, the next cheapest.
-kernel void propose(global Vertex* vertices, global Triangle* triangles, uint count,
-                    global const Quadric* quadrics, global uchar* states, global Proposal* proposals,
-                    global uchar* levels, global uint* claims) {
+// A vertex that a collapse has disturbed picks its cheapest edge; one that was refused, the next cheapest.
+kernel void propose(global Vertex* vertices, global Triangle* triangles, uint count, uint round,
+                    global const Quadric* quadrics, global uchar* states, global uchar* disturbed,
+                    global Proposal* proposals, global uchar* levels, global uint* claims) {
   const Surface surface = {vertices, triangles};
   const uint vertex = get_global_id(0);
   if (vertex >= count) return;
   claims[vertex] = NONE;
-  if (states[vertex] == CURRENT) return;
-  drop_dead_corners(surface, vertex);
+  const uchar state = disturbed[vertex] && states[vertex] != BEST ? STALE : states[vertex];
+  if (state >= SECOND_BEST && !disturbed[vertex]) return;
+  disturbed[vertex] = false;
 
-  Proposal refused = {(float3)0, -1, NONE}, best = {(float3)0, INFINITY, NONE};
-  if (states[vertex] == REFUSED) refused = proposals[vertex];
-  FOR_EACH_CORNER(corner, surface, vertex) {
-    const uint partner = others(surface, corner).x;
-    if (vertices[vertex].valence + vertices[partner].valence > MOST_TRIANGLES) continue;
-    const Proposal edge = price(surface, quadrics, vertex, partner);
-    if (is_cheaper(refused, edge) && is_cheaper(edge, best)) best = edge;
+  // If neither end of the cheapest edge has moved, only an edge to a vertex that has can beat it.
+  const Proposal old = state == STALE ? NO_PROPOSAL : proposals[vertex],
+                 least = state == REFUSED ? old + 1 : 0;
+  const bool keeps_old = state == BEST && old != NO_PROPOSAL && vertices[vertex].changed_for != round &&
+                         vertices[partner_in(old)].changed_for != round;
+  Proposal best = keeps_old ? old : NO_PROPOSAL;
+  uint partners[MOST_TRIANGLES];
+  const uint edges = list_partners(surface, vertex, partners);
+  for (uint i = 0; i < edges; ++i) {
+    const Vertex partner = vertices[partners[i]];
+    if (vertices[vertex].valence + partner.valence > MOST_TRIANGLES) continue;
+    if (keeps_old && partner.changed_for != round) continue;
+    const Proposal edge = upsample(as_uint(price(surface, quadrics, vertex, partners[i], 0)), partners[i]);
+    best = min(best, edge >= least ? edge : NO_PROPOSAL);
   }
   proposals[vertex] = best;
-  levels[vertex] = best.partner == NONE ? NO_LEVEL : level_of(best.cost);
-  states[vertex] = CURRENT;
+  levels[vertex] = best == NO_PROPOSAL ? NO_LEVEL : level_of(as_float((uint)(best >> 32)));
+  states[vertex] = state == REFUSED ? SECOND_BEST : BEST;
 }
 
 // Lots, not costs, decide between neighbours: along a smooth slope of costs only one would win.
@@ -93,7 +99,7 @@ kernel void claim(uint count, global const Proposal* proposals, global const uch
   const uint vertex = get_global_id(0);
   if (vertex >= count || levels[vertex] > highest_level) return;
   atomic_min(claims + vertex, lot_of(vertex, round));
-  atomic_min(claims + proposals[vertex].partner, lot_of(vertex, round));
+  atomic_min(claims + partner_in(proposals[vertex]), lot_of(vertex, round));
 }
 
 CLKIT_INLINE bool is_outbid(Surface surface, global const uint* claims, uint vertex, uint lot) {
@@ -109,16 +115,18 @@ CLKIT_INLINE bool is_outbid(Surface surface, global const uint* claims, uint ver
 kernel void decide(global Vertex* vertices, global Triangle* triangles, uint count,
                    global const Proposal* proposals, global const uchar* levels, uint highest_level,
                    uint round, global const uint* claims, float least_cosine, global uchar* states,
-                   global uint* removals) {
+                   global const Quadric* quadrics, global float3* targets, global uint* removals) {
   const Surface surface = {vertices, triangles};
   const uint a = get_global_id(0), lot = lot_of(a, round);
   if (a >= count) return;
   removals[a] = 0;
   if (levels[a] > highest_level || claims[a] < lot) return;
-  const uint b = proposals[a].partner;
+  const uint b = partner_in(proposals[a]);
   if (is_outbid(surface, claims, a, lot) || is_outbid(surface, claims, b, lot)) return;
 
-  const float3 target = proposals[a].target;
+  float3 target;
+  price(surface, quadrics, a, b, &target);
+  targets[a] = target;
   if (can_move(surface, a, b, target, least_cosine) && can_move(surface, b, a, target, least_cosine))
     removals[a] = triangles_removed(surface, a, b);
   states[a] = REFUSED;  // unless it collapses
@@ -127,20 +135,21 @@ kernel void decide(global Vertex* vertices, global Triangle* triangles, uint cou
 // `removed` is the running total of `removals`, with which the last round stops at the count that was asked
 // for.
 kernel void collapse(global Vertex* vertices, global Triangle* triangles, uint count,
-                     global const Proposal* proposals, global const uint* removed, uint surplus,
-                     global Quadric* quadrics, global uchar* states) {
+                     global const Proposal* proposals, global const uint* removed, uint surplus, uint round,
+                     global const float3* targets, global Quadric* quadrics, global uchar* disturbed) {
   const Surface surface = {vertices, triangles};
   const uint a = get_global_id(0);
   if (a >= count) return;
   const uint before = a == 0 ? 0 : removed[a - 1], own = removed[a] - before;
   if (own == 0 || before >= surplus) return;
-  const uint b = proposals[a].partner;
+  const uint b = partner_in(proposals[a]);
 
-  quadrics[a] = joint_quadric(surface, quadrics, a, b, proposals[a].target);
-  vertices[a].position = proposals[a].target;
+  quadrics[a] = joint_quadric(surface, quadrics, a, b, targets[a]);
+  vertices[a].position = targets[a];
   vertices[a].on_border |= vertices[b].on_border;
   vertices[a].valence += vertices[b].valence - 2 * own;
   vertices[b].valence = 0;
+  vertices[a].changed_for = vertices[b].changed_for = round + 1;
 
   global uint* tail = &vertices[b].first_corner;
   FOR_EACH_CORNER(corner, surface, b) {
@@ -156,9 +165,9 @@ kernel void collapse(global Vertex* vertices, global Triangle* triangles, uint c
   vertices[a].first_corner = vertices[b].first_corner;
   vertices[b].first_corner = NONE;
 
-  states[a] = states[b] = STALE;
+  disturbed[a] = disturbed[b] = true;
   FOR_EACH_CORNER(corner, surface, a) {
     const uint2 base = others(surface, corner);
-    states[base.x] = states[base.y] = STALE;
+    disturbed[base.x] = disturbed[base.y] = true;
   }
 }

@@ -11,7 +11,7 @@ kernel void load(global const float3* positions, uint vertex_count, float scale,
                  global uint* corners) {
   const uint i = get_global_id(0);
   if (i < vertex_count) {
-    const Vertex vertex = {scale * positions[i], NONE, 0, false};
+    const Vertex vertex = {scale * positions[i], NONE, 0, false, 0};
     vertices[i] = vertex;
   }
   if (i < triangle_count) {

@@ -29,7 +29,6 @@ struct alignas(16) Opaque {
 using Vertex = Opaque<32>;
 using Triangle = Opaque<32>;
 using Quadric = Opaque<48>;
-using Proposal = Opaque<32>;
 
 /// A power of two, which rounds nothing, that makes the model about 1 long.
 float unit_scale(const std::vector<clkit::float3>& vertices) {
@@ -112,8 +111,10 @@ size_t Simplifier::collapse_edges(const Surface& surface, size_t target) const {
   const auto& [vertices, triangles, quadrics, scale] = surface;
   const size_t count = vertices.size();
   clkit::Workspace workspace(queue_);
-  const auto proposals = workspace.take<Proposal>(count);
-  const auto states = workspace.take<uint8_t>(count), levels = workspace.take<uint8_t>(count);
+  const auto proposals = workspace.take<uint64_t>(count);
+  const auto targets = workspace.take<clkit::float3>(count);
+  const auto states = workspace.take<uint8_t>(count), levels = workspace.take<uint8_t>(count),
+             disturbed = workspace.take<uint8_t>(count);
   const auto claims = workspace.take<uint32_t>(count), removed = workspace.take<uint32_t>(count);
   const auto level_counts = workspace.take<uint32_t>(no_level + 1);
   const auto run = [&](const char* kernel, const auto&... arguments) {
@@ -124,17 +125,20 @@ size_t Simplifier::collapse_edges(const Surface& surface, size_t target) const {
   size_t round = 0, surplus = triangles.size() - std::min(target, triangles.size());
   for (const float least_cosine : {strict_cosine, lenient_cosine, lenient_cosine}) {
     queue_.fill(states, stale);
+    queue_.fill(disturbed, 0);
     for (size_t idle_rounds = 0; surplus > 0 && idle_rounds < most_idle_rounds; ++round) {
-      run("propose", vertices, triangles, count, quadrics, states, proposals, levels, claims);
+      run("propose", vertices, triangles, count, round, quadrics, states, disturbed, proposals, levels,
+          claims);
       clkit::histogram(queue_, levels, level_counts);
       const size_t level = highest_level(queue_.download(level_counts), surplus);
       if (level == no_level) break;
 
       run("claim", count, proposals, levels, level, round, claims);
       run("decide", vertices, triangles, count, proposals, levels, level, round, claims, least_cosine, states,
-          removed);
+          quadrics, targets, removed);
       clkit::inclusive_scan(queue_, removed, removed);
-      run("collapse", vertices, triangles, count, proposals, removed, surplus, quadrics, states);
+      run("collapse", vertices, triangles, count, proposals, removed, surplus, round, targets, quadrics,
+          disturbed);
 
       const size_t gone = std::min<size_t>(last_of(queue_, removed), surplus);
       idle_rounds = gone == 0 ? idle_rounds + 1 : 0;

@@ -9,6 +9,7 @@ typedef struct {
   uint first_corner;
   uint valence;  // its living triangles
   uint on_border;
+  uint changed_for;  // the round after its last collapse
 } Vertex;
 
 // Corner k of triangle t has the number 4 * t + k.

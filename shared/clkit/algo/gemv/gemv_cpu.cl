@@ -6,17 +6,23 @@
 
 #include <clkit/algo/gemv/gemv.h>
 
-CLKIT_INLINE void dot_some_rows(int count, global const T* a, ulong lda, global const T* x, ulong length,
-                                global T* y, T alpha, T beta) {
+// With `overruns`, a row's last vector may reach past its end. `rest_of_x` is padded with zeros.
+CLKIT_INLINE void dot_some_rows(int count, bool overruns, global const T* a, ulong lda, global const T* x,
+                                Vector rest_of_x, ulong length, global T* y, T alpha, T beta) {
   Vector sums[ROWS] = {0};
   ulong i = 0;
   for (; i + CLKIT_LANES <= length; i += CLKIT_LANES) {
     CLKIT_UNROLL for (int row = 0; row < count; ++row) sums[row] +=
         clkit_load(a + row * lda + i) * clkit_load(x + i);
   }
+  if (overruns && i < length) {
+    const Vector lanes = CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(clkit_lane_numbers());
+    CLKIT_UNROLL for (int row = 0; row < count; ++row) sums[row] +=
+        (lanes < (T)(length - i) ? clkit_load(a + row * lda + i) : 0) * rest_of_x;
+  }
   CLKIT_UNROLL for (int row = 0; row < count; ++row) {
-    T sum = i > 0 ? clkit_sum_lanes(sums[row]) : 0;
-    for (ulong rest = i; rest < length; ++rest) sum += a[row * lda + rest] * x[rest];
+    T sum = clkit_sum_lanes(sums[row]);
+    for (ulong rest = i; rest < length && !overruns; ++rest) sum += a[row * lda + rest] * x[rest];
     update(y + row, sum, alpha, beta);
   }
 }
@@ -27,9 +33,15 @@ kernel void dot_rows(Problem p, T alpha, T beta, global const T* restrict a, glo
   a += slice.a, x += slice.x, y += slice.y;
   ulong row = (ulong)get_group_id(0) * p.block;
   const ulong end = min(row + p.block, p.outputs);
-  for (; row + ROWS <= end; row += ROWS)
-    dot_some_rows(ROWS, a + row * p.lda, p.lda, x, slice.length, y + row, alpha, beta);
-  for (; row < end; ++row) dot_some_rows(1, a + row * p.lda, p.lda, x, slice.length, y + row, alpha, beta);
+  const uint whole = slice.length / CLKIT_LANES * CLKIT_LANES;
+  CLKIT_LANES_OF(T) rest;
+  CLKIT_FOR_LANES(i) rest.lane[i] = whole + i < slice.length ? x[whole + i] : 0;
+  // Only the last rows are too near to the end of the matrix to overrun.
+  const ulong last_rows = whole == slice.length ? 0 : p.lda == 0 ? p.outputs : (CLKIT_LANES - 1) / p.lda + 1;
+  for (; row + ROWS <= min(end, sub_sat(p.outputs, last_rows)); row += ROWS)
+    dot_some_rows(ROWS, true, a + row * p.lda, p.lda, x, rest.all, slice.length, y + row, alpha, beta);
+  for (; row < end; ++row)
+    dot_some_rows(1, false, a + row * p.lda, p.lda, x, rest.all, slice.length, y + row, alpha, beta);
 }
 
 CLKIT_INLINE void add_some_rows(int count, global const T* a, ulong lda, global const T* x, int columns,

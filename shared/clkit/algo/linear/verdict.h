@@ -122,19 +122,39 @@ CLKIT_INLINE float weakest_pivot(Matrix u, uint n, uint columns, global const T*
   return key >> 32 == 0 ? 0 : fmax(as_float((uint)(key >> 32)), FLT_MIN);
 }
 
+// Adds element * x to a sum, and what rounding loses to `lost`.
+CLKIT_INLINE void add_exactly(T* sum, T* lost, T element, T x, T jitter) {
+  // As an fma, which no compiler joins with the sum.
+  const T term = fma(element, x, (T)0), next = *sum + term, taken = next - *sum;
+  *lost += (*sum - (next - taken)) + (term - taken) + fma(element, x, -term) + jitter * term;
+  *sum = next;
+}
+
 // Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
 CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, VECTOR_SPACE const T* x) {
   T sum = 0, lost = 0;
-#if !ON_CPU && !HELD
+  uint j = 0;
+#if GROUP == 1  // a CPU keeps a sum in each lane of its vectors
+#define PARTS 32
+  T sums[PARTS] = {0}, losses[PARTS] = {0}, elements[PARTS];
+  for (; j + PARTS <= n; j += PARTS) {
+    if (a.column == 1 && (!is_symmetric || j + PARTS <= i)) {
+      for (size_t k = 0; k < PARTS; ++k) elements[k] = a.first[i * a.row + j + k];
+    } else {
+#pragma clang loop vectorize(disable)
+      for (uint k = j; k < j + PARTS; ++k)
+        elements[k - j] = is_symmetric && k > i ? at(a, k, i) : at(a, i, k);
+    }
+#pragma unroll 1
+    for (size_t k = 0; k < PARTS; ++k)
+      add_exactly(sums + k, losses + k, elements[k], x[j + k], jitter * noise(i, j + k));
+  }
+  for (uint k = 0; k < (j > 0 ? PARTS : 0); ++k) add_exactly(&sum, &lost, sums[k], 1, 0), lost += losses[k];
+#elif !ON_CPU && !HELD
 #pragma unroll 8
 #endif
-  for (uint j = 0; j < n; ++j) {
-    const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
-    // As an fma, which no compiler joins with the sum.
-    const T term = fma(element, x[j], (T)0), next = sum + term, taken = next - sum;
-    lost += (sum - (next - taken)) + (term - taken) + fma(element, x[j], -term) + jitter * noise(i, j) * term;
-    sum = next;
-  }
+  for (; j < n; ++j)
+    add_exactly(&sum, &lost, is_symmetric && j > i ? at(a, j, i) : at(a, i, j), x[j], jitter * noise(i, j));
   return sum + lost;
 }
 
