@@ -21,11 +21,15 @@
 
 typedef T Lines[LINES][SIDE];
 
+// Puts neighbouring teams in different banks. A tiny team's room must be an odd number of vectors.
+#define USED_BYTES (SIDE * (SIDE + 3) * sizeof(T))
+#define GAP (SIDE > 4 ? TEAM : (((USED_BYTES / 16 + 1) | 1) * 16 - USED_BYTES) / sizeof(T))
+
 // Matrices pass through the tile. In between, each step's line goes to all work-items as vectors.
 typedef struct __attribute__((aligned(16))) {
   T lines[2][SIDE];
   T tile[SIDE][SIDE + 1];
-  T gap[TEAM];  // puts neighbouring teams in different banks
+  T gap[GAP];
 } Room;
 
 typedef struct {
