@@ -151,7 +151,7 @@ const Table& table_for(ElementType type) {
       {"hopper", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=16 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=2"},
       {"ampere", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=4 SPREAD=7 RESIDENT=2"},
       {"nvidia", file, "GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=2"},
-      {"intel", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=1", {is_large}},
+      {"intel", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=4 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=1", {is_large}},
       {"gpu", file, "GROUP=128 TILE_M=128 TILE_N=64 TILE_K=16 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1 RESIDENT=3", {is_large}}});
   static const Table doubles = with_common_rows("dgemm", {
       {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});

@@ -63,6 +63,7 @@ const TunedProgram* folding_program(const Queue& queue, const RawView& a, size_t
       "fold-rows",
       linear_folder,
       {{"nvidia", "fold_rows.cl", "GROUP=64 COLUMNS=5 BYTES=128 GROUPS=4 LAST=40"},
+       {"intel", "fold_rows.cl", "GROUP=64 COLUMNS=5 BYTES=16 GROUPS=8 LAST=40"},
        {"portable", "fold_rows.cl", "GROUP=64 COLUMNS=5 BYTES=32 GROUPS=8 LAST=40"}}};
   Defines defines = defines_for(queue, a);
   defines.emplace_back("WIDTH", width_for(columns));

@@ -155,6 +155,7 @@ Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu)
        {"volta", onesweep,
         "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32", one_line},
        {"cpu", {"sort_cpu.cl", count_and_move_each_digit}, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
+       {"intel", any_gpu, "GROUP=256 BYTES=96 DIGIT_BITS=8", not_short},
        {"gpu", any_gpu, on_any_gpu, not_short},
        {"portable", any_gpu, "GROUP=128 BYTES=64 DIGIT_BITS=8", not_short},
        {"nvidia", network, "GROUP=512 HELD_BITS=2", few_long},
