@@ -96,12 +96,14 @@ struct Launch {
 
 /// Long rows are cut into runs, and the turned axis comes before those, so a group uses all that it reads.
 Launch by_elements(const TunedProgram& program, const Job& job) {
-  constexpr size_t run = 64;
+  constexpr size_t longest_run = 32;
+  const size_t length = job.axes[0].length;
+  const size_t run = divide_up(length, divide_up(length, longest_run));
   const size_t lanes = job.formula.lanes();
   Grid grid{job.formula.start(), job.axes, job.axes[job.lanes_axis], job.axes[0], lanes};
   grid.jobs_each = program["RUN"];
   if (job.lanes_axis > 0) grid.axes[job.lanes_axis] = grid.column.in_runs(lanes, column_slot);
-  if (grid.row.length > 16 * run) {
+  if (length > 2 * longest_run) {
     grid.axes[0] = grid.row.in_runs(1, row_slot);
     grid.axes[0].length = run;
     grid.axes.insert(grid.axes.begin() + 2, grid.row.in_runs(run, row_slot));
@@ -159,6 +161,10 @@ bool is_other(const Device& device, const Job& job) {
   return !is_copy(device, job) && !is_wide(device, job) && !job.by_elements;
 }
 
+bool is_large_and_straight(const Device&, const Job& job) {
+  return !job.turned && !job.by_elements && job.formula.output().size() >= 1 << 22;
+}
+
 // A work-item does RUN vectors of a row, or on a CPU that many elements. A square's side is TILE: a group
 // turns it in local memory if it is STAGED, and else a work-item in its registers.
 const Table& table() {
@@ -174,6 +180,7 @@ const Table& table() {
        {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},
        {"cpu", cpu, "GROUP=1 RUN=65536 TILE=128", copies},
        {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", wide},
+       {"gpu", gpu, "GROUP=256 RUN=4 TILE=32 STAGED=1", {is_large_and_straight, "map-large"}},
        {"portable", narrow, "GROUP=256 RUN=4 TILE=1 STAGED=0", {is_narrow, "map-narrow"}},
        {"portable", narrow, "GROUP=256 RUN=1 TILE=1 STAGED=0", {has_far_lanes, "map-far-lanes"}},
        {"portable", gpu, "GROUP=256 RUN=1 TILE=32 STAGED=1", others},

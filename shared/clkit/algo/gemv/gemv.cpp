@@ -67,8 +67,10 @@ Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
   if (job.storage.transposed) {
     size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
     // With few terms, a deep group would be mostly idle.
-    const size_t deepest = items_for(divide_up(job.terms, loads), group);
-    if (items < group / deepest) return {items_for(job.outputs / lanes, group / deepest) * lanes, job.terms};
+    const size_t deepest = items_for(divide_up(job.terms, 4 * loads), group);
+    const bool is_large = job.batch * job.outputs >= 1 << 16;
+    if (is_large && items < group / deepest)
+      return {items_for(job.outputs / lanes, group / deepest) * lanes, job.terms};
     // A matrix that the cache holds is cut into narrow blocks, if that saves the launch that adds up slices.
     const size_t narrowest = std::min(items, divide_up(32, lanes * job.a.type().size));
     if (job.batch * job.outputs * job.terms * job.a.type().size > cached_bytes ||

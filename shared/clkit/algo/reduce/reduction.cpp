@@ -39,7 +39,9 @@ Grid tiles_for_bands(const TunedProgram& program, const Formula& formula, const 
                          (program["TEAMS"] ? 512 : std::max<size_t>(program.group(), 4));
   const size_t bands = divide_up(grid.jobs(), program["BAND"] * formula.lanes());
   const size_t tiles = std::max<size_t>(filling / bands, 1);
-  grid.span = std::min(std::clamp(divide_up(along.length, tiles), shortest, longest), along.length);
+  grid.span = std::clamp(divide_up(along.length, tiles), shortest, longest);
+  if (along.length <= std::max(grid.span, 3 * shortest))
+    grid.span = along.length;  // a launch would take longer
   if (along.length > grid.span) grid.axes.push_back(along.in_runs(grid.span, column_slot));
   return grid;
 }
