@@ -180,14 +180,16 @@ def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
                                                            numpy.finfo(dtype).eps)
 
 
-@pytest.mark.parametrize("target, dtype, m, n", [("gpu", "f4", 9001, 5), ("gpu", "f4", 40000, 64), ("", "f8", 70000, 64)])
+@pytest.mark.parametrize("target, dtype, m, n", [("gpu", "f4", 9001, 5), ("gpu", "f4", 40000, 64),
+                                                 ("", "f8", 70000, 64)])
 def test_tall_least_squares_whose_rows_and_columns_have_any_scale(random, target, dtype, m, n):
     scales = 2.0 ** random.integers(-90, 90, n)
     plain = (random.normal(size=(2, m, n)) * numpy.geomspace(1e-3, 1, m)[:, None]).astype(dtype)
     plain[1, : m // 2, 1] = 0
     b = random.normal(size=(2, m, 2)).astype(dtype)
     x = output(random, (2, n, 2), dtype)
-    driver(target)("least_squares", scattered(random, (plain * scales).astype(dtype)), None, scattered(random, b), x)
+    a = scattered(random, (plain * scales).astype(dtype))
+    driver(target)("least_squares", a, None, scattered(random, b), x)
     for i in range(2):
         exact = scipy.linalg.lstsq(plain[i].astype("f8"), b[i])[0]
         assert distance(x[i] * scales[:, None], exact) <= 100 * numpy.finfo(dtype).eps

@@ -23,10 +23,12 @@ class Lloyd {
     const size_t coordinates = points_.shape()[1];
     const clkit::Target target = queue.device().traits().target;
     if (coordinates > 64 || target == clkit::Target::cpu || target == clkit::Target::mali) return;
-    held_ = coordinates > 32 || target != clkit::Target::nvidia ? 2 : 4;
-    nearest_ = clkit::Program(queue.device(), "nearest.cl",
-                              {{"COORDINATES", coordinates}, {"GROUP", 128}, {"HELD", held_}})
-                   .kernel("nearest");
+    const bool is_nvidia = target == clkit::Target::nvidia;
+    held_ = is_nvidia && coordinates <= 32 ? 4 : 2;
+    nearest_ =
+        clkit::Program(queue.device(), "nearest.cl",
+                       {{"COORDINATES", coordinates}, {"GROUP", is_nvidia ? 128 : 64}, {"HELD", held_}})
+            .kernel("nearest");
   }
 
   /// |x - c|² is |x|² + |c|² - 2 x·c, and |x|² is the same for every centre.

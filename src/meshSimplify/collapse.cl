@@ -79,9 +79,9 @@ kernel void propose(global Vertex* vertices, global Triangle* triangles, uint co
   uint partners[MOST_TRIANGLES];
   const uint edges = list_partners(surface, vertex, partners);
   for (uint i = 0; i < edges; ++i) {
-    const Vertex partner = vertices[partners[i]];
-    if (vertices[vertex].valence + partner.valence > MOST_TRIANGLES) continue;
-    if (keeps_old && partner.changed_for != round) continue;
+    global const Vertex* partner = vertices + partners[i];
+    if (vertices[vertex].valence + partner->valence > MOST_TRIANGLES) continue;
+    if (keeps_old && partner->changed_for != round) continue;
     const Proposal edge = upsample(as_uint(price(surface, quadrics, vertex, partners[i], 0)), partners[i]);
     best = min(best, edge >= least ? edge : NO_PROPOSAL);
   }

@@ -54,7 +54,8 @@ std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 /// The length of that convolution.
 size_t padded_length(const Queue& queue, const FftAxis& axis);
 
-/// A transform along several axes of a dense array. With reals, `shape` is theirs, and its last axis is halved.
+/// A transform along several axes of a dense array. With reals, `shape` is theirs, and its last axis is
+/// halved.
 struct SmallFft {
   enum Form : uint32_t { complex, from_reals, to_reals };
 

@@ -118,20 +118,15 @@ bool adds_many_to_few(const Device&, const Job& job) {
 using Table = KernelTable<Job, decltype(&launch)>;
 
 // A job is up to RUN elements of a row. With OWNERS, each work-item of a scatter sees every job, and does
-// those whose indices it owns.
-const Table::File moves{"gather.cl", launch};
-const Table table{"gather",
-                  "clkit/algo/gather/",
-                  {{"nvidia",
-                    {"gather.cl", add_in_groups},
-                    "GROUP=1024 RUN=8 OWNERS=0 SUMS=49152 GROUPS=2",
-                    {adds_many_to_few<49152>, "scatter-few"}},
-                   {"gpu",
-                    {"gather.cl", add_in_groups},
-                    "GROUP=256 RUN=4 OWNERS=0 SUMS=16384 GROUPS=4",
-                    {adds_many_to_few<16384>, "scatter-few"}},
-                   {"cpu", moves, "GROUP=1 RUN=16384 OWNERS=1"},
-                   {"portable", moves, "GROUP=256 RUN=1 OWNERS=0"}}};
+// those whose indices it owns. SUMS is the bytes of local memory that a group adds to first.
+const Table::File moves{"gather.cl", launch}, in_sums{"gather.cl", add_in_groups};
+// clang-format off
+const Table table{"gather", "clkit/algo/gather/", {
+    {"nvidia", in_sums, "GROUP=1024 RUN=8 OWNERS=0 SUMS=49152 GROUPS=2", {adds_many_to_few<49152>, "scatter-few"}},
+    {"gpu", in_sums, "GROUP=256 RUN=4 OWNERS=0 SUMS=16384 GROUPS=4", {adds_many_to_few<16384>, "scatter-few"}},
+    {"cpu", moves, "GROUP=1 RUN=16384 OWNERS=1"},
+    {"portable", moves, "GROUP=256 RUN=1 OWNERS=0"}}};
+// clang-format on
 
 void check_types(const Checks& checks, Move move, const RawView& in, const Expression& indices,
                  const RawView& out) {

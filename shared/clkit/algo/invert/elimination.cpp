@@ -43,7 +43,7 @@ class Finish {
         pivots_(pivots),
         probes_(workspace_.take(job.a.type(), job.matrices * 3 * job.n)) {}
 
-  Event after_small() { return judge(tuned_["RUN"], true); }
+  Event after_small() { return retry_and_judge(tuned_["RUN"]); }
 
   Event after_blocks(const RawBuffer& work, const RawBuffer& step_of_column,
                      const RawBuffer& column_of_step) {
@@ -53,11 +53,11 @@ class Finish {
     run("put_in_order", by_rows, work, step_of_column, column_of_step, pivots_, measures);
     queue_.run(tuned_.kernel("screen"), in_groups(tuned_, job_.matrices), n, measures, groups, pivots_,
                probes_, job_.status.whole(), job_.status.offset());
-    if (n <= largest_to_retry) return judge(1, true);
+    if (n <= largest_to_retry) return retry_and_judge(1);
     // The larger the matrix, the more rounds are worth their launches. judge does any that are left.
     for (size_t half = 0; half < 2 * std::min(tuned_["ROUNDS"], n / 256); ++half)
       run("advance_probe", by_rows, half % 2, probes_, job_.status.whole(), job_.status.offset());
-    return judge(1, false);
+    return judge(1, true);
   }
 
  private:
@@ -75,8 +75,14 @@ class Finish {
                       job_.inverse.buffer.whole(), places_of(job_.inverse), more...);
   }
 
-  Event judge(size_t each, uint32_t retries) const {
-    return run("judge", in_groups(tuned_, divide_up(job_.matrices, each)), job_.matrices, each, retries,
+  Event retry_and_judge(size_t each) const {
+    run("retry", in_groups(tuned_, divide_up(job_.matrices, each)), job_.matrices, each, probes_,
+        job_.status.whole(), job_.status.offset());
+    return judge(each, false);
+  }
+
+  Event judge(size_t each, uint32_t is_screened) const {
+    return run("judge", in_groups(tuned_, divide_up(job_.matrices, each)), job_.matrices, each, is_screened,
                pivots_, probes_, job_.status.whole(), job_.status.offset());
   }
 

@@ -77,13 +77,24 @@ kernel CLKIT_GROUP(GROUP, 1) void advance_probe(uint n, global const T* a, Place
   }
 }
 
-// A group takes `each` matrices, up to RUN.
-kernel CLKIT_GROUP(GROUP, 1) void judge(uint n, global T* a, Places in, global T* inverses, Places out,
-                                        ulong matrices, uint each, uint retries, global const T* pivots,
+// In these two a group takes `each` matrices, up to RUN. As one kernel, PoCL would be slow to compile them.
+kernel CLKIT_GROUP(GROUP, 1) void retry(uint n, global T* a, Places in, global T* inverses, Places out,
+                                        ulong matrices, uint each, global T* room, global const uint* status,
+                                        ulong status_offset) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local uint suspects[1 + RUN];
+  const size_t first = get_group_id(0) * each;
+  list_suspects(status + status_offset + first, min((ulong)each, matrices - first), suspects);
+  retry_suspects(first, n, a, in, inverses, out, room, suspects, scratch);
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void judge(uint n, global const T* a, Places in, global T* inverses, Places out,
+                                        ulong matrices, uint each, uint is_screened, global const T* pivots,
                                         global T* room, global uint* status, ulong status_offset) {
   CLKIT_GROUP_SCRATCH(scratch);
   local uint suspects[1 + RUN];
   const size_t first = get_group_id(0) * each;
-  judge_suspects(first, min((ulong)each, matrices - first), retries, n, a, in, inverses, out, pivots, room,
-                 status + status_offset, suspects, scratch);
+  list_suspects(status + status_offset + first, min((ulong)each, matrices - first), suspects);
+  judge_suspects(first, is_screened, n, a, in, inverses, out, pivots, room, status + status_offset, suspects,
+                 scratch);
 }

@@ -177,7 +177,10 @@ kernel CLKIT_GROUP(GROUP, 1) void invert_small(uint n, ulong matrices, global co
   local uint suspects[1 + GROUP / LANES];
   const size_t first = get_group_id(0) * (GROUP / LANES);
   barrier(CLK_GLOBAL_MEM_FENCE);
-  judge_suspects(first, min((ulong)GROUP / LANES, matrices - first), true, n, (global T*)all_a, in, inverses,
-                 out, pivots, pivots + matrices * n, status + status_offset, suspects, scratch);
+  global T* room = pivots + matrices * n;
+  list_suspects(status + status_offset + first, min((ulong)GROUP / LANES, matrices - first), suspects);
+  retry_suspects(first, n, (global T*)all_a, in, inverses, out, room, suspects, scratch);
+  judge_suspects(first, false, n, all_a, in, inverses, out, pivots, room, status + status_offset, suspects,
+                 scratch);
 #endif
 }

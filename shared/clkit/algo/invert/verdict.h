@@ -62,33 +62,38 @@ CLKIT_INLINE uint weakest_step(uint n, global const T* a, size_t a_row, global c
   return clkit_group_argmin(least, weakest, scratch);
 }
 
-CLKIT_INLINE void list_suspects(global const uint* status, uint matrices, local uint* suspects,
-                                local uint* count) {
-  if (get_local_id(0) == 0) *count = 0;
+// The number of matrices whose status is not 0, and after it their own numbers.
+CLKIT_INLINE void list_suspects(global const uint* status, uint matrices, local uint* suspects) {
+  if (get_local_id(0) == 0) suspects[0] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   FOR_OWN(i, matrices) {
-    if (status[i] != 0) suspects[atomic_inc(count)] = i;
+    if (status[i] != 0) suspects[1 + atomic_inc(suspects)] = i;
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// The group looks at those of these matrices whose status is not 0. With `retries` it first tries to improve
-// their inverses; without, `screen` must have started their probes. Each has 3 * n elements of `room`.
-CLKIT_INLINE void judge_suspects(size_t first, uint count, bool retries, uint n, global T* all_a, Places in,
-                                 global T* inverses, Places out, global const T* all_pivots, global T* room,
-                                 global uint* status, local uint* suspects, local uint* scratch) {
-  list_suspects(status + first, count, suspects + 1, suspects);
-  for (uint suspect = 1; suspect <= (retries ? suspects[0] : 0); ++suspect) {
+// These two take the matrices that list_suspects() found, counted from `first`. Each has 3 * n elements of
+// `room`.
+CLKIT_INLINE void retry_suspects(size_t first, uint n, global T* all_a, Places in, global T* inverses,
+                                 Places out, global T* room, local const uint* suspects,
+                                 local uint* scratch) {
+  for (uint suspect = 1; suspect <= suspects[0]; ++suspect) {
     const size_t matrix = first + suspects[suspect];
     improve(n, (Square){all_a + place_of(in, matrix, 0), in.row, 1},
             (Square){inverses + place_of(out, matrix, 0), out.row, 1}, room + matrix * 3 * n, scratch);
   }
+}
+
+// If they are screened, their probes have been started.
+CLKIT_INLINE void judge_suspects(size_t first, bool is_screened, uint n, global const T* all_a, Places in,
+                                 global T* inverses, Places out, global const T* all_pivots, global T* room,
+                                 global uint* status, local const uint* suspects, local uint* scratch) {
   for (uint suspect = 1; suspect <= suspects[0]; ++suspect) {
     const size_t matrix = first + suspects[suspect];
     global const T *a = all_a + place_of(in, matrix, 0), *pivots = all_pivots + matrix * n;
     global T *inverse = inverses + place_of(out, matrix, 0), *probe = room + matrix * 3 * n;
 
-    const uint unscreened = retries ? n : 0;
+    const uint unscreened = is_screened ? 0 : n;
     // Before the sum's barriers: PoCL 3 loses a loop that stands between a barrier and a loop of barriers.
     start_probe(unscreened, pivots, probe);
     T sensitivity = 0;

@@ -68,12 +68,14 @@ struct Halving {
 Event factor_part(const Queue& queue, const RawView& a, const RawView& factors, const Verdicts& verdicts) {
   if (const std::optional<SmallKernels> small = small_kernels(queue, a)) {
     Workspace workspace(queue);
-    return verdicts.run(queue, small->tuned.kernel("small_cholesky"), small->range, a.buffer.whole(),
-                        MatrixSteps(a), rows_of(a), count_of(a), factors.buffer,
-                        workspace.take(a.type(), count_of(a) * rows_of(a)));
+    Event done = verdicts.run(queue, small->tuned.kernel("small_cholesky"), small->range, a.buffer.whole(),
+                              MatrixSteps(a), rows_of(a), count_of(a), factors.buffer,
+                              workspace.take(a.type(), count_of(a) * rows_of(a)));
+    if (small->judges) return done;
+  } else {
+    copy(queue, a.transposed(), factors);
+    Halving{queue, cholesky_program(queue, factors), factors}.factor();
   }
-  copy(queue, a.transposed(), factors);
-  Halving{queue, cholesky_program(queue, factors), factors}.factor();
   return judge_factors(queue, a, factors, Buffer<uint32_t>(), verdicts);
 }
 

@@ -58,14 +58,16 @@ void check_status(Checks& checks, const MatrixStatus& status, const Shape& batch
 /// "the matrix", or "matrix 3 of the batch".
 std::string name_of_matrix(size_t matrix, size_t count);
 
-/// Where the verdicts on a batch go: to `words`, and by the same kernel to the caller's status, if it is dense.
+/// Where the verdicts on a batch go: to `words`, and by the same kernel to the caller's status, if it is
+/// dense.
 struct Verdicts {
   Verdicts(Buffer<uint32_t> own, const MatrixStatus& status);
 
   Verdicts part(size_t first, size_t count) const;
   /// For matrices without elements.
   void pass_all(const Queue& queue) const;
-  /// Copies the words to a status that is not dense. Without one it waits, and throws for the first that is not 0.
+  /// Copies the words to a status that is not dense. Without one it waits, and throws for the first that is
+  /// not 0.
   void report(const Queue& queue, const MatrixStatus& status, const char* name, const char* fault) const;
   /// Launches a kernel whose last parameters are those of Verdicts in verdict.h.
   template <class... First>
@@ -138,6 +140,7 @@ class RightSides {
 struct SmallKernels {
   const TunedProgram& tuned;
   Range range;
+  bool judges;  // or else their verdicts are still to be made
 };
 std::optional<SmallKernels> small_kernels(const Queue& queue, const RawView& a);
 /// The kernels of judge.cl, for matrices of this size.

@@ -56,13 +56,16 @@ std::optional<SmallKernels> detail::small_kernels(const Queue& queue, const RawV
       "factor-small",
       linear_folder,
       {{"nvidia", "small.cl", "GROUP=32 PAIRED=128"}, {"portable", "small.cl", "GROUP=64 PAIRED=128"}}};
+  // A CPU's driver would take many seconds to compile the verdict again for each side.
+  const bool judges = !queue.device().traits().cpu || is_worth_a_program;
   Defines defines = defines_for(queue, a);
   defines.insert(defines.end(), {{"SIDE", side},
+                                 {"JUDGES", judges},
                                  {"KNOWN_ROWS", is_worth_a_program ? rows_of(a) : 0},
                                  {"KNOWN_COLUMNS", is_worth_a_program ? columns_of(a) : 0}});
   const TunedProgram& tuned = tuned_program(queue.device(), table, defines);
   const size_t held = side * a.type().size <= tuned["PAIRED"] ? 2 : 1;
-  return SmallKernels{tuned, cover(count_of(a) * side / held).groups(tuned.group())};
+  return SmallKernels{tuned, cover(count_of(a) * side / held).groups(tuned.group()), judges};
 }
 
 namespace {

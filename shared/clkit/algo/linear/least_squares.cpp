@@ -113,8 +113,8 @@ Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView&
     if (!sides.empty()) sides.store(queue, sides.load(queue, workspace));
   } else if (m >= 2 * columns && columns <= most_columns_for_runs && !sides.empty()) {
     Staging staging(queue);
-    const RawView both =
-        shorten(queue, workspace, as_matrices(staging, a, &Staging::input), sides.read(queue, workspace));
+    const RawView matrices = as_matrices(staging, a, &Staging::input);
+    const RawView both = shorten(queue, staging, matrices, sides.read(queue, staging));
     const RawView r = block(both, 0, n, 0, n), work = block(both, 0, n, n, columns);
     judge_rank(queue, r, verdicts);
     substitute(queue, r, Triangle::upper, work);

@@ -112,13 +112,15 @@ Event factor_part(const Queue& queue, const RawView& a, const RawView& factors, 
                   const RawBuffer& column_sums, const Verdicts& verdicts) {
   if (const std::optional<SmallKernels> small = small_kernels(queue, a)) {
     Workspace workspace(queue);
-    return verdicts.run(queue, small->tuned.kernel("small_lu"), small->range, a.buffer.whole(),
-                        MatrixSteps(a), rows_of(a), count_of(a), factors.buffer, pivots, column_sums,
-                        workspace.take(a.type(), pivots.size()));
+    Event done = verdicts.run(queue, small->tuned.kernel("small_lu"), small->range, a.buffer.whole(),
+                              MatrixSteps(a), rows_of(a), count_of(a), factors.buffer, pivots, column_sums,
+                              workspace.take(a.type(), pivots.size()));
+    if (small->judges) return done;
+  } else {
+    copy(queue, a, factors);
+    measure_columns(queue, factors, Measure::sum, column_sums);
+    Elimination{queue, factors, pivots}.factor(0, rows_of(a));
   }
-  copy(queue, a, factors);
-  measure_columns(queue, factors, Measure::sum, column_sums);
-  Elimination{queue, factors, pivots}.factor(0, rows_of(a));
   return judge_factors(queue, a, factors, pivots, verdicts);
 }
 

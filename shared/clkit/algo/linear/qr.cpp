@@ -113,13 +113,15 @@ struct Blocks {
 Event factor_part(const Queue& queue, const RawView& a, const Reflections& qr, const Verdicts& verdicts) {
   if (const std::optional<SmallKernels> small = small_kernels(queue, a)) {
     Workspace workspace(queue);
-    return verdicts.run(queue, small->tuned.kernel("small_qr"), small->range, a.buffer.whole(),
-                        MatrixSteps(a), rows_of(a), columns_of(a), count_of(a), qr.vectors.buffer.whole(),
-                        MatrixSteps(qr.vectors), qr.r.buffer.whole(), MatrixSteps(qr.r), qr.products.buffer,
-                        workspace.take(a.type(), count_of(a) * columns_of(a)));
+    Event done = verdicts.run(
+        queue, small->tuned.kernel("small_qr"), small->range, a.buffer.whole(), MatrixSteps(a), rows_of(a),
+        columns_of(a), count_of(a), qr.vectors.buffer.whole(), MatrixSteps(qr.vectors), qr.r.buffer.whole(),
+        MatrixSteps(qr.r), qr.products.buffer, workspace.take(a.type(), count_of(a) * columns_of(a)));
+    if (small->judges) return done;
+  } else {
+    copy(queue, a, qr.vectors);
+    qr.factor(queue);
   }
-  copy(queue, a, qr.vectors);
-  qr.factor(queue);
   return judge_rank(queue, qr.r, verdicts);
 }
 

@@ -2,11 +2,11 @@
 // matrix, and each of its work-items a line in registers: a row, or for QR a column. If a line has at most
 // PAIRED bytes, it has two.
 //
-// At the end the whole group judges those of its matrices that have a small pivot. For them, `largest` gets
-// Measure::largest_of_upper. KNOWN_ROWS and KNOWN_COLUMNS are the matrices' size, or 0.
+// With JUDGES, the whole group then judges those of its matrices that have a small pivot. For them, `largest`
+// gets Measure::largest_of_upper. KNOWN_ROWS and KNOWN_COLUMNS are the matrices' size, or 0.
 // Interface: 2
-// Example defines: T=float GROUP=64 SIDE=32 PAIRED=128 KNOWN_ROWS=0 KNOWN_COLUMNS=0
-// Example defines: T=double GROUP=32 SIDE=4 PAIRED=0 KNOWN_ROWS=3 KNOWN_COLUMNS=3
+// Example defines: T=float GROUP=64 SIDE=32 PAIRED=128 JUDGES=1 KNOWN_ROWS=0 KNOWN_COLUMNS=0
+// Example defines: T=double GROUP=32 SIDE=4 PAIRED=0 JUDGES=0 KNOWN_ROWS=3 KNOWN_COLUMNS=3
 
 #define HELD SIDE
 
@@ -136,7 +136,7 @@ CLKIT_INLINE size_t suspect(local const Memory* memory, uint number) {
 CLKIT_INLINE void judge_factors(global const T* a, Steps of_a, uint n, global const T* factors,
                                 global const uint* pivots, global const T* largest, Verdicts verdicts,
                                 local Memory* memory, local uint* scratch) {
-  for (uint number = 0; number < memory->suspect_count; ++number) {
+  for (uint number = 0; number < (JUDGES ? memory->suspect_count : 0); ++number) {
     const size_t matrix = suspect(memory, number);
     const Matrix lu = matrix_of(factors, (Steps){0, n * n, 1, n}, matrix, n, n, memory->trial.factors);
     const Matrix input = matrix_of(a, of_a, matrix, n, n, memory->trial.input);
@@ -301,7 +301,7 @@ kernel CLKIT_GROUP(GROUP, 1) void small_qr(global const T* a, Steps of_a, uint m
   }
   store_columns(held, team, -SIDE, 1, r, of_r, steps, n);
   screen(team, diagonal, keys, steps, n, suspect_ratio(steps), largest, verdicts, scratch);
-  for (uint number = 0; number < memory.suspect_count; ++number) {
+  for (uint number = 0; number < (JUDGES ? memory.suspect_count : 0); ++number) {
     const size_t matrix = suspect(&memory, number);
     const Matrix triangle = matrix_of(r, of_r, matrix, steps, steps, memory.trial.factors);
     const uint verdict =

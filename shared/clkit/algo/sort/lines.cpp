@@ -123,8 +123,9 @@ bool is_short(const Device& device, const Job& job) {
 }
 
 /// Then each compute unit has one group at most, which should be a large one.
-bool are_few_and_short(const Device& device, const Job& job) {
-  return is_short(device, job) && job.n <= 2048 &&
+template <size_t Shortest>
+bool are_few(const Device& device, const Job& job) {
+  return is_short(device, job) && job.n >= Shortest && job.n <= 2048 &&
          (job.lines << job.line_bits()) <= device.info().compute_units * job.least_short_tile();
 }
 
@@ -143,10 +144,7 @@ Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu)
   const Table::Sizes fills_a_tile{
       [](const Device& device, const Job& job) { return is_short(device, job) && job.n > 2048; },
       "sort-tile"};
-  const Table::Sizes few{are_few_and_short, "sort-few"},
-      few_long{
-          [](const Device&device, const Job&job) { return are_few_and_short(device, job) && job.n > 1024; },
-          "sort-few-long"};
+  const Table::Sizes few{are_few<1>, "sort-few"}, few_long{are_few<least_tile + 1>, "sort-few-long"};
   const Table::Sizes not_short{[](const Device& device, const Job& job) { return !is_short(device, job); }};
   return {
       name,
