@@ -22,7 +22,8 @@ def test_copy_keeps_every_bit(random, target, dtype):
         check(out.view(f"V{size}"), source.view(f"V{size}"))
 
 
-@pytest.mark.parametrize("shape", [(19, 7, 5), (16, 1100, 3), (18, 3, 1100), (3, 3, 1100)])
+@pytest.mark.parametrize("shape", [(19, 7, 5), (16, 1100, 3), (18, 3, 1100), (3, 3, 1100), (1000, 35, 32),
+                                   (3, 3500, 107), (2, 4, 140000)])
 def test_a_gpu_transposes_narrow_matrices(random, shape):
     x = random.normal(size=shape).astype("f4").transpose(0, 2, 1)
     out = numpy.zeros(x.shape, "f4")
@@ -143,7 +144,8 @@ def test_histogram_of_all_or_of_each_line(random, target):
 
 @pytest.mark.parametrize("target", ["", "gpu"])
 def test_sort_along_any_axis(random, target):
-    for shape, axis in [((300, 3), 1), ((100, 3, 9), 0), ((3, 2048, 2), 1), ((3, 9001), 1), ((0, 5), 1)]:
+    for shape, axis in [((300, 3), 1), ((100, 3, 9), 0), ((3, 2048, 2), 1), ((3, 9001), 1), ((0, 5), 1),
+                        ((3077,), 0), ((40001,), 0)]:
         values = random.choice(numpy.array([numpy.nan, -numpy.inf, -0.0, *range(-20, 20)], "f4"), shape)
         keys, places = scattered(random, values), scattered(random, numpy.indices(shape, "u4")[axis])
         driver(target)("sort_by_key", keys, places, axis, "ascending")

@@ -59,6 +59,8 @@ def test_gemv(target):
     for i, (random, (m, n, _), (of_a, of_x), scales) in enumerate(cases(90, most=400)):
         if i % 9 == 2:
             m, n = m % 9, 30000 + n  # in slices
+        if i % 30 == 3:
+            m, n, of_a, of_x = 140000 + m, n % 5, (), ()  # few terms
         a, x = whole_numbers(random, (*of_a, m, n), "f4"), whole_numbers(random, (*of_x, n), "f4")
         y, expected = output_for(random, (a @ x[..., None])[..., 0], "f4", *scales)
         driver(target)("gemv", a, x, y, *scales)

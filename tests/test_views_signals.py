@@ -57,7 +57,8 @@ def test_real_ffts_along_any_axes(random, real, complex_):
 def test_a_gpu_takes_all_axes_of_a_small_array_at_once(random, real, complex_):
     call = driver("" if "NVIDIA" in driver().device else "gpu")
     for shape, axes in [((3, 2, 2), (1, 2)), ((2, 5, 67), (1, 2)), ((6, 3, 7, 4), (2, 0)),
-                        ((2, 9, 48), (2, 1)), ((2,) * 8, tuple(range(8))), ((4, 5, 1), (0, 1, 2))]:
+                        ((2, 9, 48), (2, 1)), ((2,) * 8, tuple(range(8))), ((4, 5, 1), (0, 1, 2)),
+                        ((601, 37, 6), (1, 2)), ((700, 5, 6), (0, 1, 2))]:
         x = signals(random, shape, complex_)
         out = output(random, shape, complex_)
         call("fft_axes", x, axes, out, "inverse")

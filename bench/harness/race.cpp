@@ -37,9 +37,11 @@ void time_in_turns(std::vector<Entrant>& entrants, size_t turns, double turn_sec
       std::this_thread::sleep_for(std::chrono::duration<double>(pause));
       entrants[i].select();
 
-      // A first call wakes the threads or the GPU context, and sizes the batch. A slow one needs neither.
+      // A first call wakes the threads or the GPU context, which a slow one does not need. It takes too long
+      // to size the batch, if an earlier turn can.
       const bool slow = turn > 0 && seconds[i].back() > 20 * turn_seconds;
-      const double once = slow ? seconds[i].back() : seconds_for_each_call(contender, 1);
+      const double first = slow ? 0 : seconds_for_each_call(contender, 1),
+                   once = turn > 0 ? seconds[i].back() : first;
       const size_t calls = contender.restore ? 1 : std::clamp<double>(turn_seconds / once, 1, largest_batch);
       seconds[i].push_back(seconds_for_each_call(contender, calls));
     }

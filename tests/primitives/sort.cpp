@@ -99,6 +99,14 @@ TEST(SortKernels, OnlyTheLowestBitsAndStably) {
   }
 }
 
+TEST(SortKernels, GroupsThatDoNotWaitCountTheMissingTiles) {
+  const std::vector<uint32_t> keys = clkit::Random(6).uniform<uint32_t>(90'001);
+  clkit::force_row(test::device(), "sort-pairs", "sort_portable.cl",
+                   "GROUP=64 BYTES=256 WINDOW=1 PATIENCE=1 COUNT_GROUP=64 COUNT_GROUPS=1 COUNT_KIB=16");
+  EXPECT_TRUE(sorts<uint32_t>(keys));
+  clkit::force_row(test::device(), "sort-pairs", "", "");
+}
+
 TEST(Sort, PairsOfEverySize) {
   clkit::Random random(5);
   for (size_t n : test::sizes()) {

@@ -51,7 +51,9 @@ class Formula {
   const Device& device() const { return device_; }
   /// The elements of each vector: as many of the largest as suit the device.
   size_t lanes() const { return lanes_; }
-  void use_one_lane() { lanes_ = 1; }
+  void limit_lanes(size_t most) {
+    while (lanes_ > most) lanes_ /= 2;
+  }
   /// On a GPU, 32-bit places make a job quicker to locate, but each further address dearer.
   void prefer_narrow_places() { prefers_narrow_places_ = device_.traits().target != Target::cpu; }
 

@@ -14,8 +14,11 @@ namespace {
 
 // More bytes than these would not fit local memory.
 constexpr size_t most_turned_bytes = 16;
-// Rows or squares with a shorter side would leave much of a GPU's group idle.
-constexpr size_t least_row = 16, least_side = 32;
+// Shorter rows or sides, or smaller tiles, would leave much of a GPU's group idle.
+constexpr size_t least_row = 16, least_side = 32, least_tile = 768;
+constexpr size_t tile_bytes = 16 << 10, least_fitted = 1 << 20;
+// Below this, a row is not worth a vector of a CPU.
+constexpr size_t short_row = 8;
 // An output this large would only push the inputs out of a CPU's caches.
 constexpr size_t streaming_bytes = 16 << 20, cached_bytes = 256 << 10;
 
@@ -25,11 +28,34 @@ struct Job {
     for (size_t k = 0; k < formula.arrays().size(); ++k) turn_if_across(k);
 
     const Target target = formula.device().traits().target;
-    const bool is_narrow = turned ? std::min(axes[0].length, axes[1].length) < least_side
-                                  : axes.size() > 1 && axes[0].length < least_row && !is_aligned();
-    by_elements = is_narrow && target != Target::cpu && target != Target::mali;
+    const bool has_groups = target != Target::cpu && target != Target::mali;
+    if (turned && has_groups) fit_tiles();
+    const size_t side = turned ? std::min(axes[0].length, axes[1].length) : axes[0].length;
+    const bool is_narrow = turned ? side < least_side && tile_columns == 0
+                                  : axes.size() > 1 && side < least_row && !is_aligned();
+    by_elements = is_narrow && has_groups;
     if (by_elements) choose_lanes_axis();
     if (by_elements || !turned) formula.prefer_narrow_places();
+    if (target == Target::cpu && axes.size() > 1 && side >= short_row) formula.limit_lanes(side);
+  }
+
+  /// Takes a short side whole, and of the other a power of two. The kernel is then compiled for those, which
+  /// only a large job repays.
+  void fit_tiles() {
+    const size_t columns = axes[0].length, rows = axes[1].length, shorter = std::min(columns, rows);
+    const size_t room = tile_bytes / std::max<size_t>(turned_bytes, 4);
+    // Lines along a narrow side must follow on from each other.
+    const bool has_long_runs =
+        (columns >= least_side || axes[1].step[output_slot] == columns) &&
+        (rows >= least_side || axes[0].step[first_array_slot + __builtin_ctz(turned)] == rows);
+    if (formula.output().size() < least_fitted || !has_long_runs || columns * rows < least_tile ||
+        shorter * least_side > room || shorter % (2 * least_side) == 0)
+      return;
+    size_t longer = least_side;
+    while (2 * longer * shorter <= room) longer *= 2;
+    const bool fits_whole = columns * rows <= room;
+    tile_columns = fits_whole || columns == shorter ? columns : longer;
+    tile_rows = fits_whole || columns != shorter ? rows : longer;
   }
 
   void turn_if_across(size_t k) {
@@ -56,14 +82,15 @@ struct Job {
       if (axes[axis].step[output_slot] >= least_side && (length % lanes == 0 || length >= 4 * lanes))
         lanes_axis = axis;
     }
-    if (lanes_axis == 0) formula.use_one_lane();
+    if (lanes_axis == 0) formula.limit_lanes(1);
   }
 
-  /// Jobs that are rows of `span` elements, or squares of that side.
-  Grid grid(size_t span) const {
+  Grid grid(size_t span) const { return grid(span, span); }
+  /// Jobs that are rows of `span` elements, or tiles of `row_span` of those.
+  Grid grid(size_t span, size_t row_span) const {
     Grid grid{formula.start(), axes, axes[0], turned ? axes[1] : Axis{}, span};
     grid.axes[0] = axes[0].in_runs(span, column_slot);
-    if (turned) grid.axes[1] = axes[1].in_runs(span, row_slot);
+    if (turned) grid.axes[1] = axes[1].in_runs(row_span, row_slot);
     return grid;
   }
 
@@ -85,8 +112,9 @@ struct Job {
   std::vector<Axis> axes;  // the output runs along the first, and the turned inputs along the second
   unsigned turned = 0;     // a bit for each array
   size_t turned_bytes = 0;
-  bool by_elements;       // and so nothing is turned but in the cache
-  size_t lanes_axis = 0;  // with by_elements; 0 if there is only one lane
+  size_t tile_columns = 0, tile_rows = 0;  // 0 for the row's squares
+  bool by_elements;                        // and so nothing is turned but in the cache
+  size_t lanes_axis = 0;                   // with by_elements; 0 if there is only one lane
 };
 
 struct Launch {
@@ -118,7 +146,7 @@ Launch on_gpu(const TunedProgram& program, const Job& job) {
     return {"map_rows", grid};
   }
   if (!program["STAGED"]) return {"map_blocks", job.grid(4)};
-  Grid grid = job.grid(program["TILE"]);
+  Grid grid = job.tile_columns > 0 ? job.grid(job.tile_columns, job.tile_rows) : job.grid(program["TILE"]);
   grid.team = program.group();
   return {job.is_aligned() ? "map_aligned_tiles" : "map_tiles", grid};
 }
@@ -126,11 +154,11 @@ Launch on_gpu(const TunedProgram& program, const Job& job) {
 /// Rows of a few elements are all overhead. The jobs then run down the next longer axis, in stretches that
 /// stay in the first cache until the jobs beside them have come.
 std::optional<Grid> down_short_rows(const Job& job) {
-  constexpr size_t short_length = 8, cached_elements = 2048;
+  constexpr size_t cached_elements = 2048;
   size_t axis = 0;
-  while (axis < job.axes.size() && job.axes[axis].length < short_length) ++axis;
+  while (axis < job.axes.size() && job.axes[axis].length < short_row) ++axis;
   if (job.turned || axis == 0 || axis == job.axes.size()) return std::nullopt;
-  const size_t span = std::max(cached_elements / job.axes[axis].step[output_slot], 4 * short_length);
+  const size_t span = std::max(cached_elements / job.axes[axis].step[output_slot], 4 * short_row);
   Grid grid{job.formula.start(), job.axes, job.axes[axis], {}, span};
   grid.axes[axis] = grid.column.in_runs(span, column_slot);
   return grid;
@@ -205,7 +233,10 @@ std::optional<Job> checked_job(Checks checks, const Expression& expression, cons
 }
 
 Table::Choice compile(const Job& job) {
-  return job.formula.compile(table(), job, {{"TURNED", job.by_elements ? 0 : job.turned}});
+  return job.formula.compile(table(), job,
+                             {{"TURNED", job.by_elements ? 0 : job.turned},
+                              {"TILE_COLUMNS", job.tile_columns},
+                              {"TILE_ROWS", job.tile_rows}});
 }
 
 /// The same bytes as unsigned integers. An element that is not one of those gets a last axis.
@@ -272,9 +303,9 @@ std::string explain_map(const char* algorithm, const Device& device, const Expre
       "2. Kernel. ", launch.kernel,
       job->by_elements
           ? ": the rows or the tiles would be narrow, so neighbouring jobs take neighbouring elements"
-      : job->turned
-          ? concat(": an input runs across the output's rows, so a job is a tile of ", span, " x ", span)
-          : concat(": the rows are walked in the output's order, so a job is a run of ", span),
+      : job->turned ? concat(": an input runs across the output's rows, so a job is a tile of ",
+                             job->tile_rows > 0 ? job->tile_rows : span, " x ", span)
+                    : concat(": the rows are walked in the output's order, so a job is a run of ", span),
       ".\n3. Width. Vectors of ", job->formula.lanes(),
       job->is_aligned() ? ", which divides the lengths, strides and offsets"
                         : " where they are aligned: that does not divide every length, stride and offset",

@@ -33,6 +33,7 @@ struct FftAxis {
   RawBuffer filter = in.slice(0, 0), filter_spectrum = filter;
 
   size_t points_at(const FftEnd& end) const { return end.form == FftEnd::plain ? length : end.points; }
+  size_t results() const { return to.form == FftEnd::cut_short ? to.points : length; }
   size_t arrays() const { return in.size() / points_at(from) / inner; }
   bool has_plain_ends() const { return !from.form && !to.form && from.factors.empty() && to.factors.empty(); }
   bool is_tangled() const { return from.form == FftEnd::tangled || to.form == FftEnd::tangled; }
@@ -54,19 +55,26 @@ std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 /// The length of that convolution.
 size_t padded_length(const Queue& queue, const FftAxis& axis);
 
-/// A transform along several axes of a dense array. With reals, `shape` is theirs, and its last axis is
-/// halved.
-struct SmallFft {
-  enum Form : uint32_t { complex, from_reals, to_reals };
+/// The innermost axes of a transform of a dense array, as many as are best done together in one launch. With
+/// reals, `shape` is theirs, and its last axis is halved.
+class SmallFft {
+ public:
+  enum Form { complex, from_reals, to_reals };
 
-  RawBuffer in, out;
-  Shape shape;
-  std::vector<size_t> axes;
-  FftDirection direction;
-  Form form = complex;
+  SmallFft(const Device& device, ElementType real, const Shape& shape, std::vector<size_t> axes, Form form);
+
+  /// Whether it takes no axis.
+  bool empty() const { return stages_.empty(); }
+  /// The axes that it leaves, in order.
+  const std::vector<size_t>& others() const { return others_; }
+  Event run(const Queue& queue, const RawBuffer& in, const RawBuffer& out, FftDirection direction) const;
+
+ private:
+  ElementType real_;
+  Form form_;
+  std::vector<size_t> others_;
+  std::string stages_;
+  size_t last_length_, points_ = 0, arrays_ = 0, arrays_each_ = 1, roots_ = 0, divisor_ = 1;
 };
-
-/// In one launch, if the array is so small that this is quicker. Otherwise it does nothing.
-std::optional<Event> transform_small(const Queue& queue, const SmallFft& job);
 
 }  // namespace clkit::detail

@@ -3,7 +3,8 @@
 //     out[k] = c[k] * the sum of (in[j] * c[j]) * conj(c[k - j])
 //
 // which is a convolution with the filter conj(c), and so can be done by transforms of any length from
-// 2n - 1 up. For an inverse, c is conjugated. The filter is even, so its spectrum is then conjugated too.
+// 2n - 1 up, or from n + m - 1 for the first m results. For an inverse, c is conjugated. With all n results
+// the filter is even, so its spectrum is then conjugated too.
 
 #include <clkit/algo/fft/axis.hpp>
 #include <clkit/array/map.hpp>
@@ -92,20 +93,23 @@ std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis) {
   }
 
   const auto kept = [&](const char* name, const auto& fill) {
-    const std::string key = concat("fft ", name, " ", axis.real_type(), " ", n, " ", padded);
+    const std::string key =
+        concat("fft ", name, " ", axis.real_type(), " ", n, " ", axis.results(), " ", padded);
     const auto fill_bytes = [&](const RawBuffer& fresh) { fill(fresh.as(axis.complex_type())); };
     return RawBuffer(Workspace(queue).keep<uint8_t>(key, padded * axis.complex_type().size, fill_bytes))
         .as(axis.complex_type());
   };
-  axis.filter = kept("filter", [&](const RawBuffer& filter) {
+  const auto make_filter = [&](const RawBuffer& filter, size_t outputs) {
     static const TuningTable table{
         "fft-chirp", "clkit/algo/fft/", {{"portable", "fft_chirp.cl", "GROUP=128"}}};
     const TunedProgram& program = tuned_program(queue.device(), table, {{"T", axis.real_type()}});
-    queue.run(program.kernel("make_filter"), cover(padded).groups(program.group()), filter, n, padded,
-              UINT64_MAX / (2 * n));
-  });
+    queue.run(program.kernel("make_filter"), cover(padded).groups(program.group()), filter, n, outputs,
+              padded, UINT64_MAX / (2 * n));
+  };
+  axis.filter = kept("filter", [&](const RawBuffer& filter) { make_filter(filter, n); });
   axis.filter_spectrum = kept("spectrum", [&](const RawBuffer& spectrum) {
-    transform_axis(queue, {axis.filter, spectrum, spectrum.size(), 1, false, spectrum.size()});
+    make_filter(spectrum, axis.results());
+    transform_axis(queue, {spectrum, spectrum, spectrum.size(), 1, false, spectrum.size()});
   });
 
   const std::optional<Event> done = chirp_in_one_pass(queue, axis);

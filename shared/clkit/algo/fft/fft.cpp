@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace clkit {
 namespace {
@@ -45,12 +46,12 @@ Event transform_axes(const Queue& queue, const RawView& in, const Axes& axes, co
     if (std::count(chosen.begin(), chosen.end(), order[place]) > 0) places.push_back(place);
   }
   const Shape& lengths = ordered.shape();
-  if (const std::optional<Event> done =
-          detail::transform_small(queue, {from, results, lengths, places, direction}))
-    return staging.finish(*done);
-
+  const detail::SmallFft small(
+      queue.device(), in.type().scalar == Scalar::float64 ? element_type<double> : element_type<float>,
+      lengths, places, detail::SmallFft::complex);
   Event done;
-  for (auto place = places.rbegin(); place != places.rend(); ++place) {
+  if (!small.empty()) done = small.run(queue, std::exchange(from, results), results, direction);
+  for (auto place = small.others().rbegin(); place != small.others().rend(); ++place) {
     const size_t length = lengths[*place],
                  inner = element_count({lengths.begin() + *place + 1, lengths.end()});
     if (length == 1) continue;

@@ -1,15 +1,15 @@
 // The filter of Bluestein's algorithm. chirp.cpp has the formula.
-// Interface: 2
+// Interface: 3
 // Example defines: T=float
 
 #include <clkit/algo/fft/fft_complex.h>
 
-// The chirp's conjugate, exp(pi i j^2 / n), on both sides of 0. The square is reduced as an integer,
+// The chirp's conjugate, exp(pi i j^2 / n), for -n < j < outputs. The square is reduced as an integer,
 // for a float would lose its low bits. `reciprocal` is 2^64 / 2n, rounded down.
-kernel void make_filter(global Pair* filter, uint n, uint padded, ulong reciprocal) {
+kernel void make_filter(global Pair* filter, uint n, uint outputs, uint padded, ulong reciprocal) {
   const uint j = get_global_id(0);
   if (j >= padded) return;
-  const uint distance = min(j, padded - j);
+  const uint distance = j < outputs ? j : padded - j;
   const ulong square = (ulong)distance * distance;
   const uint rest = square - mul_hi(square, reciprocal) * 2 * n;
   const uint step = rest < 2 * n ? rest : rest - 2 * n;

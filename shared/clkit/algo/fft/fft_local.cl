@@ -15,9 +15,10 @@
 
 CLKIT_INLINE uint line_of(Role role) { return get_group_id(0) * LINES + role.line; }
 
-// The upper half of a CHIRPED line is padding.
+// The upper half of a CHIRPED line is padding, or of a line of reals at least the last quarter.
 CLKIT_INLINE bool is_point(Role role, int i, int radix) {
-  return CHIRPED ? offset_of(i, radix) < LENGTH / 2 : holds(role, i, radix);
+  return CHIRPED ? offset_of(i, radix) < (READS == REALS ? 3 * LENGTH / 4 : LENGTH / 2)
+                 : holds(role, i, radix);
 }
 
 CLKIT_INLINE void read_line(Complex* points, global const Pair* in, Pass pass, global const Pair* filter) {

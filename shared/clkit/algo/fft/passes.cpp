@@ -47,7 +47,7 @@ struct Plan {
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
   Event (*run)(const Queue&, const TunedProgram& row, const FftAxis&, Pass);
-  size_t (*padding)(size_t length);  // of a line that is to stay on the chip; null if none can
+  size_t (*padding)(const FftAxis&);  // of a line that is to stay on the chip; null if none can
   size_t largest_prime = 13;
   bool takes_any_end = false;
 
@@ -122,17 +122,17 @@ std::vector<size_t> one_stage_each(const TunedProgram& row, const FftAxis& axis)
   return radices_of(axis.length, row["RADIX"]);
 }
 
-size_t to_power_of_two(size_t length) {
+size_t to_power_of_two(const FftAxis& axis) {
   size_t padded = 1;
-  while (padded < 2 * length - 1) padded *= 2;
+  while (padded < axis.length + axis.results() - 1) padded *= 2;
   return padded;
 }
 
-/// The filter is even, so its two ends may share a place.
-size_t to_smooth_length(size_t length) {
-  size_t least = to_power_of_two(length);
+/// The two ends of an even filter may share a place.
+size_t to_smooth_length(const FftAxis& axis) {
+  size_t least = to_power_of_two(axis);
   for (size_t padded : {1, 3, 5, 9, 15}) {
-    while (padded < 2 * length - 2) padded *= 2;
+    while (padded < std::min(axis.length + axis.results() - 1, 2 * axis.length - 2)) padded *= 2;
     least = std::min(least, padded);
   }
   return least;
@@ -246,7 +246,7 @@ std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {
 /// The length of the convolution, or 0 if it takes more than one pass.
 size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
   if (!choice.launcher.padding) return 0;
-  const size_t padded = choice.launcher.padding(axis.length);
+  const size_t padded = choice.launcher.padding(axis);
   return padded <= longest_line(choice.program, axis) ? padded : 0;
 }
 
@@ -258,7 +258,7 @@ std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis) {
 
 size_t padded_length(const Queue& queue, const FftAxis& axis) {
   const size_t on_chip = padded_on_chip(compile(queue, axis), axis);
-  return on_chip > 0 ? on_chip : to_smooth_length(axis.length);
+  return on_chip > 0 ? on_chip : to_smooth_length(axis);
 }
 
 std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis) {

@@ -45,27 +45,25 @@ class RealTransform {
     const RawView spectrum(staging_.output(spectrum_), Layout(spectrum_.shape()));
     const RawBuffer reals = is_in_order() ? in_place() : staging_.take(reals_.type(), reals_.size());
     if (!is_in_order()) copy(queue_, reals_, reals);
-    if (const std::optional<Event> done = at_once(reals, spectrum.buffer, false))
-      return staging_.finish(*done);
-    const Event done = to_spectrum(reals, spectrum);
+    const SmallFft small = join_innermost(SmallFft::from_reals);
+    const Event done = small.empty() ? to_spectrum(reals, spectrum)
+                                     : small.run(queue_, reals, spectrum.buffer, FftDirection::forward);
     return staging_.finish(others_.empty() ? done : fft(queue_, spectrum, Axes(others_), spectrum));
   }
 
   Event inverse() {
     if (reals_.size() == 0) return {};
-    if (is_in_order() && spectrum_.layout.is_dense()) {
-      if (const std::optional<Event> done = at_once(spectrum_.buffer, in_place(), true)) return *done;
-    }
+    const SmallFft small = join_innermost(SmallFft::to_reals);
     const RawBuffer spectrum =
         others_.empty() ? staging_.input(spectrum_) : staging_.take(spectrum_.type(), spectrum_.size());
     if (!others_.empty())
       fft(queue_, spectrum_, Axes(others_), RawView(spectrum, Layout(spectrum_.shape())),
           FftDirection::inverse);
 
-    if (is_in_order()) return from_spectrum(spectrum, in_place());
-    const RawBuffer reals = staging_.take(reals_.type(), reals_.size());
-    from_spectrum(spectrum, reals);
-    return copy(queue_, reals, reals_);
+    const RawBuffer reals = is_in_order() ? in_place() : staging_.take(reals_.type(), reals_.size());
+    Event done = small.empty() ? from_spectrum(spectrum, reals)
+                               : small.run(queue_, spectrum, reals, FftDirection::inverse);
+    return is_in_order() ? done : copy(queue_, reals, reals_);
   }
 
  private:
@@ -76,12 +74,13 @@ class RealTransform {
   }
   RawBuffer in_place() const { return reals_.buffer.slice(0, reals_.size()); }
 
-  std::optional<Event> at_once(const RawBuffer& in, const RawBuffer& out, bool inverse) const {
+  /// Takes its axes out of the others.
+  SmallFft join_innermost(SmallFft::Form form) {
     std::vector<size_t> axes = others_;
     axes.push_back(reals_.rank() - 1);
-    return transform_small(
-        queue_, {in, out, reals_.shape(), axes, inverse ? FftDirection::inverse : FftDirection::forward,
-                 inverse ? SmallFft::to_reals : SmallFft::from_reals});
+    SmallFft small(queue_.device(), reals_.type(), reals_.shape(), axes, form);
+    if (!small.empty()) others_ = small.others();
+    return small;
   }
 
   Event to_spectrum(const RawBuffer& reals, const RawView& spectrum) {

@@ -1,4 +1,5 @@
-// Small arrays of several axes, for which a launch for each axis would take longer than the work.
+// Small arrays of several axes, for which a launch or a trip through memory for each axis would take longer
+// than the work.
 
 #include <clkit/algo/fft/axis.hpp>
 #include <clkit/algo/fft/factors.hpp>
@@ -9,80 +10,117 @@
 namespace clkit::detail {
 namespace {
 
-constexpr size_t most_stages = 12, most_points = 4096;
+constexpr size_t largest_radix = 16, largest_prime = 31;    // of fft_butterfly.h
+constexpr size_t most_points = 16384, usual_points = 2048;  // in a group
 
-/// As in fft_small.cl.
-struct Stage {
-  uint16_t length, inner, span, radix;
-};
-struct alignas(8) Plan {
-  uint64_t in_offset, out_offset;
-  uint32_t points, width, form, inverse, divisor, stage_count;
-  Stage stages[most_stages];
-};
+// Time is counted in the instructions of one compute unit.
+constexpr double time_of_launch = 1 << 19, time_of_byte = 4, time_of_ends = 30;
 
-/// About the instructions that the kernel spends on each point of floats.
-size_t cost_of(const Plan& plan) {
-  size_t cost = 0;
-  for (size_t i = 0; i < plan.stage_count; ++i) cost += 100 + 12 * plan.stages[i].radix;
-  return cost;
+/// What has no butterfly is one radix, and the last.
+std::vector<size_t> small_radices(size_t length) {
+  std::vector<size_t> radices = radices_of(length, largest_radix);
+  radices.erase(radices.begin(), std::find_if(radices.begin(), radices.end(),
+                                              [](size_t radix) { return radix <= largest_prime; }));
+  if (element_count(radices) < length) radices.push_back(length / element_count(radices));
+  return radices;
 }
+
+/// For each point.
+double time_of_stages(const std::vector<size_t>& radices) {
+  double time = 0;
+  for (const size_t radix : radices) time += 16 + (radix > largest_prime ? 4 * radix : radix);
+  return time;
+}
+
+size_t points_from(const Shape& shape, size_t axis) {
+  return element_count({shape.begin() + axis, shape.end()});
+}
+
+/// Where those of `axes` start that save the most time in one launch.
+size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
+                     const std::vector<size_t>& axes, bool has_reals) {
+  const Traits& traits = device.traits();
+  size_t best = axes.size(), lengths = 0;
+  if (traits.target == Target::cpu || traits.target == Target::mali) return best;
+  const size_t units = device.info().compute_units, size = element_count(shape);
+  const double pass = std::max(time_of_launch, time_of_byte * real.size * (has_reals ? 2 : 4) * size / units);
+  double apart = 0, for_each_point = time_of_ends, most_saved = 0;
+  for (size_t first = axes.size(); first-- > 0;) {
+    const size_t length = shape[axes[first]], points = points_from(shape, axes[first]);
+    lengths += length;
+    const size_t bytes = 2 * real.size * (points + points / 16 + 2 * lengths);
+    if (points > most_points || bytes > traits.static_local_memory) break;
+
+    const std::vector<size_t> radices = small_radices(length);
+    const bool is_awkward =
+        radices.back() > largest_prime || (has_reals && points == 2);  // for the other kernels
+    apart += is_awkward ? 1.5 * pass : pass;
+    for_each_point += time_of_stages(radices) / (has_reals && points > shape.back() ? 2 : 1);
+    const double together = for_each_point * real.size / 4 * points * divide_up(size / points, units);
+    if (const double saved = apart - std::max(together, pass); saved > most_saved)
+      most_saved = saved, best = first;
+  }
+  return best;
+}
+
+/// Its job is the points of a group.
+using Table = KernelTable<size_t, std::nullptr_t>;
 
 }  // namespace
 
-std::optional<Event> transform_small(const Queue& queue, const SmallFft& job) {
-  const Device& device = queue.device();
-  const Target target = device.traits().target;
-  std::vector<size_t> axes = job.axes;
-  axes.erase(std::remove_if(axes.begin(), axes.end(), [&](size_t axis) { return job.shape[axis] == 1; }),
+SmallFft::SmallFft(const Device& device, ElementType real, const Shape& shape, std::vector<size_t> axes,
+                   Form form)
+    : real_(real), form_(form), others_(axes), last_length_(shape.back()) {
+  axes.erase(std::remove_if(axes.begin(), axes.end(), [&](size_t axis) { return shape[axis] == 1; }),
              axes.end());
-  if (axes.size() < 2 || target == Target::cpu || target == Target::mali) return std::nullopt;
-  const auto points_from = [&](size_t axis) {
-    return element_count({job.shape.begin() + axis, job.shape.end()});
-  };
-  const size_t points = points_from(*std::min_element(axes.begin(), axes.end())),
-               arrays = points_from(0) / points;
-  if (points > most_points) return std::nullopt;
+  std::sort(axes.begin(), axes.end());
+  const size_t first = first_to_join(device, real, shape, axes, form != complex);
+  if (first == axes.size()) return;
+  others_.assign(axes.begin(), axes.begin() + first);
+  axes.erase(axes.begin(), axes.begin() + first);
 
-  Plan plan{job.in.offset(),
-            job.out.offset(),
-            static_cast<uint32_t>(points),
-            static_cast<uint32_t>(job.shape.back()),
-            job.form,
-            job.direction != FftDirection::forward,
-            1,
-            0,
-            {}};
-  size_t longest = 0;
+  points_ = points_from(shape, axes[0]);
+  arrays_ = element_count(shape) / points_;
+  const size_t room = std::min<size_t>(usual_points, device.traits().static_local_memory / 8 / real.size);
+  if (arrays_ > 4 * device.info().compute_units) arrays_each_ = std::max<size_t>(room / points_, 1);
+
+  // The axis of the reals lies next to them, since the others take only half of it.
+  if (form == from_reals) std::reverse(axes.begin(), axes.end());
   for (const size_t axis : axes) {
-    const uint16_t length = job.shape[axis], inner = points_from(axis + 1);
-    uint16_t span = 1;
-    std::vector<size_t> radices = radices_of(length, 8);
-    if (element_count(radices) < length) radices.push_back(length / element_count(radices));  // a large prime
-    for (const uint16_t radix : radices) {
-      plan.stages[plan.stage_count++] = {length, inner, span, radix};
-      span *= radix;
+    const size_t inner = points_from(shape, axis + 1);
+    size_t stride = shape[axis] * inner, weight = inner;
+    for (const size_t radix : small_radices(shape[axis])) {
+      stride /= radix;
+      stages_ += concat("STAGE(", join(Shape{radix, stride, weight, inner, roots_}, ","), ")");
+      if (stride > inner || radix > largest_prime) roots_ += radix * stride / inner;
+      weight *= radix;
     }
-    if (job.direction == FftDirection::inverse) plan.divisor *= length;
-    longest = std::max<size_t>(longest, length);
+    divisor_ *= shape[axis];
   }
-  const ElementType real =
-      job.in.type().scalar == Scalar::float64 ? element_type<double> : element_type<float>;
-  // What one compute unit does in the time of a launch.
-  constexpr size_t instructions_in_a_launch = 1 << 19;
-  if (cost_of(plan) * real.size / 4 * points * divide_up(arrays, device.info().compute_units) >
-      axes.size() * instructions_in_a_launch)
-    return std::nullopt;
+}
 
-  static const TuningTable table{"fft-small",
-                                 "clkit/algo/fft/",
-                                 {{"nvidia", "fft_small.cl", "GROUP=512 BYTES=32768 ROOTS=512"},
-                                  {"portable", "fft_small.cl", "GROUP=256 BYTES=16384 ROOTS=256"}}};
-  return with_fallback(queue, [&]() -> std::optional<Event> {
-    const TunedProgram& tuned = tuned_program(device, table, {{"T", real.name()}});
-    if (2 * real.size * points > tuned["BYTES"] || longest > tuned["ROOTS"]) return std::nullopt;
-    return queue.run(tuned.kernel("transform_small"), in_groups(tuned, arrays), job.in.whole().as(real),
-                     job.out.whole().as(real), plan);
+Event SmallFft::run(const Queue& queue, const RawBuffer& in, const RawBuffer& out,
+                    FftDirection direction) const {
+  const Table::File file{"fft_small.cl", nullptr};
+  const Table::Sizes large{[](const Device&, const size_t& points) { return points > 2 * usual_points; }};
+  static const Table table{"fft-small",
+                           "clkit/algo/fft/",
+                           {{"nvidia", file, "GROUP=512", large}, {"portable", file, "GROUP=256"}}};
+  return with_fallback(queue, [&] {
+    const TunedProgram& program = table
+                                      .choose(queue.device(), arrays_each_ * points_,
+                                              {{"T", real_.name()},
+                                               {"FORM", static_cast<int>(form_)},
+                                               {"POINTS", points_},
+                                               {"LAST_LENGTH", last_length_},
+                                               {"ARRAYS", arrays_each_},
+                                               {"ROOTS", roots_},
+                                               {"STAGES", stages_}})
+                                      .program;
+    const RawBuffer from = in.as(real_), to = out.as(real_);
+    return queue.run(program.kernel("transform_small"), in_groups(program, divide_up(arrays_, arrays_each_)),
+                     from.whole(), from.offset(), to.whole(), to.offset(), arrays_,
+                     direction != FftDirection::forward, direction == FftDirection::inverse ? divisor_ : 1);
   });
 }
 

@@ -90,7 +90,7 @@ auto& families() {
       {"hopper-double", "hopper", mma, is_double, 4, {
           {128, 128, "GROUP=256 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4"},
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=3"},
-          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=3"}}},
+          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=3", 8}}},
       {"mma-double", "ampere", mma, is_double, 4, {
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=3"}}},
       {"mma-split", "ampere", mma, is_split, 2, {

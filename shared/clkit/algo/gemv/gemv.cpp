@@ -17,7 +17,7 @@ namespace {
 constexpr size_t slice_step = 64, longest_slice = 1 << 30;
 // A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
 constexpr size_t least_batched_elements = 4096;
-constexpr size_t cached_bytes = 16 << 20, most_loads_unsliced = 64;
+constexpr size_t cached_bytes = 16 << 20, most_loads_unsliced = 64, few_rows = 64;
 
 /// As in gemv.h.
 struct alignas(8) Problem {
@@ -37,6 +37,7 @@ struct Job {
 /// A group makes `block` outputs, and adds up at least `least_terms` for each.
 struct Tile {
   size_t block, least_terms;
+  bool has_few_rows = false;
 };
 
 size_t lanes_for(const Traits& traits, const Job& job) {
@@ -65,6 +66,9 @@ size_t items_for(size_t loads, size_t most) {
 Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
   const size_t group = program.group(), loads = program["LOADS"];
   if (job.storage.transposed) {
+    const size_t wide_block = group * loads * lanes;
+    if (job.terms <= few_rows && job.outputs >= wide_block && job.batch * job.outputs >= 256 * wide_block)
+      return {wide_block, job.terms, true};
     size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
     // With few terms, a deep group would be mostly idle.
     const size_t deepest = items_for(divide_up(job.terms, 4 * loads), group);
@@ -122,7 +126,9 @@ Event multiply(const Queue& queue, const Job& job, bool may_slice) {
                           job.x.offset(), job.x_stride,        y.offset(),
                           job.outputs,    job.terms,           static_cast<uint32_t>(tile.block),
                           length};
-    return queue.run(program.kernel(job.storage.transposed ? "add_rows" : "dot_rows"),
+    return queue.run(program.kernel(tile.has_few_rows        ? "add_few_rows"
+                                    : job.storage.transposed ? "add_rows"
+                                                             : "dot_rows"),
                      in_groups(program, blocks / job.batch, slices, job.batch), problem, alpha, beta,
                      job.a.whole(), job.x.whole(), y.whole());
   };

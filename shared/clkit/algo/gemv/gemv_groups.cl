@@ -1,7 +1,7 @@
 // The GPU shape. Neighbouring work-items read neighbouring vectors of a, with LOADS of them in flight each.
 // Where a vector has several lanes, the rows are aligned to it. A transposed product puts up to COLUMN_ITEMS
 // work-items side by side.
-// Interface: 2
+// Interface: 3
 // Example defines: T=float CLKIT_LANES=4 GROUP=256 LOADS=4
 // Example defines: T=double CLKIT_LANES=1 GROUP=64 LOADS=2
 
@@ -75,4 +75,25 @@ kernel CLKIT_GROUP(GROUP, 1) void add_rows(Problem p, T alpha, T beta, global co
   CLKIT_LANES_OF(T) total = {0};
   for (uint i = id; i < first_level; i += items) total.all += sums[i];
   CLKIT_FOR_LANES(i) update(y + slice.y + column + i, total.lane[i], alpha, beta);
+}
+
+// With few terms, a work-item adds up whole vectors of columns, GROUP apart, and has a row of those in
+// flight.
+kernel CLKIT_GROUP(GROUP, 1) void add_few_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                                               global const T* restrict x, global T* restrict y) {
+  const Slice slice = own_slice(p, p.lda);
+  const ulong first = (ulong)get_group_id(0) * p.block + get_local_id(0) * CLKIT_LANES;
+  const int left = min(sub_sat(p.outputs, first), (ulong)p.block), step = GROUP * CLKIT_LANES;
+  a += slice.a + first, y += slice.y + first;
+  CLKIT_LANES_OF(T) sums[LOADS] = {{0}};
+#pragma unroll 4
+  for (uint term = 0; term < slice.length; ++term, a += p.lda) {
+    CLKIT_UNROLL for (int k = 0; k < LOADS; ++k) {
+      sums[k].all +=
+          (k * step < left ? *(global const Vector*)(a + k * step) : (Vector)0) * x[slice.x + term];
+    }
+  }
+  CLKIT_UNROLL for (int k = 0; k < LOADS; ++k) {
+    if (k * step < left) CLKIT_FOR_LANES(i) update(y + k * step + i, sums[k].lane[i], alpha, beta);
+  }
 }

@@ -23,6 +23,25 @@ TuningTable table_for(const char* name, const char* file) {
 const TuningTable leaves_table = table_for("band-leaves", "band_leaves.cl"),
                   merge_table = table_for("band-merge", "band_merge.cl");
 
+/// Null where groups have no registers to spare.
+const TunedProgram* held_program(const Device& device, ElementType type, size_t n) {
+  const Target target = device.traits().target;
+  if (target == Target::cpu || target == Target::mali) return nullptr;
+  using Table = KernelTable<size_t, std::nullptr_t>;  // of the side that registers may hold
+  const Table::File file{"condense_held.cl", nullptr};
+  static const Table table{
+      "condense-held",
+      linear_folder,
+      {{"nvidia", file, "GROUP=512 TEAM=32 SIDE=192", {[](const Device&, const size_t& side) {
+          return side > 128;
+        }}},
+       {"nvidia", file, "GROUP=512 TEAM=32 SIDE=128", {[](const Device&, const size_t& side) {
+          return side > 64;
+        }}},
+       {"portable", file, "GROUP=256 TEAM=16 SIDE=64"}}};
+  return &table.choose(device, type.size == 8 ? std::min<size_t>(n, 128) : n, {{"T", type.name()}}).program;
+}
+
 }  // namespace
 
 Band::Band(const Queue& queue, Workspace& workspace, const RawView& matrices, bool is_symmetric)
@@ -58,11 +77,19 @@ void Band::condense(const RawView& matrices) const {
   const RawBuffer sums = workspace.take(matrices.type(), count_ * 3 * n_);
   queue_.fill(Buffer<uint32_t>(sums), 0);
   const Kernel kernel = tuned.kernel("condense");
+  const TunedProgram* held = is_symmetric_ ? held_program(queue_.device(), matrices.type(), n_) : nullptr;
   for (size_t step = 0, end; step < steps; step = end) {
     const size_t rest = n_ - step / sides_;
+    if (held && rest <= (*held)["SIDE"]) {
+      queue_.run(held->kernel("condense_held"), in_groups(*held, count_), matrices.buffer,
+                 MatrixSteps(matrices), n_, step, reflections_.buffer, MatrixSteps(reflections_), sums,
+                 elements_, 2 * padded_);
+      return;
+    }
     const size_t groups = rest <= tuned["ALONE"] ? 1 : std::min(divide_up(rest, teams), most_groups);
     const size_t bearable = queue_.device().traits().longest_launch / 64 / count_ / rest / rest;
-    end = step + (groups > 1 ? 1 : std::clamp<size_t>(bearable, 1, steps - step));
+    end = step +
+          (groups > 1 ? 1 : std::clamp<size_t>(bearable, 1, held ? rest - (*held)["SIDE"] : steps - step));
     queue_.run(kernel, in_groups(tuned, groups * count_), matrices.buffer, MatrixSteps(matrices), n_, count_,
                step, end, groups, reflections_.buffer, MatrixSteps(reflections_), sums, spare, elements_,
                2 * padded_);

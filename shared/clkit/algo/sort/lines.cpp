@@ -27,9 +27,10 @@ struct Job {
   uint64_t flip;  // in a key's bits, so that they ascend as an unsigned integer
   unsigned bits;
   bool floating;
-  // Short lines only. If there is one, `keys` and `values` get the first `kept` of its keys, and their
-  // indices.
+  // Short lines only. If there is one, `keys` and `values` get the first `kept` of each line of its keys, and
+  // their values, or without any their indices. Its last line may be short.
   std::optional<RawBuffer> source{};
+  RawBuffer source_values = values;
   size_t kept = n;
 
   size_t value_bytes() const { return values.empty() ? 0 : values.type().size; }
@@ -95,7 +96,7 @@ Event count_and_move_each_digit(const Queue& queue, const TunedProgram& program,
 /// One read counts the digits of all passes. In each pass, a tile learns its places by look-back.
 Event sweep_once_for_each_digit(const Queue& queue, const TunedProgram& program, const Job& job) {
   Passes passes(queue, program, job);
-  const size_t rows_of_ledger = job.keys.type().size + 1 + passes.tiles;
+  const size_t rows_of_ledger = divide_up(8 * job.keys.type().size, program["DIGIT_BITS"]) + 1 + passes.tiles;
   const RawBuffer ledger = passes.workspace.take(job.place_type(), rows_of_ledger * passes.digits);
   queue.fill(Buffer<uint32_t>(ledger), 0);
 
@@ -107,13 +108,21 @@ Event sweep_once_for_each_digit(const Queue& queue, const TunedProgram& program,
   return event;
 }
 
+Event sweep_or_count(const Queue& queue, const TunedProgram& program, const Job& job) {
+  const auto is_patience = [](const auto& field) { return field.first == "PATIENCE"; };
+  const bool sweeps =
+      job.lines == 1 && std::any_of(program.fields().begin(), program.fields().end(), is_patience);
+  return (sweeps ? sweep_once_for_each_digit : count_and_move_each_digit)(queue, program, job);
+}
+
 Event sort_in_groups(const Queue& queue, const TunedProgram& program, const Job& job) {
   const size_t tile = std::max(job.least_short_tile(), program.group() << program["HELD_BITS"]);
   const RawBuffer& from = job.source ? *job.source : job.keys;
-  return queue.run(
-      program.kernel("sort_lines"), in_groups(program, divide_up(job.lines, tile >> job.line_bits())),
-      from.whole(), from.offset(), job.lines, job.n, job.line_bits(), job.flip, job.bits, job.keys.whole(),
-      job.keys.offset(), job.kept, job.values.whole(), job.values.offset(), job.source.has_value());
+  return queue.run(program.kernel("sort_lines"),
+                   in_groups(program, divide_up(job.lines, tile >> job.line_bits())), from.whole(),
+                   from.offset(), from.size(), job.n, job.line_bits(), job.flip, job.bits, job.keys.whole(),
+                   job.keys.offset(), job.kept, job.source_values.whole(), job.source_values.offset(),
+                   job.values.whole(), job.values.offset());
 }
 
 bool is_short(const Device& device, const Job& job) {
@@ -133,7 +142,7 @@ using Table = KernelTable<Job>;
 
 Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu) {
   const Table::File onesweep{"sort_nvidia.cl", sweep_once_for_each_digit, groups_may_wait};
-  const Table::File any_gpu{"sort_portable.cl", count_and_move_each_digit};
+  const Table::File any_gpu{"sort_portable.cl", sweep_or_count};
   const Table::File network{"sort_short.cl", sort_in_groups};
   const Table::Sizes one_line{
       [](const Device& device, const Job& job) { return job.lines == 1 && !is_short(device, job); }};
@@ -166,12 +175,50 @@ Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu)
 
 const Table keys_table = table_for(
     "sort", "GROUP=384 BYTES=128 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128",
-    "GROUP=256 BYTES=96 DIGIT_BITS=8");
+    "GROUP=256 BYTES=112 DIGIT_BITS=8 WINDOW=4 PATIENCE=1000 COUNT_GROUP=256 COUNT_GROUPS=4 COUNT_KIB=32");
 const Table pairs_table = table_for(
     "sort-pairs", "GROUP=384 BYTES=224 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=768 COUNT_GROUPS=1 COUNT_KIB=128",
-    "GROUP=256 BYTES=256 DIGIT_BITS=8");
+    "GROUP=256 BYTES=224 DIGIT_BITS=8 WINDOW=4 PATIENCE=1000 COUNT_GROUP=256 COUNT_GROUPS=4 COUNT_KIB=32");
+
+Event run(const Queue& queue, const Job& job);
+
+/// Two launches. Their work grows with the square of the length, and a radix sort's launches with the bits.
+bool suits_merging(const Device& device, const Job& job) {
+  constexpr size_t most_pairs = 40000000;  // of keys, for each compute unit, if all their bits count
+  const Traits& traits = device.traits();
+  return traits.target != Target::cpu && traits.target != Target::mali && job.lines == 1 && !job.source &&
+         job.n > 2 * least_tile && job.n < long_line &&
+         job.n * job.n <= most_pairs * device.info().compute_units * job.bits / (8 * job.keys.type().size);
+}
+
+Event sort_runs_and_merge(const Queue& queue, const Job& job) {
+  Workspace workspace(queue);
+  Job runs = job;
+  runs.lines = divide_up(job.n, least_tile), runs.n = runs.kept = least_tile;
+  runs.source = std::exchange(runs.keys, workspace.take(job.keys.type(), job.n));
+  runs.values = workspace.take(job.values.type(), job.values.size());
+  run(queue, runs);
+
+  static const TuningTable table{
+      "sort-merge",
+      "clkit/algo/sort/",
+      {{"gpu", "sort_merge.cl", "GROUP=256 KEYS=32"}, {"portable", "sort_merge.cl", "GROUP=64 KEYS=16"}}};
+  return with_fallback(queue, [&] {
+    const TunedProgram& program = tuned_program(queue.device(), table,
+                                                {{"KEY_BYTES", job.keys.type().size},
+                                                 {"FLOATING", job.floating},
+                                                 {"VALUE_BYTES", job.value_bytes()},
+                                                 {"RUN", least_tile}});
+    return queue.run(program.kernel("merge_runs"), in_groups(program, divide_up(job.n, program["KEYS"])),
+                     runs.keys, runs.values, job.n, job.flip, job.bits, job.keys.whole(), job.keys.offset(),
+                     job.values.whole(), job.values.offset());
+  });
+}
 
 Event run(const Queue& queue, const Job& job) {
+  if (suits_merging(queue.device(), job) &&
+      is_short(queue.device(), Job{1, least_tile, job.keys, job.values, 0, 0, false}))
+    return sort_runs_and_merge(queue, job);
   if (job.lines > 1 && job.n >= long_line) {
     Event event;
     for (size_t line = 0; line < job.lines; ++line) {
@@ -215,6 +262,7 @@ Event sort_front(const Queue& queue, const Lines& keys, const RawBuffer& front, 
   const size_t kept = indices.size() / job.lines;
   if (is_short(queue.device(), job)) {
     job.source = std::exchange(job.keys, as_bits(front));
+    job.source_values = RawBuffer(queue.device(), job.values.type(), 0);
     job.kept = kept;
     return run(queue, job);
   }

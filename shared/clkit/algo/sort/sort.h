@@ -21,6 +21,11 @@
 /// An unsigned integer that ascends as the key does, but for the bits that the host says to flip.
 CLKIT_INLINE Key ordinal(Key key) { return FLOATING ? clkit_ordinal_of_float(key) : key; }
 
+/// Those of its bits that count, flipped, at the top.
+CLKIT_INLINE Key sorted_bits(Key key, ulong flip, uint key_bits) {
+  return (ordinal(key) ^ (Key)flip) << (8 * KEY_BYTES - key_bits);
+}
+
 #ifdef DIGIT_BITS  // the radix sorts
 
 #define CLKIT_GROUP_SIZE GROUP
@@ -47,6 +52,11 @@ CLKIT_INLINE Field field_of_pass(uint pass, ulong flip, uint key_bits) {
 
 CLKIT_INLINE uint digit_of(Key key, Field field) {
   return ((uint)(ordinal(key) >> field.shift) ^ field.flip) & field.mask;
+}
+
+/// If equal keys are alike, no earlier pass has made an order to keep, and the tile has no padding.
+CLKIT_INLINE bool any_order_will_do(uint pass, uint key_bits, uint length) {
+  return VALUE_BYTES + FLOATING == 0 && pass == 0 && key_bits == 8 * KEY_BYTES && length == TILE;
 }
 
 /// A key that sorts after all others, to fill up the last tile.

@@ -1,9 +1,8 @@
-// Onesweep (Adinets and Merrill, 2022): one read counts the digits of all passes, and then each pass
-// reads and writes every key once. A tile learns where its keys go by a look-back for each digit.
+// A pass of onesweep.h on NVIDIA's warps, whose groups may wait for each other.
 // Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=90 KEY_BYTES=4 VALUE_BYTES=4 FLOATING=1 CLKIT_VALUE=uint GROUP=256 BYTES=128 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_KIB=32
 
-#include "sort.h"
+#include "onesweep.h"
 
 #include <clkit/cl/collectives.h>
 #include <clkit/cl/nvidia/lookback.h>
@@ -12,61 +11,7 @@
 #error "a digit is a byte, and each needs a work-item"
 #endif
 
-#define PASSES KEY_BYTES
-#define EQUAL_KEYS_ARE_ALIKE (VALUE_BYTES + FLOATING == 0)
 #define WARPS (GROUP / CLKIT_WARP)
-
-/// The scratch memory of one sort, all 0 at its start.
-typedef struct {
-  Place totals[PASSES][DIGITS];
-  Place tickets[DIGITS];  // one for each pass; the rest keeps the states aligned
-  Place states[1];        // DIGITS for each tile
-} Ledger;
-
-// With 32 copies of each counter, every lane has a bank of local memory to itself.
-#define COPIES (COUNT_KIB * 1024 / (PASSES * DIGITS * 4))
-#define COUNT_ITEMS (64 / KEY_BYTES)
-
-CLKIT_INLINE void count_key(Key key, ulong flip, uint key_bits, local uint* copy) {
-  const Key digits = (ordinal(key) ^ (Key)flip) & ~(Key)0 >> (8 * KEY_BYTES - key_bits);
-#pragma unroll
-  for (uint pass = 0; pass < PASSES; ++pass)
-    atomic_inc(copy + (pass * DIGITS + (uchar)(digits >> 8 * pass)) * COPIES);
-}
-
-kernel CLKIT_GROUP(COUNT_GROUP, 1) void count_all_digits(global const Key* keys, ulong keys_offset, ulong n,
-                                                         ulong flip, uint key_bits, global Ledger* ledger) {
-  local uint counters[PASSES * DIGITS * COPIES];
-  const uint id = get_local_id(0);
-  for (uint i = id; i < PASSES * DIGITS * COPIES; i += COUNT_GROUP) counters[i] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  keys += keys_offset;
-  ulong i = (ulong)get_group_id(0) * COUNT_GROUP * COUNT_ITEMS + id;
-  for (; i + (COUNT_ITEMS - 1) * COUNT_GROUP < n; i += get_global_size(0) * COUNT_ITEMS) {
-    Key batch[COUNT_ITEMS];
-#pragma unroll
-    for (uint item = 0; item < COUNT_ITEMS; ++item) batch[item] = keys[i + item * COUNT_GROUP];
-#pragma unroll
-    for (uint item = 0; item < COUNT_ITEMS; ++item)
-      count_key(batch[item], flip, key_bits, counters + id % COPIES);
-  }
-  for (; i < n; i += COUNT_GROUP) count_key(keys[i], flip, key_bits, counters + id % COPIES);
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  for (uint counter = id; counter < PASSES * DIGITS; counter += COUNT_GROUP) {
-    Place sum = 0;
-    for (uint copy = 0; copy < COPIES; ++copy) sum += counters[counter * COPIES + (id + copy) % COPIES];
-    if (sum) atom_add(&ledger->totals[counter / DIGITS][counter % DIGITS], sum);
-  }
-}
-
-// A state is a count above two bits of status. The status counts on by two in each pass, so that a
-// prefix left by the pass before reads as pending, and the states need no clearing in between.
-CLKIT_INLINE Place state_of(Place count, uint status, uint pass) {
-  return count << 2 | (status + 2 * pass) % 4;
-}
-CLKIT_INLINE uint status_of(Place state, uint pass) { return (state - 2 * pass) % 4; }
 
 /// The place of a tile's first key of one digit, from that digit's `states`. Reading WINDOW of them
 /// at once keeps up with tiles that finish many times in the span of one read.
@@ -79,9 +24,9 @@ CLKIT_INLINE Place look_back(volatile global const Place* states, uint tile, uin
 #pragma unroll
     for (int i = 0; i < WINDOW; ++i) {
       const uint status = status_of(seen[i], pass);
-      if (status == CLKIT_TILE_PENDING) break;
+      if (status == PENDING) break;
       before += seen[i] >> 2;
-      if (status == CLKIT_TILE_PREFIX) return before;
+      if (status == PREFIX) return before;
       --nearest;
     }
   }
@@ -149,11 +94,11 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(global const Key* keys, ulong keys_o
   if (has_digit) {
 #pragma unroll
     for (int warp = 0; warp < WARPS; ++warp) count += counters[warp][id];
-    if (tile > 0) states[(size_t)tile * DIGITS] = state_of(count, CLKIT_TILE_TOTAL, pass);
+    if (tile > 0) states[(size_t)tile * DIGITS] = state_of(count, TOTAL, pass);
   }
   if (tile == 0) {
     before = clkit_group_prefix_sum(has_digit ? ledger->totals[pass][id] : 0, scratch);
-    if (has_digit) states[0] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
+    if (has_digit) states[0] = state_of(before + count, PREFIX, pass);
   }
   const uint first_rank = clkit_group_prefix_sum(count, scratch);
   if (has_digit) {
@@ -172,8 +117,7 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(global const Key* keys, ulong keys_o
   const Key unknown_zero = key_bits / 128;
 #pragma unroll
   for (int row = 0; row < ITEMS; ++row) held_keys[row] ^= unknown_zero;
-  if (EQUAL_KEYS_ARE_ALIKE && pass == 0 && key_bits == 8 * KEY_BYTES && length == TILE) {
-    // Equal keys are alike, and no earlier pass has made an order to keep.
+  if (any_order_will_do(pass, key_bits, length)) {
 #pragma unroll
     for (int row = 0; row < ITEMS; ++row) {
       staged_keys[atomic_inc(&counters[clkit_warp()][digit_of(held_keys[row], field)])] = held_keys[row];
@@ -190,7 +134,7 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(global const Key* keys, ulong keys_o
   if (has_digit) {
     if (tile > 0) {
       before = look_back(states, tile, pass);
-      states[(size_t)tile * DIGITS] = state_of(before + count, CLKIT_TILE_PREFIX, pass);
+      states[(size_t)tile * DIGITS] = state_of(before + count, PREFIX, pass);
     }
     rank_to_place[id] = before - first_rank;
   }

@@ -1,14 +1,16 @@
-// A pass of a radix sort that needs no sub-groups, and in which no group waits for another. One kernel counts
-// each tile's digits. The other orders the tile in local memory, so that the keys of a digit leave together.
+// A pass of a radix sort that needs no sub-groups, and in which no group relies on another's progress. It
+// orders a tile in local memory, so that the keys of a digit leave together. Their places come from a scan of
+// every tile's counts, or for one line and a row that has a PATIENCE, as in onesweep.h.
 // Interface: 2
 // Example defines: KEY_BYTES=4 VALUE_BYTES=8 FLOATING=1 CLKIT_VALUE=uint GROUP=256 BYTES=96 DIGIT_BITS=8
+// Example defines: KEY_BYTES=8 VALUE_BYTES=0 FLOATING=0 CLKIT_VALUE=uint GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 PATIENCE=1000 COUNT_GROUP=256 COUNT_KIB=32
 
 #include "sort.h"
 
 #include <clkit/cl/collectives.h>
 
-// A team holds rows of neighbouring keys, and has a word for each digit. Its upper half counts the team's
-// keys of that digit. Its lower half has a bit for each work-item that has the digit in the present row.
+// A team holds rows of neighbouring keys, and has a word for each digit. Its upper half is the rank of the
+// team's next key of that digit. Its lower half has a bit for each work-item that has the digit in this row.
 #define TEAM (GROUP < 16 ? GROUP : 16)
 #define TEAMS (GROUP / TEAM)
 #define ONE_KEY 0x10000u
@@ -45,7 +47,56 @@ kernel CLKIT_GROUP(GROUP, 1) void count_digits(global const Key* keys, ulong key
   FOR_OWN_DIGITS(digit) counts[count_index(digit)] = counters[digit];
 }
 
-/// How many of the team's keys of this digit come before this one.
+#ifdef PATIENCE
+
+#include "onesweep.h"
+
+#define LOOKS_BACK (get_num_groups(1) == 1)
+
+CLKIT_INLINE void publish(global Ledger* ledger, uint pass, uint digit, Place count, uint status) {
+  atom_xchg(ledger->states + get_group_id(0) * DIGITS + digit, state_of(count, status, pass));
+}
+
+/// The keys that go before this tile's first of one digit. If a tile is too late, this counts its keys
+/// itself.
+CLKIT_INLINE Place look_back(global Ledger* ledger, uint pass, uint digit, global const Key* keys,
+                             Field field) {
+  Place before = 0;
+  for (int nearest = get_group_id(0) - 1, look = 1; nearest >= 0; ++look) {
+    if (look == PATIENCE) {
+#pragma unroll 1
+      for (uint i = 0; i < TILE; ++i) before += digit_of(keys[(size_t)nearest * TILE + i], field) == digit;
+      --nearest, look = 0;
+      continue;
+    }
+    Place seen[WINDOW];
+    CLKIT_UNROLL for (int i = 0; i < WINDOW; ++i) {
+      // A plain read is quicker, but a cache may go on serving it an old word.
+      volatile global Place* at = ledger->states + (size_t)max(nearest - i, 0) * DIGITS + digit;
+      seen[i] = look % 16 ? *at : atom_add(at, 0);
+    }
+    CLKIT_UNROLL for (int i = 0; i < WINDOW; ++i) {
+      const uint status = status_of(seen[i], pass);
+      if (status == PENDING || nearest < 0) break;
+      before += seen[i] >> 2;
+      if (status == PREFIX) return before;
+      --nearest, look = 0;
+    }
+  }
+#pragma unroll 8
+  for (uint lower = 0; lower < digit; ++lower) before += ledger->totals[pass][lower];
+  return before;
+}
+
+#else
+
+#define LOOKS_BACK false
+#define publish(...) (void)0
+#define look_back(...) 0
+
+#endif
+
+/// The key's place in the ordered tile.
 CLKIT_INLINE uint take_rank(local uint* word, uint lane) {
   atomic_add(word, ONE_KEY | 1u << lane);
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -56,17 +107,23 @@ CLKIT_INLINE uint take_rank(local uint* word, uint lane) {
 }
 
 typedef union {
-  uint words[TEAMS][DIGITS];
   Key keys[TILE];
   Value values[VALUE_BYTES ? TILE : 1];
 } Room;
+
+// Registers are too few to keep each key's place for its value.
+typedef union {
+  uint words[TEAMS][DIGITS];
+  ushort digits[VALUE_BYTES ? TILE : 1];
+} Notes;
 
 kernel CLKIT_GROUP(GROUP, 1) void move_keys(global const Key* keys, ulong keys_offset, ulong n, ulong flip,
                                             uint key_bits, uint pass, global Key* moved_keys,
                                             ulong moved_keys_offset, global const Value* values,
                                             ulong values_offset, global Value* moved_values,
-                                            ulong moved_values_offset, global const Place* places) {
+                                            ulong moved_values_offset, global void* places) {
   local Room room;
+  local Notes notes;
   local Place rank_to_place[DIGITS];
   CLKIT_GROUP_SCRATCH(scratch);
   const uint id = get_local_id(0), team = id / TEAM, first = team * TEAM * ITEMS + id % TEAM;
@@ -78,47 +135,67 @@ kernel CLKIT_GROUP(GROUP, 1) void move_keys(global const Key* keys, ulong keys_o
 
   Key held[ITEMS];
   FOR_ROWS(row) held[row] = first + row * TEAM < length ? (keys + first)[row * TEAM] : last_key(flip);
-  FOR_OWN_DIGITS(digit) {
-    rank_to_place[digit] = places[count_index(digit)];
-    CLKIT_UNROLL for (uint t = 0; t < TEAMS; ++t) room.words[t][digit] = 0;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  uint ranks[ITEMS];
-  FOR_ROWS(row) ranks[row] = take_rank(&room.words[team][digit_of(held[row], field)], id % TEAM);
+  CLKIT_UNROLL for (uint i = 0; i < DIGITS; i += TEAM) notes.words[team][(i + id % TEAM) % DIGITS] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  // Each word becomes the rank of the first key that it counted.
-  uint sum = 0;
-  FOR_OWN_DIGITS(digit) CLKIT_UNROLL for (uint t = 0; t < TEAMS; ++t) sum += room.words[t][digit];
-  uint rank = clkit_group_prefix_sum(sum / ONE_KEY, scratch);
+  // Count first, so that later tiles need not wait while this one ranks.
+  FOR_ROWS(row) atomic_inc(&notes.words[team][digit_of(held[row], field)]);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  uint counts[DIGITS_EACH], sum = 0;
   FOR_OWN_DIGITS(digit) {
-    rank_to_place[digit] -= rank;
+    uint count = 0;
+    CLKIT_UNROLL for (uint t = 0; t < TEAMS; ++t) count += notes.words[t][digit];
+    if (LOOKS_BACK) publish(places, pass, digit, count, TOTAL);
+    sum += counts[digit % DIGITS_EACH] = count;
+  }
+  uint next_rank = clkit_group_prefix_sum(sum, scratch);
+  FOR_OWN_DIGITS(digit) {
+    rank_to_place[digit] = -(Place)next_rank;
     CLKIT_UNROLL for (uint t = 0; t < TEAMS; ++t) {
-      const uint count = room.words[t][digit] / ONE_KEY;
-      room.words[t][digit] = rank;
-      rank += count;
+      const uint count = notes.words[t][digit];
+      notes.words[t][digit] = next_rank * ONE_KEY;
+      next_rank += count;
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_ROWS(row) ranks[row] += room.words[team][digit_of(held[row], field)];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_ROWS(row) room.keys[ranks[row]] = held[row];
+
+  // Computing the digits again is cheaper than the registers that would keep them.
+  const Key unknown_zero = key_bits / 128;
+  FOR_ROWS(row) held[row] ^= unknown_zero;
+  uint ranks[ITEMS];
+  if (any_order_will_do(pass, key_bits, length)) {
+    FOR_ROWS(row)
+    room.keys[atomic_add(&notes.words[team][digit_of(held[row], field)], ONE_KEY) / ONE_KEY] = held[row];
+  } else {
+    FOR_ROWS(row)
+    room.keys[ranks[row] = take_rank(&notes.words[team][digit_of(held[row], field)], id % TEAM)] = held[row];
+  }
+  FOR_OWN_DIGITS(digit) {
+    const Place place = LOOKS_BACK ? look_back(places, pass, digit, keys - start, field)
+                                   : ((global const Place*)places)[count_index(digit)];
+    if (LOOKS_BACK) publish(places, pass, digit, place + counts[digit % DIGITS_EACH], PREFIX);
+    rank_to_place[digit] += place;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  Value held_values[ITEMS];
-  if (VALUE_BYTES) FOR_ROWS(row) held_values[row] = values[min(first + row * TEAM, length - 1)];
-  Place targets[ITEMS];
+  moved_keys += moved_keys_offset;
   FOR_ROWS(row) {
-    const Key key = room.keys[row * GROUP + id];
-    targets[row] = rank_to_place[digit_of(key, field)] + row * GROUP + id;
-    if (row * GROUP + id < length) (moved_keys + moved_keys_offset)[targets[row]] = key;
+    const uint rank = row * GROUP + id;
+    const Key key = room.keys[rank];
+    const uint digit = digit_of(key, field);
+    const Place place = rank_to_place[digit] + rank;
+    if (rank < length) moved_keys[place] = key;
+    if (VALUE_BYTES) notes.digits[rank] = digit;
   }
   if (!VALUE_BYTES) return;
   barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_ROWS(row) room.values[ranks[row]] = held_values[row];
+  FOR_ROWS(row) room.values[ranks[row]] = (values + first)[min((int)row * TEAM, (int)(length - 1 - first))];
   barrier(CLK_LOCAL_MEM_FENCE);
+  moved_values += moved_values_offset;
   FOR_ROWS(row) {
-    if (row * GROUP + id < length)
-      (moved_values + moved_values_offset)[targets[row]] = room.values[row * GROUP + id];
+    const uint rank = row * GROUP + id;
+    const Place place = rank_to_place[notes.digits[rank]] + rank;
+    const Value value = room.values[rank];
+    if (rank < length) moved_values[place] = value;
   }
 }

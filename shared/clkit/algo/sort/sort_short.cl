@@ -3,7 +3,7 @@
 //
 // The network's stages each compare the entries whose places differ in one bit. A work-item takes the entries
 // whose places differ in HELD_BITS bits, and so does as many stages in its registers between barriers.
-// Interface: 1
+// Interface: 2
 // Example defines: KEY_BYTES=4 VALUE_BYTES=8 FLOATING=1 LEAST_TILE=1024 GROUP=256 HELD_BITS=2
 // Example defines: KEY_BYTES=8 VALUE_BYTES=0 FLOATING=0 LEAST_TILE=1024 GROUP=1 HELD_BITS=4
 
@@ -84,15 +84,15 @@ CLKIT_INLINE void merge_step(local Entry* entries, uint top, uint descending) {
 
 /// Where a place of the tile lies in lines of some length, if it does.
 typedef struct {
-  ulong first_line, lines;
-  uint line_bits;
+  ulong first_line;
+  uint line_bits, n, keys_left;
 } Tile;
 
 CLKIT_INLINE uint own_place(uint i) { return i * GROUP + (uint)get_local_id(0); }
 CLKIT_INLINE uint column_of(Tile tile, uint place) { return place & ((1 << tile.line_bits) - 1); }
 CLKIT_INLINE bool exists(Tile tile, uint place, uint length) {
   return column_of(tile, place) < length &&
-         place >> tile.line_bits < (uint)min(tile.lines - tile.first_line, (ulong)TILE);
+         (place >> tile.line_bits) * tile.n + column_of(tile, place) < tile.keys_left;
 }
 CLKIT_INLINE ulong index_of(Tile tile, uint place, uint length) {
   return tile.first_line * length + ((place >> tile.line_bits) * length + column_of(tile, place));
@@ -110,21 +110,21 @@ CLKIT_INLINE ulong index_of(Tile tile, uint place, uint length) {
   if (to && exists(tile, own_place(i), kept))                                  \
   to[to##_offset + index_of(tile, own_place(i), kept)] = ((local T*)entries)[sources[i]]
 
-/// `sorted` gets the first `kept` keys of each line, unless it is null. `values` move with them, or become
-/// their indices.
-kernel CLKIT_GROUP(GROUP, 1) void sort_lines(global const Key* keys, ulong keys_offset, ulong lines, uint n,
+/// The last line of `count` keys may be short. `sorted` gets the first `kept` keys of each line, unless it is
+/// null. `moved` gets their values, or if those are null their indices.
+kernel CLKIT_GROUP(GROUP, 1) void sort_lines(global const Key* keys, ulong keys_offset, ulong count, uint n,
                                              uint line_bits, ulong flip, uint key_bits, global Key* sorted,
-                                             ulong sorted_offset, uint kept, global Value* values,
-                                             ulong values_offset, uint gives_indices) {
+                                             ulong sorted_offset, uint kept, global const Value* values,
+                                             ulong values_offset, global Value* moved, ulong moved_offset) {
   local Entry entries[TILE + TILE / 16];
-  const Tile tile = {(ulong)get_group_id(0) * (TILE >> line_bits), lines, line_bits};
+  const ulong first_line = (ulong)get_group_id(0) * (TILE >> line_bits);
+  const Tile tile = {first_line, line_bits, n, clkit_tile_length(first_line * n, TILE, count)};
   keys += keys_offset;
   FOR_SHARE(i) {
     const uint place = own_place(i);
     const bool is_key = exists(tile, place, n);
     const Key key = is_key ? keys[index_of(tile, place, n)] : 0;
-    entries[padded(place)] =
-        entry_of(is_key ? (ordinal(key) ^ (Key)flip) << (8 * KEY_BYTES - key_bits) : ~(Key)0, place);
+    entries[padded(place)] = entry_of(is_key ? sorted_bits(key, flip, key_bits) : ~(Key)0, place);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   sort_runs(entries, line_bits);
@@ -142,15 +142,15 @@ kernel CLKIT_GROUP(GROUP, 1) void sort_lines(global const Key* keys, ulong keys_
   FOR_SHARE(i) sources[i] = place_in(entries[padded(own_place(i))]);
   PERMUTE(Key, keys, sorted);
 #if VALUE_BYTES
-  if (gives_indices) {
+  if (!values) {
     FOR_SHARE(i) {
       if (exists(tile, own_place(i), kept))
-        values[values_offset + index_of(tile, own_place(i), kept)] = column_of(tile, sources[i]);
+        moved[moved_offset + index_of(tile, own_place(i), kept)] = column_of(tile, sources[i]);
     }
     return;
   }
-  PERMUTE(Value, (values + values_offset), values);
+  PERMUTE(Value, (values + values_offset), moved);
 #else
-  (void)values, (void)values_offset, (void)gives_indices;
+  (void)values, (void)values_offset, (void)moved, (void)moved_offset;
 #endif
 }

@@ -1,6 +1,6 @@
 // The CPU shape: a work-item walks the rows of a large tile.
 //
-// Interface: 2
+// Interface: 3
 // Example defines: T=float
 
 #include <clkit/algo/spmv/tile.h>
@@ -28,7 +28,8 @@ kernel void multiply(global const Tile* restrict tiles, global const uint* restr
   const Places at = at_tile(places, tile);
   row_starts += at.row_starts, columns += at.columns, values += at.values, x += at.x, y += at.y;
 
-  if (tile.rows == 0) segment_sums[own_segment(at)] = sparse_dot(columns, values, x, 0, tile.entries);
+  if (tile.rows == 0)
+    deliver_segment(sparse_dot(columns, values, x, 0, tile.entries), segment_sums, y, at, alpha, beta);
   for (uint row = 0; row < tile.rows; ++row) {
     const uint begin = row_starts[row] - tile.first_entry, end = row_starts[row + 1] - tile.first_entry;
     update(y + row, sparse_dot(columns, values, x, begin, end), alpha, beta);

@@ -1,7 +1,7 @@
 // The portable and NVIDIA shapes. A group first multiplies its tile's entries into local memory, in the
 // order that they are stored, whatever rows they belong to. Then each work-item adds up whole rows.
 //
-// Interface: 2
+// Interface: 3
 // Example defines: T=float GROUP=256 ENTRIES=8 ROWS=2
 // Example defines: T=double GROUP=1 ENTRIES=8 ROWS=2
 
@@ -81,7 +81,7 @@ kernel CLKIT_GROUP(GROUP,
   barrier(CLK_LOCAL_MEM_FENCE);
 
   if (tile.rows == 0 && id == 0)
-    segment_sums[own_segment(at)] = sum_of_row(products, run_sums, 0, GROUP * ENTRIES);
+    deliver_segment(sum_of_row(products, run_sums, 0, GROUP * ENTRIES), segment_sums, y, at, alpha, beta);
 #pragma unroll
   for (int k = 0; k < ROWS; ++k) {
     const uint row = k * GROUP + id;

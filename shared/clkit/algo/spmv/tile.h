@@ -28,10 +28,17 @@ CLKIT_INLINE Places at_tile(Places at, Tile tile) {
   return at;
 }
 
-CLKIT_INLINE size_t own_segment(Places at) { return get_group_id(1) * at.segment_step + get_group_id(0); }
-
 CLKIT_INLINE void update(global T* y, T sum, T alpha, T beta) {
   *y = beta == 0 ? alpha * sum : alpha * sum + beta * *y;
+}
+
+// A long row that is one segment needs no joining.
+CLKIT_INLINE void deliver_segment(T sum, global T* segment_sums, global T* y, Places at, T alpha, T beta) {
+  if (get_group_id(0) < at.segment_step) {
+    segment_sums[get_group_id(1) * at.segment_step + get_group_id(0)] = sum;
+  } else {
+    update(y, sum, alpha, beta);
+  }
 }
 
 kernel void join_segments(global const LongRow* long_rows, uint count, global const T* segment_sums,

@@ -8,7 +8,7 @@ namespace clkit::detail {
 namespace {
 
 // One work-item adds up a long row's segments, so there must not be too many.
-constexpr size_t most_segments = 1024;
+constexpr size_t most_segments = 1024, many_tiles = 8192;
 
 void cut_long_row(CsrTiling& tiling, uint32_t row, uint32_t start, uint32_t end, size_t usual_segment) {
   const uint64_t length = end - start, segments = std::min(divide_up(length, usual_segment), most_segments);
@@ -23,12 +23,20 @@ void cut_long_row(CsrTiling& tiling, uint32_t row, uint32_t start, uint32_t end,
 }  // namespace
 
 CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows) {
+  // Joining takes a second launch. With few tiles, the longest segment then sets the time.
+  uint32_t longest_row = 0;
+  for (size_t row = 1; row < row_starts.size(); ++row)
+    longest_row = std::max(longest_row, row_starts[row] - row_starts[row - 1]);
+  const bool cuts = longest_row > 6 * most_entries;
+  const size_t usual_segment = (row_starts.back() / most_entries < many_tiles ? 1 : 4) * most_entries;
+
   CsrTiling tiling;
-  std::vector<CsrTile> whole;
+  std::vector<CsrTile> uncut, whole;
   for (uint32_t row = 0; row < row_starts.size() - 1; ++row) {
     const uint32_t start = row_starts[row], length = row_starts[row + 1] - start;
     if (length > most_entries) {
-      cut_long_row(tiling, row, start, start + length, 4 * most_entries);
+      if (cuts) cut_long_row(tiling, row, start, start + length, usual_segment);
+      if (!cuts) uncut.push_back({row, start, length, 0, 0});
       continue;
     }
     const bool joins_last = !whole.empty() && whole.back().first_row + whole.back().rows == row &&
@@ -40,6 +48,7 @@ CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_en
     tile.longest_row = std::max<uint16_t>(tile.longest_row, length);
   }
   tiling.segments = tiling.tiles.size();
+  tiling.tiles.insert(tiling.tiles.end(), uncut.begin(), uncut.end());
   tiling.tiles.insert(tiling.tiles.end(), whole.begin(), whole.end());
   return tiling;
 }

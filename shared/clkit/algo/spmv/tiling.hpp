@@ -18,7 +18,7 @@ struct CsrLongRow {
 };
 
 struct CsrTiling {
-  std::vector<CsrTile> tiles;  // the segments come first
+  std::vector<CsrTile> tiles;  // the segments of `long_rows` come first, then long rows that are not cut
   std::vector<CsrLongRow> long_rows;
   size_t segments = 0;
 };
