@@ -76,9 +76,10 @@ def test_a_gpu_takes_all_axes_of_a_small_array_at_once(random, real, complex_):
 
 def test_the_ends_of_a_gpus_transform(random):
     """Pairs, reals and chirps, in one pass and in several. PoCL takes seconds to compile each."""
-    target, lengths, types = "gpu", [12, 521], ["f4"]
+    target, lengths, types = "gpu", [12, 521, 37 * 21], ["f4"]
     if "NVIDIA" in driver().device:
-        target, lengths, types = "", [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 3 ** 9, 23 << 12], ["f4", "f8"]
+        target, lengths, types = "", [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 3 ** 9, 23 << 12,
+                                       127 << 8, 139 * 243, 5000, 10007], ["f4", "f8"]
     for n, dtype in itertools.product(lengths, types):
         x = random.normal(size=(3, n)).astype(dtype)
         expected = numpy.fft.rfft(x.astype("f8"))

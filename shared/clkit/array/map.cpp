@@ -35,7 +35,7 @@ struct Job {
                                   : axes.size() > 1 && side < least_row && !is_aligned();
     by_elements = is_narrow && has_groups;
     if (by_elements) choose_lanes_axis();
-    if (by_elements || !turned) formula.prefer_narrow_places();
+    if (by_elements || !turned || !is_aligned()) formula.prefer_narrow_places();
     if (target == Target::cpu && axes.size() > 1 && side >= short_row) formula.limit_lanes(side);
   }
 
@@ -202,7 +202,7 @@ const Table& table() {
       "add",
       "clkit/array/",
       {{"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", others},
-       {"nvidia", gpu, "GROUP=512 RUN=1 TILE=64 STAGED=1", copies},
+       {"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", copies},
        {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0", {is_copy, "transpose-mali"}},
        {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},
        {"cpu", cpu, "GROUP=1 RUN=65536 TILE=64", others},

@@ -104,16 +104,15 @@ CLKIT_INLINE void map_tile(uint width, const Inputs* inputs, global Result* out,
   const Access access = width == 1 ? STRIDED : QUICK;
   const uint rows = min(grid->rows - corner.of[ROW], (ulong)TILE_ROWS), columns = columns_at(grid, corner);
 
-  // Every load is under way before the first is needed.
+  // Every load is under way before the first is needed. Past an edge they repeat, which is cheaper than a
+  // branch.
   Operands held[PASSES(1)];
   FOR_PASSES(pass, width) {
-    const uint2 turned = spot_in_tile(pass, width, TILE_ROWS), at = spot_in_tile(pass, width, TILE_COLUMNS);
-    held[pass] = (Operands){.end = 0};
-    if (turned.x < rows && turned.y < columns)
-      load_operands(&held[pass], TURNED, inputs, place_in_square(grid, corner, turned.x, turned.y), down,
-                    access);
-    if (at.x < columns && at.y < rows)
-      load_operands(&held[pass], ~TURNED, inputs, place_in_square(grid, corner, at.y, at.x), along, access);
+    const uint2 turned = min(spot_in_tile(pass, width, TILE_ROWS), (uint2)(rows - width, columns - 1));
+    const uint2 at = min(spot_in_tile(pass, width, TILE_COLUMNS), (uint2)(columns - width, rows - 1));
+    load_operands(&held[pass], TURNED, inputs, place_in_square(grid, corner, turned.x, turned.y), down,
+                  access);
+    load_operands(&held[pass], ~TURNED, inputs, place_in_square(grid, corner, at.y, at.x), along, access);
   }
   FOR_PASSES(pass, width) {
     const uint2 at = spot_in_tile(pass, width, TILE_ROWS);
@@ -123,11 +122,12 @@ CLKIT_INLINE void map_tile(uint width, const Inputs* inputs, global Result* out,
         ARRAYS(PUT)
       }
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // the output may be an input
 
   FOR_PASSES(pass, width) {
     const uint2 at = spot_in_tile(pass, width, TILE_COLUMNS);
-    if (at.x >= columns || at.y >= rows) continue;
+    if (at.y >= rows || (at.x >= columns && TILE_COLUMNS < GROUP)) return;
+    if (at.x >= columns) continue;
 #define TAKE(k, name, Type, Bits, decode) \
   if (IS_TURNED(k)) held[pass].array##k.lane[i] = staged->array##k[STAGED_AT(at.y, at.x + i % width)];
     CLKIT_FOR_LANES(i) { ARRAYS(TAKE) }

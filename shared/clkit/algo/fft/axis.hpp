@@ -49,6 +49,9 @@ std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis);
 /// For a length with a prime factor that the kernel has no butterfly for, as a convolution of a smooth one.
 std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis);
 
+/// Its FftAxis::filter and filter_spectrum, which the queue keeps.
+std::pair<RawBuffer, RawBuffer> chirp_filters(const Queue& queue, const FftAxis& axis);
+
 /// All of that convolution, if the kernel can hold a padded line on the chip.
 std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
 

@@ -12,6 +12,7 @@
 #include <clkit/tuning/tuning.hpp>
 
 #include <algorithm>
+#include <tuple>
 
 namespace clkit::detail {
 namespace {
@@ -84,7 +85,7 @@ std::optional<Event> convolve_in_passes(const Queue& queue, const FftAxis& axis)
 
 }  // namespace
 
-std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis) {
+std::pair<RawBuffer, RawBuffer> chirp_filters(const Queue& queue, const FftAxis& axis) {
   const uint64_t n = axis.length, padded = padded_length(queue, axis);
   if (padded * axis.inner > largest_padded_array) {
     throw Error(concat("fft: the length ", n, " has a large prime factor, so an array is padded to ",
@@ -106,12 +107,16 @@ std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis) {
     queue.run(program.kernel("make_filter"), cover(padded).groups(program.group()), filter, n, outputs,
               padded, UINT64_MAX / (2 * n));
   };
-  axis.filter = kept("filter", [&](const RawBuffer& filter) { make_filter(filter, n); });
-  axis.filter_spectrum = kept("spectrum", [&](const RawBuffer& spectrum) {
+  const auto make_spectrum = [&](const RawBuffer& spectrum) {
     make_filter(spectrum, axis.results());
     transform_axis(queue, {spectrum, spectrum, spectrum.size(), 1, false, spectrum.size()});
-  });
+  };
+  return {kept("filter", [&](const RawBuffer& filter) { make_filter(filter, n); }),
+          kept("spectrum", make_spectrum)};
+}
 
+std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis) {
+  std::tie(axis.filter, axis.filter_spectrum) = chirp_filters(queue, axis);
   const std::optional<Event> done = chirp_in_one_pass(queue, axis);
   return done || axis.is_tangled() ? done : convolve_in_passes(queue, axis);
 }

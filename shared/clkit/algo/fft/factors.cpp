@@ -17,9 +17,9 @@ std::vector<size_t> small_prime_factors(size_t length) {
 
 }  // namespace
 
-bool is_smooth(size_t length, size_t largest_prime) {
-  const std::vector<size_t> primes = small_prime_factors(length);
-  return element_count(primes) == length && primes.front() <= largest_prime;
+size_t rough_part(size_t length, size_t largest_prime) {
+  for (const size_t prime : small_prime_factors(length)) length /= prime <= largest_prime ? prime : 1;
+  return length;
 }
 
 std::vector<size_t> even_factors(size_t length, size_t longest) {

@@ -6,8 +6,8 @@
 
 namespace clkit::detail {
 
-/// Whether a length of 2 or more is a product of primes up to this one, which may be 61 at most.
-bool is_smooth(size_t length, size_t largest_prime);
+/// The product of the prime factors above this one, which may be 61 at most.
+size_t rough_part(size_t length, size_t largest_prime);
 
 /// The sizes of butterflies whose product is `length`, largest first: odd primes, and as few powers
 /// of two as will stay within `largest_power`.

@@ -13,7 +13,8 @@ typedef struct {
 } Track;
 
 CLKIT_INLINE Track track_of(Pass pass, uint line, uint stride, int form, uint stored_points) {
-  const ulong array = form == PLAIN ? (ulong)stride * LENGTH : (ulong)stored_points * pass.inner;
+  const ulong array =
+      form == PLAIN ? (ulong)stride * (CHIRPED ? pass.length : LENGTH) : (ulong)stored_points * pass.inner;
   return (Track){line / stride * array + line % stride, stride, line % stride / pass.inner,
                  stride / pass.inner};
 }

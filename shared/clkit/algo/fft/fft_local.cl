@@ -3,7 +3,7 @@
 //
 // The host fills a group up to SMALL_GROUP work-items with lines, and never beyond LARGE_GROUP. Where
 // points are strided it takes at least STRIDED_LINES lines, which lie side by side.
-// Interface: 3
+// Interface: 4
 // clang-format off
 // Example defines: T=float LENGTH=1024 STAGES=STAGE(16,1)STAGE(8,16)STAGE(8,128) FIRST_RADIX=16 LAST_RADIX=8 POINTS=16 ITEMS=64 LINES=2 STRIDED_IN=0 STRIDED_OUT=0 TWISTED=0 CHIRPED=1 READS=1 WRITES=4 CHIRPS_IN=1 FILTERS_OUT=1
 // Example defines: T=double LENGTH=15 STAGES=STAGE(5,1)STAGE(3,5) FIRST_RADIX=5 LAST_RADIX=3 POINTS=6 ITEMS=3 LINES=32 STRIDED_IN=1 STRIDED_OUT=1 TWISTED=1 CHIRPED=0 READS=3 WRITES=2 CHIRPS_IN=0 FILTERS_OUT=0
@@ -21,6 +21,11 @@ CLKIT_INLINE bool is_point(Role role, int i, int radix) {
                  : holds(role, i, radix);
 }
 
+CLKIT_INLINE bool is_padding(Pass pass, uint r) { return CHIRPED && r >= pass.length; }
+
+// A CHIRPED pass has a filter for its own lines. Other passes have factors for the whole axis.
+CLKIT_INLINE uint factor_index(Track track, uint r) { return CHIRPED ? r : track.position + r * track.step; }
+
 CLKIT_INLINE void read_line(Complex* points, global const Pair* in, Pass pass, global const Pair* filter) {
   const Role role = role_for(STRIDED_IN);
   if (!STRIDED_IN) pass.in_stride = pass.inner = 1;
@@ -29,16 +34,16 @@ CLKIT_INLINE void read_line(Complex* points, global const Pair* in, Pass pass, g
   // Every load goes out before any is used. In one loop, each would wait in a branch of its own.
 #pragma unroll
   for (int i = 0; i < HELD(FIRST_RADIX); ++i) {
-    const bool exists = line_of(role) < pass.lines && is_point(role, i, FIRST_RADIX);
-    points[i] = exists ? fetch(in, pass, track, role.item + offset_of(i, FIRST_RADIX)) : complex_of(0, 0);
+    const uint r = role.item + offset_of(i, FIRST_RADIX);
+    const bool exists = line_of(role) < pass.lines && is_point(role, i, FIRST_RADIX) && !is_padding(pass, r);
+    points[i] = exists ? fetch(in, pass, track, r) : complex_of(0, 0);
   }
 #pragma unroll
   for (int i = 0; i < HELD(FIRST_RADIX); ++i) {
     const uint r = role.item + offset_of(i, FIRST_RADIX);
     if (!is_point(role, i, FIRST_RADIX)) continue;
     points[i] = scale_parts(points[i], input_factors(pass));
-    if (CHIRPS_IN)
-      points[i] = times(points[i], conjugate(from_pair(filter[track.position + r * track.step])));
+    if (CHIRPS_IN) points[i] = times(points[i], conjugate(from_pair(filter[factor_index(track, r)])));
   }
 }
 
@@ -53,8 +58,7 @@ CLKIT_INLINE void write_line(Complex* points, global Pair* out, Pass pass, globa
   for (int i = 0; i < HELD(LAST_RADIX); ++i) {
     const uint r = role.item + offset_of(i, LAST_RADIX);
     if (!is_point(role, i, LAST_RADIX)) continue;
-    if (FILTERS_OUT)
-      points[i] = conjugate(times(points[i], from_pair(factors[track.position + r * track.step])));
+    if (FILTERS_OUT) points[i] = conjugate(times(points[i], from_pair(factors[factor_index(track, r)])));
     if (WRITES == TANGLED) exchange[r] = to_pair(points[i]);
   }
   if (WRITES == TANGLED) barrier(CLK_LOCAL_MEM_FENCE);
@@ -62,9 +66,8 @@ CLKIT_INLINE void write_line(Complex* points, global Pair* out, Pass pass, globa
 #pragma unroll
   for (int i = 0; i < HELD(LAST_RADIX); ++i) {
     const uint r = role.item + offset_of(i, LAST_RADIX);
-    if (!is_point(role, i, LAST_RADIX)) continue;
-    const Pair partner =
-        WRITES == TANGLED ? exchange[r == 0 || r >= pass.length ? 0 : pass.length - r] : (Pair)0;
+    if (!is_point(role, i, LAST_RADIX) || is_padding(pass, r)) continue;
+    const Pair partner = WRITES == TANGLED ? exchange[r == 0 ? 0 : pass.length - r] : (Pair)0;
     deliver(points[i], from_pair(partner), out, pass, track, r);
   }
 }

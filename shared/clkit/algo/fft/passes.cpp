@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace clkit::detail {
 namespace {
@@ -143,16 +144,14 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
   plan.chirped = !axis.filter.empty();
   plan.length = plan.chirped ? axis.filter.size() : pass.length;
   plan.from = axis.from, plan.to = axis.to;
-  for (FftEnd* end : {&plan.from, &plan.to}) {
-    if (plan.chirped) *end = {std::max(end->form, FftEnd::cut_short), 0, axis.filter};
-  }
+  if (plan.chirped) plan.from.factors = plan.to.factors = axis.filter;
   plan.strided_in = pass.in_stride > 1;
   plan.twisted = pass.span > 1;
   // A short line is still shared by several work-items, so that together they read whole sectors.
   const size_t largest_radix = pass.out_stride > 1 ? row["RADIX"] : std::max<size_t>(plan.length / 4, 2);
   plan.radices = radices_of(plan.length, std::min(row["RADIX"], largest_radix));
-  plan.strided_out =
-      plan.radices.size() == 1 ? plan.strided_in : pass.out_stride > 1;  // a stage has one role
+  // A stage has one role, and so have the two that meet in a convolution.
+  plan.strided_out = plan.radices.size() == 1 || plan.chirped ? plan.strided_in : pass.out_stride > 1;
 
   plan.items = plan.length / plan.radices[0];
   plan.lines = plan.strided_in ? row["STRIDED_LINES"] : 1;
@@ -214,11 +213,27 @@ const Table& table() {
   return rows;
 }
 
+/// The length of the convolution, or 0 if it takes more than one pass.
+size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
+  if (!choice.launcher.padding) return 0;
+  const size_t padded = choice.launcher.padding(axis);
+  return padded <= longest_line(choice.program, axis) ? padded : 0;
+}
+
 std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {
-  const auto [row, launcher] = compile(queue, axis);
+  const Table::Choice choice = compile(queue, axis);
+  const auto& [row, launcher] = choice;
   if (!launcher.takes(axis)) return std::nullopt;
-  if (!is_smooth(axis.length, launcher.largest_prime)) return transform_by_chirp(queue, axis);
-  const std::vector<size_t> lengths = launcher.pass_lengths(row, axis);
+
+  // The factors that have no butterfly are a convolution. If only they fit the chip, that is the first pass.
+  const size_t rough = rough_part(axis.length, launcher.largest_prime);
+  const FftAxis first{axis.in, axis.out, rough, axis.length / rough * axis.inner};
+  if (rough > 1 &&
+      (rough == axis.length || padded_on_chip(choice, axis) > 0 || padded_on_chip(choice, first) == 0))
+    return transform_by_chirp(queue, axis);
+  std::vector<size_t> lengths = rough > 1 ? even_factors(axis.length / rough, row["LONGEST_STRIDED"])
+                                          : launcher.pass_lengths(row, axis);
+  if (rough > 1) lengths.insert(lengths.begin(), rough);
   if (axis.is_tangled() && lengths.size() > 1) return std::nullopt;
 
   // Only the last pass can work in place. The others go to and fro between a home and the scratch.
@@ -231,23 +246,17 @@ std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {
 
   Event done;
   FftAxis step = axis;
+  if (rough > 1) std::tie(step.filter, step.filter_spectrum) = chirp_filters(queue, first);
   size_t span = 1;
   for (const size_t length : lengths) {
     const bool last = span * length == axis.length;
     step.out = last ? axis.out : step.in.overlaps(home) ? scratch : home;
     step.to = last ? axis.to : FftEnd{};
     done = launcher.run(queue, row, step, {step, length, span});
-    step.in = step.out, step.from = {};
+    step.in = step.out, step.from = {}, step.filter = step.filter_spectrum = axis.filter;
     span *= length;
   }
   return done;
-}
-
-/// The length of the convolution, or 0 if it takes more than one pass.
-size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
-  if (!choice.launcher.padding) return 0;
-  const size_t padded = choice.launcher.padding(axis);
-  return padded <= longest_line(choice.program, axis) ? padded : 0;
 }
 
 }  // namespace

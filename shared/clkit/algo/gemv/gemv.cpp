@@ -83,7 +83,10 @@ Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
     while (items > narrowest && job.terms > 2 * loads * group / items) items /= 2;
     return {items * lanes, job.terms};
   }
-  const size_t team = items_for(divide_up(job.terms / lanes, lanes == 1 ? 4 * loads : loads), group);
+  // Among many rows, a team takes two rounds of loads, of which the second hides the wait for the first.
+  const size_t in_a_round = lanes == 1 ? 16 / job.a.type().size * loads : loads;
+  size_t team = items_for(divide_up(job.terms / lanes, in_a_round), group);
+  if (team > 16 && team < group && job.batch * job.outputs * team >= 1 << 20) team /= 2;
   return {group / team, 4 * loads * team * lanes};
 }
 

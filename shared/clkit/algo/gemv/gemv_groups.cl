@@ -13,7 +13,7 @@
 CLKIT_DEFINE_OPERATOR(sum, T, a + b, 0)
 
 // A work-item takes as many bytes when it must take them in scalars.
-#define UNROLL (CLKIT_LANES == 1 ? 4 * LOADS : LOADS)
+#define UNROLL (CLKIT_LANES == 1 ? 16 / (int)sizeof(T) * LOADS : LOADS)
 
 // The sum of `count` vectors of a, each times a vector or a scalar of x. Each vector is loaded one
 // round before it is used; otherwise the compiler saves registers by waiting for them one by one.

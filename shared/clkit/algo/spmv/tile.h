@@ -47,6 +47,7 @@ kernel void join_segments(global const LongRow* long_rows, uint count, global co
   const LongRow row = long_rows[get_global_id(0)];
   segment_sums += get_global_id(1) * at.segment_step + row.first_segment;
   T sum = 0;
+#pragma unroll 16
   for (uint i = 0; i < row.segments; ++i) sum += segment_sums[i];
   update(y + at.y + get_global_id(1) * at.y_step + row.row, sum, alpha, beta);
 }
