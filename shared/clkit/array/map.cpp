@@ -35,7 +35,7 @@ struct Job {
                                   : axes.size() > 1 && side < least_row && !is_aligned();
     by_elements = is_narrow && has_groups;
     if (by_elements) choose_lanes_axis();
-    if (by_elements || !turned || !is_aligned()) formula.prefer_narrow_places();
+    formula.prefer_narrow_places();
     if (target == Target::cpu && axes.size() > 1 && side >= short_row) formula.limit_lanes(side);
   }
 
@@ -185,6 +185,11 @@ bool is_wide(const Device&, const Job& job) { return job.turned_bytes > 4 && !jo
 bool is_copy(const Device& device, const Job& job) {
   return job.formula.expression().as_array() && !is_wide(device, job) && !job.by_elements;
 }
+/// Its tiles share sectors of the output, which suffers least if a tile is written quickly.
+bool is_ragged_copy(const Device& device, const Job& job) {
+  const size_t row_bytes = job.turned ? job.axes[1].step[output_slot] * job.turned_bytes : 0;
+  return is_copy(device, job) && job.tile_columns == 0 && row_bytes % 32 != 0;
+}
 bool is_other(const Device& device, const Job& job) {
   return !is_copy(device, job) && !is_wide(device, job) && !job.by_elements;
 }
@@ -202,6 +207,7 @@ const Table& table() {
       "add",
       "clkit/array/",
       {{"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", others},
+       {"nvidia", gpu, "GROUP=512 RUN=1 TILE=64 STAGED=1", {is_ragged_copy, "transpose"}},
        {"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", copies},
        {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0", {is_copy, "transpose-mali"}},
        {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},

@@ -126,7 +126,7 @@ CLKIT_INLINE void map_tile(uint width, const Inputs* inputs, global Result* out,
 
   FOR_PASSES(pass, width) {
     const uint2 at = spot_in_tile(pass, width, TILE_COLUMNS);
-    if (at.y >= rows || (at.x >= columns && TILE_COLUMNS < GROUP)) return;
+    if (at.y >= rows || (TILE_COLUMNS < GROUP && at.x >= columns)) return;
     if (at.x >= columns) continue;
 #define TAKE(k, name, Type, Bits, decode) \
   if (IS_TURNED(k)) held[pass].array##k.lane[i] = staged->array##k[STAGED_AT(at.y, at.x + i % width)];

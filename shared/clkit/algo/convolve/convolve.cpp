@@ -36,7 +36,7 @@ struct Job {
   bool fits_cache = true;  // until a CPU's row says otherwise
 
   size_t row_reach() const { return row_taps.size() * channels; }
-  bool is_narrow() const { return width < 16; }
+  size_t widest_vector() const { return width >= 16 ? 16 : width >= 4 ? 4 : width >= 2 ? 2 : 1; }
   Geometry geometry() const {
     return {in,    out,      row_taps.offset(), column_taps.offset(), rows,
             width, channels, row_taps.size(),   column_taps.size()};
@@ -75,12 +75,12 @@ Event in_tiles(const Queue& queue, const TunedProgram& program, const Job& job) 
 Event in_two_passes(const Queue& queue, const TunedProgram& program, const Job& job) {
   // The first pass's results are kept for only a band at a time: some rows of a picture, or some pictures.
   const size_t room = std::clamp<size_t>(
-      std::max<size_t>(job.out.size() / 10, 1 << 16) / job.width, 1,
+      std::max<size_t>(job.out.size() / 10, queue.device().traits().large ? 1 << 22 : 1 << 16) / job.width, 1,
       jobs_in_a_launch(queue.device(), uint64_t{job.width} * (job.row_taps.size() + job.column_taps.size())));
   const size_t band_rows = std::min(room, job.rows), band_pictures = std::min(room / band_rows, job.pictures);
   Workspace workspace(queue);
   const Buffer<float> band = workspace.take<float>(band_pictures * band_rows * job.width);
-  const size_t vectors = divide_up(job.width, job.is_narrow() ? 1 : program["WIDTH"]);
+  const size_t vectors = divide_up(job.width, std::min(job.widest_vector(), program["WIDTH"]));
 
   return in_parts(queue, job.pictures, band_pictures, [&](size_t first, size_t count) {
     Geometry geometry = job.geometry();
@@ -89,7 +89,8 @@ Event in_two_passes(const Queue& queue, const TunedProgram& program, const Job& 
       queue.run(program.kernel("filter_columns"),
                 cover(vectors, divide_up(height, program["ROWS"]), count).groups(program.group()),
                 job.in.buffer.whole(), band, job.column_taps.whole(), geometry, top, height);
-      return queue.run(program.kernel("filter_rows"), cover(vectors, height, count).groups(program.group()),
+      return queue.run(program.kernel("filter_rows"),
+                       cover(vectors, divide_up(height, program["ROWS"]), count).groups(program.group()),
                        band, job.out.buffer.whole(), job.row_taps.whole(), geometry, top, height);
     });
   });
@@ -116,12 +117,13 @@ const Table table{"convolve-passes",
                    {"avx512", passes, "GROUP=16 WIDTH=16 ROWS=4"},
                    {"cpu", passes, "GROUP=16 WIDTH=8 ROWS=4"},
                    {"mali", passes, "GROUP=64 WIDTH=4 ROWS=1", {nullptr, "convolve-mali"}},
+                   {"gpu", passes, "GROUP=128 WIDTH=1 ROWS=8"},
                    {"portable", passes, "GROUP=128 WIDTH=1 ROWS=4"}}};
 
 Event run(const Queue& queue, const Job& job) {
   const size_t largest =
       std::max({job.in.layout.extent(), job.out.layout.extent(), job.row_reach(), job.column_taps.size()});
-  Defines defines{{"SMALL", largest < int_friendly}, {"NARROW", job.is_narrow()}};
+  Defines defines{{"SMALL", largest < int_friendly}, {"WIDEST", job.widest_vector()}};
   if (fits_strips(queue.device(), job)) {
     const Geometry::Pictures out = job.out;
     defines.insert(defines.end(),

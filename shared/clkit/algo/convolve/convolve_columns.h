@@ -1,9 +1,11 @@
 // The column filter, on vectors of WIDTH floats in ROWS rows at once. A row's last vector overlaps the one
-// before it, rather than pass the row's end. So a picture too NARROW for that gets single floats.
+// before it, rather than pass the row's end. So none is longer than the WIDEST that the picture holds.
 #pragma once
 
-#if !NARROW
+#if WIDTH < WIDEST
 #define CLKIT_LANES WIDTH
+#else
+#define CLKIT_LANES WIDEST
 #endif
 #include <clkit/algo/convolve/convolve_geometry.h>
 #include <clkit/cl/lanes.h>

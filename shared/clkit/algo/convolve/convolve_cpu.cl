@@ -1,7 +1,7 @@
 // The CPU shape. A work-item makes a tile of ROWS x PIECE floats: it filters down the columns into
 // lines that stay in its cache, then along those. The row filter may cover up to REACH floats.
-// Interface: 2
-// Example defines: WIDTH=16 ROWS=8 PIECE=2048 REACH=512 SMALL=1 NARROW=0
+// Interface: 3
+// Example defines: WIDTH=16 ROWS=8 PIECE=2048 REACH=512 SMALL=1 WIDEST=16
 
 #include <clkit/algo/convolve/convolve_columns.h>
 

@@ -246,8 +246,9 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
   local ushort slots[CAPACITY];
   reverse_digits(slots, pass.radices);
   const bool whole_lines = sizeof(Reals) * (pass.out_stride > 1 ? 2 : 1) >= CLKIT_CACHE_LINE;
+  const bool is_in_place = in + pass.in_offset == out + pass.out_offset;  // and so its lines are in the cache
   const bool stream =
-      whole_lines &&
+      whole_lines && !is_in_place &&
       clkit_should_stream(out + pass.out_offset, (ulong)pass.lines * pass.length * sizeof(Pair),
                           (pass.out_stride > 1 ? pass.out_stride : pass.length) * sizeof(Pair));
 

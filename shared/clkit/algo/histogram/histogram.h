@@ -52,7 +52,10 @@ CLKIT_INLINE Tally begin_tally(Bins bins, global const float* edges, local uint*
 
 CLKIT_INLINE void end_tally(const Tally* tally) {
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint bin = get_local_id(0); bin < tally->bins.count; bin += GROUP) {
+  // A CPU's cores start at different bins, or they would pass each cache line to and fro.
+  const uint count = tally->bins.count, first = GROUP == 1 ? count / get_num_groups(0) * get_group_id(0) : 0;
+  for (uint i = first + get_local_id(0); i < first + count; i += GROUP) {
+    const uint bin = i < count ? i : i - count;
     uint sum = 0;
     // Neighbouring work-items start at different copies, and so in different banks.
     for (uint copy = bin; copy < bin + tally->copies; ++copy) {
