@@ -4,6 +4,8 @@
 #include "legal.h"
 #include "quadric.h"
 
+#include <clkit/cl/cpu.h>
+
 #define LENGTH_COST 1e-7f  // where the surface is flat, short edges go first
 #define MOST_TRIANGLES 48  // around an edge. The hub of a larger fan waits for its rim to shrink
 #define LEVELS_PER_OCTAVE 3
@@ -16,6 +18,15 @@ typedef ulong Proposal;
 #define NO_PROPOSAL ULONG_MAX
 CLKIT_INLINE uint partner_in(Proposal proposal) { return proposal; }
 
+// A CPU takes the vertices in order, but touches too few to foresee that. Most files list their two triangles
+// for each vertex in about the same order.
+CLKIT_INLINE void fetch_ahead(Surface surface, global const Quadric* quadrics, uint vertex) {
+  const size_t later = vertex + 1024;
+  clkit_prefetch(surface.vertices + later);
+  clkit_prefetch(surface.triangles + 2 * later);
+  if (quadrics) clkit_prefetch(quadrics + later);
+}
+
 // The planes of both ends, measured from `origin`.
 CLKIT_INLINE Quadric joint_quadric(Surface surface, global const Quadric* quadrics, uint a, uint b,
                                    float3 origin) {
@@ -23,19 +34,22 @@ CLKIT_INLINE Quadric joint_quadric(Surface surface, global const Quadric* quadri
              moved(quadrics[b], origin - position_of(surface, b)));
 }
 
-// The cost is the mean squared distance to the planes, times the width of their patch: by its area,
-// small details would vanish first. The ends are tried too, so that a sharp corner stays exact.
-// `target` may be null.
-CLKIT_INLINE float price(Surface surface, global const Quadric* quadrics, uint a, uint b, float3* target) {
+// The cost is the mean squared distance to the planes from the best point on the edge, times the width of
+// their patch: by its area, small details would vanish first.
+CLKIT_INLINE float price(Surface surface, global const Quadric* quadrics, uint a, uint b) {
+  const Quadric of_a = quadrics[a], of_b = quadrics[b];
+  const float3 edge = position_of(surface, b) - position_of(surface, a);
+  const float least = least_error_between(of_a, of_b, edge), weight = total_weight(add(of_a, of_b));
+  return (max(least, 0.0f) / weight + LENGTH_COST * dot(edge, edge)) * sqrt(weight);
+}
+
+// The merged vertex may leave the edge. The ends are tried too, so that a sharp corner stays exact.
+CLKIT_INLINE float3 best_place(Surface surface, global const Quadric* quadrics, uint a, uint b) {
   const float3 from = position_of(surface, a), to = position_of(surface, b), middle = 0.5f * (from + to);
   const Quadric quadric = joint_quadric(surface, quadrics, a, b, middle);
   const float3 best = middle + best_offset(quadric);
   const float at_from = error_at(quadric, from - middle), at_to = error_at(quadric, to - middle);
-  const float at_best = error_at(quadric, best - middle), least = min(at_best, min(at_from, at_to));
-  if (target) *target = least == at_best ? best : least == at_from ? from : to;
-  const float mean_square =
-      max(least, 0.0f) / total_weight(quadric) + LENGTH_COST * dot(to - from, to - from);
-  return mean_square * sqrt(total_weight(quadric));
+  return error_at(quadric, best - middle) <= min(at_from, at_to) ? best : at_from <= at_to ? from : to;
 }
 
 // A cost on a logarithmic scale of one byte. The model is about 1 long, so no cost is much above 1.
@@ -65,24 +79,25 @@ kernel void propose(global Vertex* vertices, global Triangle* triangles, uint co
   const Surface surface = {vertices, triangles};
   const uint vertex = get_global_id(0);
   if (vertex >= count) return;
+  fetch_ahead(surface, quadrics, vertex);
   claims[vertex] = NONE;
   const uchar state = disturbed[vertex] && states[vertex] != BEST ? STALE : states[vertex];
   if (state >= SECOND_BEST && !disturbed[vertex]) return;
   disturbed[vertex] = false;
 
-  // If neither end of the cheapest edge has moved, only an edge to a vertex that has can beat it.
+  // If neither end of the cheapest edge has moved, it stays. A vertex that has moved looks after its own
+  // edges.
   const Proposal old = state == STALE ? NO_PROPOSAL : proposals[vertex],
                  least = state == REFUSED ? old + 1 : 0;
-  const bool keeps_old = state == BEST && old != NO_PROPOSAL && vertices[vertex].changed_for != round &&
-                         vertices[partner_in(old)].changed_for != round;
-  Proposal best = keeps_old ? old : NO_PROPOSAL;
+  if (state == BEST && old != NO_PROPOSAL && vertices[vertex].changed_for != round &&
+      vertices[partner_in(old)].changed_for != round)
+    return;
+  Proposal best = NO_PROPOSAL;
   uint partners[MOST_TRIANGLES];
   const uint edges = list_partners(surface, vertex, partners);
   for (uint i = 0; i < edges; ++i) {
-    global const Vertex* partner = vertices + partners[i];
-    if (vertices[vertex].valence + partner->valence > MOST_TRIANGLES) continue;
-    if (keeps_old && partner->changed_for != round) continue;
-    const Proposal edge = upsample(as_uint(price(surface, quadrics, vertex, partners[i], 0)), partners[i]);
+    if (vertices[vertex].valence + vertices[partners[i]].valence > MOST_TRIANGLES) continue;
+    const Proposal edge = upsample(as_uint(price(surface, quadrics, vertex, partners[i])), partners[i]);
     best = min(best, edge >= least ? edge : NO_PROPOSAL);
   }
   proposals[vertex] = best;
@@ -119,14 +134,13 @@ kernel void decide(global Vertex* vertices, global Triangle* triangles, uint cou
   const Surface surface = {vertices, triangles};
   const uint a = get_global_id(0), lot = lot_of(a, round);
   if (a >= count) return;
+  fetch_ahead(surface, 0, a);
   removals[a] = 0;
   if (levels[a] > highest_level || claims[a] < lot) return;
   const uint b = partner_in(proposals[a]);
-  if (is_outbid(surface, claims, a, lot) || is_outbid(surface, claims, b, lot)) return;
+  if (claims[b] < lot || is_outbid(surface, claims, a, lot) || is_outbid(surface, claims, b, lot)) return;
 
-  float3 target;
-  price(surface, quadrics, a, b, &target);
-  targets[a] = target;
+  const float3 target = targets[a] = best_place(surface, quadrics, a, b);
   if (can_move(surface, a, b, target, least_cosine) && can_move(surface, b, a, target, least_cosine))
     removals[a] = triangles_removed(surface, a, b);
   states[a] = REFUSED;  // unless it collapses
@@ -136,10 +150,12 @@ kernel void decide(global Vertex* vertices, global Triangle* triangles, uint cou
 // for.
 kernel void collapse(global Vertex* vertices, global Triangle* triangles, uint count,
                      global const Proposal* proposals, global const uint* removed, uint surplus, uint round,
-                     global const float3* targets, global Quadric* quadrics, global uchar* disturbed) {
+                     global const float3* targets, global Quadric* quadrics, global uchar* states,
+                     global uchar* disturbed) {
   const Surface surface = {vertices, triangles};
   const uint a = get_global_id(0);
   if (a >= count) return;
+  fetch_ahead(surface, quadrics, a);
   const uint before = a == 0 ? 0 : removed[a - 1], own = removed[a] - before;
   if (own == 0 || before >= surplus) return;
   const uint b = partner_in(proposals[a]);
@@ -156,7 +172,9 @@ kernel void collapse(global Vertex* vertices, global Triangle* triangles, uint c
     const uint2 base = others(surface, corner);
     if (holds(base, a)) {
       triangle_of(surface, corner)->alive = false;
-      atomic_dec(&vertices[base.x == a ? base.y : base.x].valence);
+      const uint tip = base.x == a ? base.y : base.x;
+      atomic_dec(&vertices[tip].valence);
+      states[tip] = STALE;  // so that it drops the dead corner
     }
     triangle_of(surface, corner)->vertex[corner % 4] = a;
     tail = link_after(surface, corner);

@@ -45,6 +45,16 @@ CLKIT_INLINE Quadric moved(Quadric q, float3 d) {
   return q;
 }
 
+// The least sum of both errors on the way from one owner to the other, along which it is a parabola.
+CLKIT_INLINE float least_error_between(Quadric from, Quadric to, float3 way) {
+  const float3 of_to = symmetric_product(to.diagonal.xyz, to.mixed.xyz, way);
+  const float bend = dot(way, symmetric_product(from.diagonal.xyz, from.mixed.xyz, way) + of_to);
+  const float fall = dot(way, of_to - from.linear.xyz - to.linear.xyz);
+  const float at_start = from.diagonal.w + to.diagonal.w + dot(way, of_to - 2 * to.linear.xyz);
+  const float share = clamp(fall / (fabs(bend) + FLT_MIN), 0.0f, 1.0f);
+  return at_start + share * (share * bend - 2 * fall);
+}
+
 // Solves (A + damping) d = -b by A's cofactors.
 CLKIT_INLINE float3 best_offset(Quadric q) {
   const float scale = 1 / total_weight(q);

@@ -13,7 +13,7 @@ using clkit::cover;
 namespace {
 
 /// Only this share of the proposals, the cheapest, takes part in a round. More is faster, and coarser.
-constexpr double eligible_share = 0.4;
+constexpr double eligible_share = 0.5;
 /// How far a triangle may turn from its facing in the input: 60 degrees, and 87 once nothing else is left.
 constexpr float strict_cosine = 0.5f, lenient_cosine = 0.05f;
 /// Rounds in which every winner is refused still use proposals up, but there is a limit to patience.
@@ -138,7 +138,7 @@ size_t Simplifier::collapse_edges(const Surface& surface, size_t target) const {
           quadrics, targets, removed);
       clkit::inclusive_scan(queue_, removed, removed);
       run("collapse", vertices, triangles, count, proposals, removed, surplus, round, targets, quadrics,
-          disturbed);
+          states, disturbed);
 
       const size_t gone = std::min<size_t>(last_of(queue_, removed), surplus);
       idle_rounds = gone == 0 ? idle_rounds + 1 : 0;

@@ -58,8 +58,11 @@ def running(title: str, machine: Machine, device: str, arch: str = "", **setting
 
 
 def pocl() -> List[Column]:
-    machine = Machine({"POCL_MAX_WORK_GROUP_SIZE": 64, "POCL_MEMORY_LIMIT": 1})
-    return [running(f"pocl {target}", machine, "Portable Computing Language", CLKIT_TARGET=target)
+    # No CPU limits its groups so, and without the limit the kernels that the tests compiled serve again.
+    cpu = Machine({"POCL_MEMORY_LIMIT": 1})
+    small = Machine({"POCL_MAX_WORK_GROUP_SIZE": 64, "POCL_MEMORY_LIMIT": 1})
+    return [running(f"pocl {target}", cpu if target == "cpu" else small, "Portable Computing Language",
+                    CLKIT_TARGET=target)
             for target in ("portable", "gpu", "cpu", "mali", "midgard")]
 
 

@@ -55,8 +55,8 @@ Timing measure(const Queue& queue, const Action& run, size_t repeat, const Actio
     return (now() - start) / batch;
   };
 
-  // The first run may compile, or touch new memory, so it only warms up.
-  time_batch(1);
+  // The first run may compile, or touch new memory, so it only warms up. A simulator's times mean nothing.
+  if (!queue.device().traits().simulator) time_batch(1);
   const TimingLock lock;
   std::vector<double> seconds = {time_batch(1)};
   const double once = std::max(seconds[0], 1e-9);
