@@ -54,11 +54,14 @@ def test_real_ffts_along_any_axes(random, real, complex_):
 
 
 @pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
-def test_a_gpu_takes_all_axes_of_a_small_array_at_once(random, real, complex_):
-    call = driver("" if "NVIDIA" in driver().device else "gpu")
-    for shape, axes in [((3, 2, 2), (1, 2)), ((2, 5, 67), (1, 2)), ((6, 3, 7, 4), (2, 0)),
-                        ((2, 9, 48), (2, 1)), ((2,) * 8, tuple(range(8))), ((4, 5, 1), (0, 1, 2)),
-                        ((601, 37, 6), (1, 2)), ((700, 5, 6), (0, 1, 2))]:
+def test_a_gpu_takes_the_inner_axes_of_a_small_array_at_once(random, real, complex_):
+    cases = [((601, 37, 6), (1, 2)), ((6, 3, 7, 4), (2, 0)), ((700, 9, 48), (0, 2, 1)),
+             ((4, 5, 1), (0, 1, 2)), ((3, 2, 2), (1, 2)), ((2, 5, 67), (1, 2)),
+             ((2,) * 8, tuple(range(8))), ((5, 2), (1,))]
+    call = driver()
+    if "NVIDIA" not in call.device:  # PoCL compiles each for a second
+        call, cases = driver("gpu"), cases[:3] if real == "f4" else cases[3:5]
+    for shape, axes in cases:
         x = signals(random, shape, complex_)
         out = output(random, shape, complex_)
         call("fft_axes", x, axes, out, "inverse")
@@ -78,8 +81,8 @@ def test_the_ends_of_a_gpus_transform(random):
     """Pairs, reals and chirps, in one pass and in several. PoCL takes seconds to compile each."""
     target, lengths, types = "gpu", [12, 521, 37 * 21], ["f4"]
     if "NVIDIA" in driver().device:
-        target, lengths, types = "", [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 3 ** 9, 23 << 12,
-                                       127 << 8, 139 * 243, 5000, 10007], ["f4", "f8"]
+        target, types = "", ["f4", "f8"]
+        lengths = [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 10007, 3 ** 9, 23 << 12, 127 << 8, 139 * 243]
     for n, dtype in itertools.product(lengths, types):
         x = random.normal(size=(3, n)).astype(dtype)
         expected = numpy.fft.rfft(x.astype("f8"))

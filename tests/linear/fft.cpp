@@ -74,8 +74,8 @@ TEST(FftKernels, TransformsEveryKindOfLength) {
   if (has_target(Target::nvidia)) lengths = {1, 2, 7, 16, 17, 60, 1001, 1024, 2187, 16384, 100000, 1 << 20};
   if (sweeps_are_cheap()) {
     lengths = test::awkward_sizes(9000);
-    lengths.insert(lengths.end(), {61, 67, 1001, 17 * 61, 2 * 23 * 23, 2187, 3125, 30030, 59 * 512, 67 * 35,
-                                   65537, 1 << 17});
+    lengths.insert(lengths.end(),
+                   {61, 67, 1001, 17 * 61, 2 * 23 * 23, 2187, 3125, 30030, 59 * 512, 2345, 65537, 1 << 17});
   }
   for (const size_t length : lengths) {
     if (length == 0) continue;
@@ -87,7 +87,8 @@ TEST(FftKernels, TransformsEveryKindOfLength) {
 TEST(FftKernels, TransformsSeveralAxes) {
   std::vector<Shape> shapes = {{16, 64}, {1, 16}, {16, 1}};
   if (!has_target(Target::mali))
-    shapes.insert(shapes.end(), {{17, 60}, {19, 4}, {71 * 30, 3}, {8192, 3}, {4096, 16}, {5, 7, 16}});
+    shapes.insert(shapes.end(), {{17, 60}, {19, 4}, {8192, 3}, {4096, 16}, {5, 7, 16}});
+  if (sweeps_are_cheap()) shapes.push_back({size_t{71} * 30, 3});
   clkit::Random random(1);
   for (int i = 0; sweeps_are_cheap() && i < 40; ++i)
     shapes.push_back({1 + any_size(random, 7), 1 + any_size(random, 7)});

@@ -76,9 +76,15 @@ TEST(Spmv, MultipliesDoubles) {
 
 TEST(Spmv, CutsALongRowIntoSegments) {
   const auto tiling = clkit::detail::cut_into_tiles(starts_of({1, 2, 4000, 0, 99, 2}), 100, 8);
-  ASSERT_EQ(tiling.tiles.size(), 13);
-  EXPECT_EQ(tiling.segments, 10);
-  for (const clkit::detail::CsrTile& tile : tiling.tiles) EXPECT_LE(tile.entries, tile.rows == 0 ? 400 : 100);
+  ASSERT_EQ(tiling.tiles.size(), 43);
+  EXPECT_EQ(tiling.segments, 40);
+  for (const clkit::detail::CsrTile& tile : tiling.tiles) EXPECT_LE(tile.entries, 100);
+}
+
+TEST(Spmv, NeedsNoSecondLaunchForRowsOfAFewTiles) {
+  const auto tiling = clkit::detail::cut_into_tiles(starts_of({1, 2, 500, 0, 99, 2}), 100, 8);
+  EXPECT_EQ(tiling.tiles.size(), 4);
+  EXPECT_TRUE(tiling.long_rows.empty());
 }
 
 TEST(SpmvKernels, MultipliesABatchWhereItLies) {

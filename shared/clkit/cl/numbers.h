@@ -56,7 +56,10 @@
 /// Unrolls the loop that follows, in a macro too, so that the arrays that it indexes stay in registers.
 /// Given a plain `#pragma unroll`, some versions of clang unroll a loop in part before they inline, and
 /// so before they know its length.
-#if defined(__clang__) && !CLKIT_NVIDIA_SM && !CLKIT_SIMULATOR
+/// The host gives a CPU a GPU's kernel only to test it, and unrolled that would take seconds to compile.
+#if defined(CLKIT_MALI) && !CLKIT_CPU && (defined(__x86_64__) || defined(__aarch64__))
+#define CLKIT_UNROLL _Pragma("unroll 1")
+#elif defined(__clang__) && !CLKIT_NVIDIA_SM && !CLKIT_SIMULATOR
 #define CLKIT_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define CLKIT_UNROLL _Pragma("unroll")

@@ -27,7 +27,8 @@ class TimingLock {
 /// The median and spread of some measurements.
 Timing summarise(std::vector<double> seconds);
 
-/// Times `run` and a final wait on the host's clock, after a warm-up. Short runs go in batches.
+/// Times `run` and a final wait on the host's clock, after a warm-up, which a simulator skips. Short runs
+/// go in batches.
 /// `repeat` fixes the number of measurements; 0 takes as many as fit in a quarter of a second.
 /// `prepare`, if given, runs before each run and outside the time, to restore an input.
 Timing measure(const Queue& queue, const Action& run, size_t repeat = 0, const Action& prepare = {});

@@ -117,7 +117,6 @@ const Table table{"convolve-passes",
                    {"avx512", passes, "GROUP=16 WIDTH=16 ROWS=4"},
                    {"cpu", passes, "GROUP=16 WIDTH=8 ROWS=4"},
                    {"mali", passes, "GROUP=64 WIDTH=4 ROWS=1", {nullptr, "convolve-mali"}},
-                   {"gpu", passes, "GROUP=128 WIDTH=1 ROWS=8"},
                    {"portable", passes, "GROUP=128 WIDTH=1 ROWS=4"}}};
 
 Event run(const Queue& queue, const Job& job) {

@@ -41,7 +41,8 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
                      const std::vector<size_t>& axes, bool has_reals) {
   const Traits& traits = device.traits();
   size_t best = axes.size(), lengths = 0;
-  if (traits.target == Target::cpu || traits.target == Target::mali) return best;
+  const std::vector<std::string>& keys = traits.tuning_keys;
+  if (traits.target == Target::mali || std::count(keys.begin(), keys.end(), "gpu") == 0) return best;
   const size_t units = device.info().compute_units, size = element_count(shape);
   const double pass = std::max(time_of_launch, time_of_byte * real.size * (has_reals ? 2 : 4) * size / units);
   double apart = 0, for_each_point = time_of_ends, most_saved = 0;

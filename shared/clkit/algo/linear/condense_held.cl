@@ -1,5 +1,6 @@
-// The last steps of condense.cl for a symmetric matrix, in one launch. A group holds the SIDE rows and columns
-// that are left in its registers. A team has every TEAMS-th column, and each of its lanes every TEAM-th row.
+// The last steps of condense.cl for a symmetric matrix, in one launch. A group holds the SIDE rows and
+// columns that are left in its registers. A team has every TEAMS-th column, and each of its lanes every
+// TEAM-th row.
 // Interface: 1
 // Example defines: T=float GROUP=256 TEAM=32 SIDE=64
 
@@ -12,8 +13,9 @@
 #define FOR_ROWS(r, i) CLKIT_UNROLL for (uint r = 0, i = id % OWN_TEAM; r < ROWS; ++r, i += OWN_TEAM)
 #define FOR_COLUMNS(c, j) CLKIT_UNROLL for (uint c = 0, j = id / OWN_TEAM; c < COLUMNS; ++c, j += TEAMS)
 
-kernel CLKIT_GROUP(GROUP, 1) void condense_held(global const T* work, Steps of_work, uint n, uint first, global T* vectors, Steps of_vectors,
-                                                global const T* sums, global T* band, uint band_step) {
+kernel CLKIT_GROUP(GROUP, 1) void condense_held(global const T* work, Steps of_work, uint n, uint first,
+                                                global T* vectors, Steps of_vectors, global const T* sums,
+                                                global T* band, uint band_step) {
   CLKIT_GROUP_SCRATCH(scratch);
   local T column[SIDE], v[SIDE], product[SIDE], parts[TEAMS][SIDE];
   const uint id = get_local_id(0), rest = n - first;
@@ -41,7 +43,8 @@ kernel CLKIT_GROUP(GROUP, 1) void condense_held(global const T* work, Steps of_w
 
     T below = 0;
     FOR_ROWS(r, i) below += i > k + 1 ? column[i] * column[i] : 0;
-    const Reflection made = reflection_of(k + 1 < rest ? column[k + 1] : 0, clkit_team_sum(below, OWN_TEAM, scratch));
+    const Reflection made =
+        reflection_of(k + 1 < rest ? column[k + 1] : 0, clkit_team_sum(below, OWN_TEAM, scratch));
     if (id == 0) band[2 * k] = column[k], band[2 * k + 1] = made.diagonal;
     T own_parts[ROWS] = {0};
     FOR_COLUMNS(c, j) {

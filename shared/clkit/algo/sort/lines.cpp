@@ -186,8 +186,9 @@ Event run(const Queue& queue, const Job& job);
 bool suits_merging(const Device& device, const Job& job) {
   constexpr size_t most_pairs = 40000000;  // of keys, for each compute unit, if all their bits count
   const Traits& traits = device.traits();
-  return traits.target != Target::cpu && traits.target != Target::mali && job.lines == 1 && !job.source &&
-         job.n > 2 * least_tile && job.n < long_line &&
+  return traits.target != Target::cpu && traits.target != Target::mali &&
+         device.info().local_memory >= 32 << 10 && job.lines == 1 && !job.source && job.n > least_tile &&
+         job.n < long_line &&
          job.n * job.n <= most_pairs * device.info().compute_units * job.bits / (8 * job.keys.type().size);
 }
 
@@ -216,9 +217,7 @@ Event sort_runs_and_merge(const Queue& queue, const Job& job) {
 }
 
 Event run(const Queue& queue, const Job& job) {
-  if (suits_merging(queue.device(), job) &&
-      is_short(queue.device(), Job{1, least_tile, job.keys, job.values, 0, 0, false}))
-    return sort_runs_and_merge(queue, job);
+  if (suits_merging(queue.device(), job)) return sort_runs_and_merge(queue, job);
   if (job.lines > 1 && job.n >= long_line) {
     Event event;
     for (size_t line = 0; line < job.lines; ++line) {

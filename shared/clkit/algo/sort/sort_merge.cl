@@ -9,8 +9,9 @@
 #define SHARERS (GROUP / KEYS)
 #define FOR_SEARCHES(i) CLKIT_UNROLL for (uint i = 0; i < 4; ++i)
 
-kernel CLKIT_GROUP(GROUP, 1) void merge_runs(global const Key* restrict runs, global const Value* restrict values, uint n,
-                                             ulong flip, uint key_bits, global Key* sorted, ulong sorted_offset,
+kernel CLKIT_GROUP(GROUP, 1) void merge_runs(global const Key* restrict runs,
+                                             global const Value* restrict values, uint n, ulong flip,
+                                             uint key_bits, global Key* sorted, ulong sorted_offset,
                                              global Value* moved, ulong moved_offset) {
   local uint counts[SHARERS][KEYS];
   const uint own = get_local_id(0) % KEYS, sharer = get_local_id(0) / KEYS;

@@ -1,7 +1,7 @@
 // A pass of a radix sort that needs no sub-groups, and in which no group relies on another's progress. It
 // orders a tile in local memory, so that the keys of a digit leave together. Their places come from a scan of
 // every tile's counts, or for one line and a row that has a PATIENCE, as in onesweep.h.
-// Interface: 2
+// Interface: 3
 // Example defines: KEY_BYTES=4 VALUE_BYTES=8 FLOATING=1 CLKIT_VALUE=uint GROUP=256 BYTES=96 DIGIT_BITS=8
 // Example defines: KEY_BYTES=8 VALUE_BYTES=0 FLOATING=0 CLKIT_VALUE=uint GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 PATIENCE=1000 COUNT_GROUP=256 COUNT_KIB=32
 
@@ -20,12 +20,7 @@
 #error "a tile's counts must fit in 16 bits, and a group must be whole teams"
 #endif
 
-// Only unrolled loops keep the rows in registers. A CPU's compiler would take long over their barriers.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define FOR_ROWS(row) _Pragma("unroll 1") for (uint row = 0; row < ITEMS; ++row)
-#else
 #define FOR_ROWS(row) CLKIT_UNROLL for (uint row = 0; row < ITEMS; ++row)
-#endif
 #define FOR_OWN_DIGITS(digit) \
   for (uint digit = id * DIGITS_EACH; digit < min((id + 1) * DIGITS_EACH, (uint)DIGITS); ++digit)
 
