@@ -23,7 +23,7 @@ def test_copy_keeps_every_bit(random, target, dtype):
 
 
 @pytest.mark.parametrize("shape", [(19, 7, 5), (16, 1100, 3), (18, 3, 1100), (3, 3, 1100), (1000, 35, 32),
-                                   (3, 3500, 107), (2, 4, 140000)])
+                                   (3, 3500, 107), (240, 29, 152), (2, 4, 140000)])
 def test_a_gpu_transposes_narrow_matrices(random, shape):
     x = random.normal(size=shape).astype("f4").transpose(0, 2, 1)
     out = numpy.zeros(x.shape, "f4")

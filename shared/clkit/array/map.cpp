@@ -39,7 +39,7 @@ struct Job {
     if (target == Target::cpu && axes.size() > 1 && side >= short_row) formula.limit_lanes(side);
   }
 
-  /// Takes a short side whole, and of the other a power of two. The kernel is then compiled for those, which
+  /// Takes a short side whole, and of the other as much as fits. The kernel is then compiled for those, which
   /// only a large job repays.
   void fit_tiles() {
     const size_t columns = axes[0].length, rows = axes[1].length, shorter = std::min(columns, rows);
@@ -53,6 +53,9 @@ struct Job {
       return;
     size_t longer = least_side;
     while (2 * longer * shorter <= room) longer *= 2;
+    // Of a few tiles, the last would be mostly empty.
+    if (const size_t length = std::max(columns, rows), tiles = divide_up(length, longer); tiles <= 3)
+      longer = round_up(divide_up(length, tiles), least_row);
     const bool fits_whole = columns * rows <= room;
     tile_columns = fits_whole || columns == shorter ? columns : longer;
     tile_rows = fits_whole || columns != shorter ? rows : longer;

@@ -20,6 +20,8 @@ constexpr size_t shortest_split_side = 128;
 constexpr size_t shortest_vector = 64;
 // So many products with short vectors would leave even more of each tile empty.
 constexpr size_t longest_dot = 32, many_dots = 1 << 16;
+// gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch.
+constexpr size_t many_terms = 1 << 24;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
   if (device.traits().nvidia_sm < 80) return false;
@@ -64,7 +66,10 @@ Event multiply(const Queue& queue, Product product) {
     const Product p = product.n() == 1 ? product : product.mirrored();
     return clkit::gemv(queue, p.a, p.b.at(2, 0), p.c.at(2, 0), {p.alpha, p.beta});
   }
-  if (std::min(product.m(), product.n()) == 1 && product.k() <= longest_dot && product.c.size() >= many_dots)
+  const bool suits_reduce = product.k() <= longest_dot ? product.c.size() >= many_dots
+                                                       : product.k() >= shortest_vector &&
+                                                             product.c.size() * product.k() >= many_terms;
+  if (std::min(product.m(), product.n()) == 1 && suits_reduce)
     return multiply_by_reducing(queue, product.n() == 1 ? product : product.mirrored());
   if (storage_of(product.c).transposed) product = product.mirrored();
   const bool tensor_cores = uses_tensor_cores(queue.device(), product);

@@ -93,11 +93,16 @@ Event multiply(const Queue& queue, const CsrState& a, const RawView& x, const Ra
       y.buffer.offset(),     x.layout.strides[0],       y.layout.strides[0], plan.segments};
   Workspace workspace(queue);
   const RawBuffer segment_sums = workspace.take(y.type(), vectors * plan.segments);
-  Event done =
-      queue.run(program.kernel("multiply"), in_groups(program, plan.tiles.size(), vectors), plan.tiles,
-                a.row_starts.whole(), a.column_indices.whole(), a.values.whole(), x.buffer.whole(),
-                segment_sums, y.buffer.whole(), places, options.alpha, options.beta);
-  if (plan.segments == 0) return done;
+  const bool joins_at_once = queue.device().traits().nvidia_sm > 0 && vectors == 1 && plan.segments > 0 &&
+                             plan.long_rows.size() <= 8 * program.group();
+  const auto clear = [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); };
+  const Buffer<uint32_t> arrivals =
+      joins_at_once ? workspace.keep<uint32_t>("spmv arrivals", 1, clear) : Buffer<uint32_t>();
+  Event done = queue.run(program.kernel("multiply"), in_groups(program, plan.tiles.size(), vectors),
+                         plan.tiles, a.row_starts.whole(), a.column_indices.whole(), a.values.whole(),
+                         x.buffer.whole(), segment_sums, y.buffer.whole(), places, options.alpha,
+                         options.beta, plan.long_rows, plan.long_rows.size(), arrivals);
+  if (plan.segments == 0 || joins_at_once) return done;
   return queue.run(program.kernel("join_segments"),
                    cover(plan.long_rows.size(), vectors).groups(program.group()), plan.long_rows,
                    plan.long_rows.size(), segment_sums, y.buffer.whole(), places, options.alpha,

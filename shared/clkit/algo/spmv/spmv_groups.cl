@@ -2,10 +2,11 @@
 // order that they are stored, whatever rows they belong to. Then each work-item adds up whole rows.
 //
 // Interface: 3
-// Example defines: T=float GROUP=256 ENTRIES=8 ROWS=2
+// Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=256 ENTRIES=8 ROWS=2
 // Example defines: T=double GROUP=1 ENTRIES=8 ROWS=2
 
 #include <clkit/algo/spmv/tile.h>
+#include <clkit/cl/atomics.h>
 
 // Products are also added up in runs of RUN, so that no work-item walks a long row one by one.
 #define RUN 16
@@ -41,11 +42,13 @@ CLKIT_INLINE T sum_of_row(local const T* products, local const T* run_sums, uint
          sum_of_range(products, end_run * RUN, end);
 }
 
+// With `arrivals`, the last segment to end joins the long rows, which saves a launch.
 kernel CLKIT_GROUP(GROUP,
                    1) void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
                                     global const uint* restrict columns, global const T* restrict values,
-                                    global const T* restrict x, global T* restrict segment_sums,
-                                    global T* restrict y, Places places, T alpha, T beta) {
+                                    global const T* restrict x, global T* segment_sums, global T* restrict y,
+                                    Places places, T alpha, T beta, global const LongRow* long_rows,
+                                    uint long_count, global uint* arrivals) {
   local T products[PADDED(RUNS * RUN)], run_sums[PADDED(RUNS)];
   const uint id = get_local_id(0);
   const Tile tile = tiles[get_group_id(0)];
@@ -88,4 +91,14 @@ kernel CLKIT_GROUP(GROUP,
     const uint2 range = bounds[k] - tile.first_entry;
     if (row < tile.rows) update(y + row, sum_of_row(products, run_sums, range.x, range.y), alpha, beta);
   }
+#if CLKIT_NVIDIA_SM
+  local uint earlier;
+  if (!arrivals || get_group_id(0) >= at.segment_step ||
+      !clkit_arrives_last_of(at.segment_step, arrivals, &earlier))
+    return;
+  for (uint i = id; i < long_count; i += GROUP)
+    join_row(long_rows[i], segment_sums, y - tile.first_row, alpha, beta);
+#else
+  (void)long_rows, (void)long_count, (void)arrivals;
+#endif
 }

@@ -41,13 +41,17 @@ CLKIT_INLINE void deliver_segment(T sum, global T* segment_sums, global T* y, Pl
   }
 }
 
+CLKIT_INLINE void join_row(LongRow row, volatile global const T* segment_sums, global T* y, T alpha, T beta) {
+  T sum = 0;
+#pragma unroll 8
+  for (uint i = 0; i < row.segments; ++i) sum += segment_sums[row.first_segment + i];
+  update(y + row.row, sum, alpha, beta);
+}
+
 kernel void join_segments(global const LongRow* long_rows, uint count, global const T* segment_sums,
                           global T* y, Places at, T alpha, T beta) {
-  if (get_global_id(0) >= count) return;
-  const LongRow row = long_rows[get_global_id(0)];
-  segment_sums += get_global_id(1) * at.segment_step + row.first_segment;
-  T sum = 0;
-#pragma unroll 16
-  for (uint i = 0; i < row.segments; ++i) sum += segment_sums[i];
-  update(y + at.y + get_global_id(1) * at.y_step + row.row, sum, alpha, beta);
+  const size_t vector = get_global_id(1);
+  if (get_global_id(0) < count)
+    join_row(long_rows[get_global_id(0)], segment_sums + vector * at.segment_step,
+             y + at.y + vector * at.y_step, alpha, beta);
 }

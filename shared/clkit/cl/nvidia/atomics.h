@@ -25,10 +25,10 @@ CLKIT_PTX_ATOMIC_ADD(float, "f32", "f")
 CLKIT_PTX_ATOMIC_ADD(double, "f64", "d")
 #endif
 
-/// Tells a whole group whether it is the last of its launch to come here. If so, it sees through volatile
+/// Tells a whole group whether it is the last of `groups` to come here. If so, it sees through volatile
 /// pointers what the others have written. `arrivals` must be 0 at the launch, and is 0 again after it.
-CLKIT_INLINE bool clkit_arrives_last(global uint* arrivals, local uint* earlier) {
-  const uint last = get_num_groups(0) - 1;
+CLKIT_INLINE bool clkit_arrives_last_of(uint groups, global uint* arrivals, local uint* earlier) {
+  const uint last = groups - 1;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (get_local_id(0) == 0) {
     uint count;
@@ -40,4 +40,9 @@ CLKIT_INLINE bool clkit_arrives_last(global uint* arrivals, local uint* earlier)
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   return *earlier == last;
+}
+
+/// Of all the groups of its launch.
+CLKIT_INLINE bool clkit_arrives_last(global uint* arrivals, local uint* earlier) {
+  return clkit_arrives_last_of(get_num_groups(0), arrivals, earlier);
 }
