@@ -139,7 +139,7 @@ const Table& table_for(ElementType type) {
       few{has_few_tiles, "sgemm-few"};
   // clang-format off
   static const Table floats = with_common_rows("sgemm", {
-      {"hopper", file, "GROUP=64 TILE_M=16 TILE_N=64 TILE_K=32 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", {is_flat, "sgemm-flat"}},
+      {"hopper", file, "GROUP=64 TILE_M=16 TILE_N=128 TILE_K=16 ITEM_M=4 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=6", {is_flat, "sgemm-flat"}},
       {"hopper", unstaged, "GROUP=64 LANES_N=2 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin, "sgemm-thin"}},
       {"hopper", unstaged, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4", {is_shallow, "sgemm-shallow"}},
       {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=32 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},

@@ -52,7 +52,8 @@ struct Family {
       : key(row_key), file(kernels), serves(inputs), slowness(times_slower) {
     for (const auto& [m, n, fields, together] : rows) {
       const TuningRow row{key, file.name, concat("TILE_M=", m, " TILE_N=", n, " BAND=16 ", fields)};
-      tilings.push_back({m, n, together, {concat(name, "-", m, "x", n), gemm_folder, {row}}});
+      const size_t stages = std::stoul(row.fields.substr(row.fields.rfind("STAGES=") + 7));
+      tilings.push_back({m, n, together, stages, {concat(name, "-", m, "x", n), gemm_folder, {row}}});
     }
   }
 

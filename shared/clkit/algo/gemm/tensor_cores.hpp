@@ -28,6 +28,7 @@ Product with_readable_inputs(const Queue& queue, Workspace& workspace, Product p
 struct Tiling {
   size_t m, n;
   size_t together;  // the groups that a multiprocessor needs, to hide their waits for memory
+  size_t stages;
   TuningTable table;
 };
 

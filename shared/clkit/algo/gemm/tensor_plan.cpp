@@ -16,7 +16,7 @@ constexpr double lines_per_cycle_each = 0.36;     // and to each, when all of th
 constexpr double memory_bytes_per_cycle_each = 13;
 constexpr double tile_start_cycles = 400, kernel_start_cycles = 8000;
 constexpr double cycles_to_add_a_slice = 20;
-constexpr double waiting_cycles = 1200;  // for each stage, of a group that has only two
+constexpr double waiting_cycles = 1200;  // for a load, which the stages in flight share
 
 /// Two jobs that run side by side, and hinder each other a little.
 double overlapped(double one, double other) { return std::max(one, other) + 0.15 * std::min(one, other); }
@@ -34,8 +34,9 @@ double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t pro
   const double reading = k_bytes * (p.m() + p.n()) * p.batch() / (memory_bytes_per_cycle_each * processors);
   // The sums of a sliced product are wider than c, and are read again by a second kernel.
   const double adding = kernel_start_cycles + 3 * storing + slices * cycles_to_add_a_slice;
-  const double waiting =
-      tile.together > 1 ? divide_up(jobs, processors * tile.together) * stages * waiting_cycles : 0;
+  const double waiting = tile.together > 1 ? divide_up(jobs, processors * tile.together) * stages *
+                                                 waiting_cycles / (tile.stages - 1)
+                                           : 0;
   return overlapped(std::max(divide_up(jobs, processors) * one_tile, waiting), reading) +
          (slices > 1 ? adding : 0);
 }

@@ -23,6 +23,7 @@ struct CsrState {
   size_t rows, columns;
   Buffer<uint32_t> row_starts, column_indices;
   RawBuffer values;
+  bool may_join_at_once;  // the code for that slows the kernel down, so only a matrix with long rows gets it
 
   // There is more than one plan only while tuning rows are being compared.
   mutable std::mutex mutex{};
@@ -45,7 +46,7 @@ struct Places {
 };
 
 const TunedProgram& program_for(const Queue& queue, const CsrState& a) {
-  return tuned_program(queue.device(), table, {{"T", a.values.type().name()}});
+  return tuned_program(queue.device(), table, {{"T", a.values.type().name()}, {"JOINS", a.may_join_at_once}});
 }
 
 CsrState::Plan make_plan(const Queue& queue, const TunedProgram& program,
@@ -93,8 +94,8 @@ Event multiply(const Queue& queue, const CsrState& a, const RawView& x, const Ra
       y.buffer.offset(),     x.layout.strides[0],       y.layout.strides[0], plan.segments};
   Workspace workspace(queue);
   const RawBuffer segment_sums = workspace.take(y.type(), vectors * plan.segments);
-  const bool joins_at_once = queue.device().traits().nvidia_sm > 0 && vectors == 1 && plan.segments > 0 &&
-                             plan.long_rows.size() <= 8 * program.group();
+  const bool joins_at_once =
+      a.may_join_at_once && vectors == 1 && plan.segments > 0 && plan.long_rows.size() <= 8 * program.group();
   const auto clear = [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); };
   const Buffer<uint32_t> arrivals =
       joins_at_once ? workspace.keep<uint32_t>("spmv arrivals", 1, clear) : Buffer<uint32_t>();
@@ -157,7 +158,8 @@ std::shared_ptr<CsrState> make_csr(const Queue& queue, size_t rows, size_t colum
   check_row_starts(checks, starts, values.size());
   check_columns(checks, queue, column_indices, columns);
 
-  std::shared_ptr<CsrState> a(new CsrState{rows, columns, row_starts, column_indices, values});
+  const bool may_join = queue.device().traits().nvidia_sm > 0 && longest_row(starts) > 4096;
+  std::shared_ptr<CsrState> a(new CsrState{rows, columns, row_starts, column_indices, values, may_join});
   const TunedProgram& program = program_for(queue, *a);
   a->plans.emplace(&program, make_plan(queue, program, starts));
   return a;

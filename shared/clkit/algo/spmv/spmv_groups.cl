@@ -2,7 +2,7 @@
 // order that they are stored, whatever rows they belong to. Then each work-item adds up whole rows.
 //
 // Interface: 3
-// Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=256 ENTRIES=8 ROWS=2
+// Example defines: CLKIT_NVIDIA_SM=90 JOINS=1 T=float GROUP=256 ENTRIES=8 ROWS=2
 // Example defines: T=double GROUP=1 ENTRIES=8 ROWS=2
 
 #include <clkit/algo/spmv/tile.h>
@@ -91,7 +91,7 @@ kernel CLKIT_GROUP(GROUP,
     const uint2 range = bounds[k] - tile.first_entry;
     if (row < tile.rows) update(y + row, sum_of_row(products, run_sums, range.x, range.y), alpha, beta);
   }
-#if CLKIT_NVIDIA_SM
+#if JOINS
   local uint earlier;
   if (!arrivals || get_group_id(0) >= at.segment_step ||
       !clkit_arrives_last_of(at.segment_step, arrivals, &earlier))

@@ -22,12 +22,16 @@ void cut_long_row(CsrTiling& tiling, uint32_t row, uint32_t start, uint32_t end,
 
 }  // namespace
 
-CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows) {
-  // Joining takes a second launch. With few tiles, the longest segment then sets the time.
-  uint32_t longest_row = 0;
+uint32_t longest_row(const std::vector<uint32_t>& row_starts) {
+  uint32_t longest = 0;
   for (size_t row = 1; row < row_starts.size(); ++row)
-    longest_row = std::max(longest_row, row_starts[row] - row_starts[row - 1]);
-  const bool cuts = longest_row > 6 * most_entries;
+    longest = std::max(longest, row_starts[row] - row_starts[row - 1]);
+  return longest;
+}
+
+CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows) {
+  // Segments must be joined afterwards. With few tiles, the longest one sets the time.
+  const bool cuts = longest_row(row_starts) > 6 * most_entries;
   const size_t usual_segment = (row_starts.back() / most_entries < many_tiles ? 1 : 4) * most_entries;
 
   CsrTiling tiling;

@@ -23,6 +23,8 @@ struct CsrTiling {
   size_t segments = 0;
 };
 
+uint32_t longest_row(const std::vector<uint32_t>& row_starts);
+
 /// Whole rows are taken together up to these limits, which are below 2^16.
 CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows);
 
