@@ -14,6 +14,8 @@ namespace {
 
 // Kernels that count in an int may add two such numbers.
 constexpr size_t int_friendly = 1 << 30;
+// A strip's sums must fit in registers, and its rows in local memory.
+constexpr size_t most_strip_taps = 41, most_strip_reach = 200;
 
 /// As in convolve_geometry.h.
 struct alignas(8) Geometry {
@@ -74,8 +76,11 @@ Event in_tiles(const Queue& queue, const TunedProgram& program, const Job& job) 
 
 Event in_two_passes(const Queue& queue, const TunedProgram& program, const Job& job) {
   // The first pass's results are kept for only a band at a time: some rows of a picture, or some pictures.
+  // Long filters come here on NVIDIA too, and would need ten times the launches for pictures of usual sizes.
+  const bool is_long = job.column_taps.size() > most_strip_taps || job.row_reach() > most_strip_reach;
+  const size_t least_floats = is_long && queue.device().traits().large ? 1 << 22 : 1 << 16;
   const size_t room = std::clamp<size_t>(
-      std::max<size_t>(job.out.size() / 10, queue.device().traits().large ? 1 << 22 : 1 << 16) / job.width, 1,
+      std::max<size_t>(job.out.size() / 10, least_floats) / job.width, 1,
       jobs_in_a_launch(queue.device(), uint64_t{job.width} * (job.row_taps.size() + job.column_taps.size())));
   const size_t band_rows = std::min(room, job.rows), band_pictures = std::min(room / band_rows, job.pictures);
   Workspace workspace(queue);
@@ -96,10 +101,9 @@ Event in_two_passes(const Queue& queue, const TunedProgram& program, const Job& 
   });
 }
 
-// A strip's sums must fit in registers, and its rows in local memory.
 bool fits_strips(const Device& device, const Job& job) {
-  return device.traits().nvidia_sm > 0 && job.column_taps.size() <= 41 && job.row_reach() <= 200 &&
-         job.width < int_friendly;
+  return device.traits().nvidia_sm > 0 && job.column_taps.size() <= most_strip_taps &&
+         job.row_reach() <= most_strip_reach && job.width < int_friendly;
 }
 
 using Table = KernelTable<Job>;
