@@ -8,11 +8,15 @@
 #if !TURNED
 
 /// Goes from one job to the next, which for short rows is much quicker than to locate each. `left` counts
-/// down the jobs along the first axis.
-CLKIT_INLINE Place walk_on(Place place, uint* left, const Grid* grid, uint next_job) {
-  if (--*left > 0) return advanced(place, grid->axes[0].step, 1);
-  *left = grid->axes[0].length;
-  return locate(grid, next_job);
+/// down the steps along each axis.
+CLKIT_INLINE Place walk_on(Place place, uint* left, const Grid* grid) {
+  CLKIT_UNROLL for (uint number = 0; number < MOST_AXES; ++number) {
+    const Axis* axis = grid->axes + number;
+    if (--left[number] > 0) return advanced(place, axis->step, 1);
+    place = advanced(place, axis->step, 1 - (Offset)axis->length);
+    left[number] = axis->length;
+  }
+  return place;
 }
 
 /// The last vector ends with the row, and so may overlap the one before. That one is stored after it has
@@ -34,10 +38,12 @@ kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result
   const Inputs inputs = INPUTS;
   const Place step = grid.column_step;
   const bool in_vectors = step.of[OUTPUT] == 1 && access_at(&inputs, grid.start, step) != STRIDED;
-  const uint first = (uint)get_global_id(0) * grid.jobs_each,
-             length = grid.rank > 0 ? grid.axes[0].length : 1;
-  Place place = locate(&grid, first);
-  uint left = length - first % length;
+  uint rest = (uint)get_global_id(0) * grid.jobs_each, left[MOST_AXES];
+  Place place = locate(&grid, rest);
+  CLKIT_UNROLL for (uint number = 0; number < MOST_AXES; ++number) {
+    const uint length = max(grid.axes[number].length, 1u);
+    left[number] = length - rest % length, rest /= length;
+  }
   FOR_JOBS(job, grid) {
     const uint count = columns_at(&grid, place);
     const uint unaligned =
@@ -46,7 +52,7 @@ kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result
     map_elements(&inputs, out, place, step, head);
     if (head < count)
       map_vectors(&inputs, out, advanced(place, step, head), step, count - head, grid.streams);
-    place = walk_on(place, &left, &grid, job + 1);
+    place = walk_on(place, left, &grid);
   }
   clkit_finish_streaming();
 }

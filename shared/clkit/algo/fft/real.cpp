@@ -9,7 +9,7 @@
 #include <clkit/array/checks.hpp>
 #include <clkit/array/map.hpp>
 #include <clkit/array/staging.hpp>
-#include <clkit/tuning/tuning.hpp>
+#include <clkit/tuning/kernel_table.hpp>
 
 namespace clkit {
 namespace detail {
@@ -88,6 +88,7 @@ class RealTransform {
     const FftAxis whole{as_points(reals), spectrum.buffer, points(), 1, false, 1, end_of_reals(), half};
     if (std::optional<Event> done = points() > 1 ? transform_axis(queue_, whole) : std::nullopt) return *done;
 
+    if (n_ == 2) return run("untangle", whole.in, spectrum.buffer, 1);
     const RawView lines = complex_lines();
     if (is_odd()) map(queue_, {concat("(", real_type(), "2)(x, 0)"), {{"x", reals}}}, lines.buffer);
     fft(queue_, is_odd() ? lines : RawView(whole.in, lines.layout), lines);
@@ -118,14 +119,19 @@ class RealTransform {
   }
 
   Event run(const char* kernel, const RawBuffer& from, const RawBuffer& to, size_t values_of_k) const {
-    static const TuningTable table{
-        "fft-real",
-        "clkit/algo/fft/",
-        {{"cpu", "fft_real.cl", "GROUP=64 WIDTH=8"}, {"portable", "fft_real.cl", "GROUP=256 WIDTH=1"}}};
-    const TunedProgram& program = tuned_program(queue_.device(), table, {{"T", real_type()}});
-    const size_t jobs = reals_.size() / n_ * divide_up(values_of_k, program["WIDTH"]);
+    using Table = KernelTable<size_t, std::nullptr_t>;  // of the lines
+    const Table::File file{"fft_real.cl", nullptr};
+    const Table::Sizes many{[](const Device&, const size_t& lines) { return lines >= 16; }};
+    static const Table table{"fft-real",
+                             "clkit/algo/fft/",
+                             {{"cpu", file, "GROUP=16 WIDTH=1 LINES=16", many},
+                              {"cpu", file, "GROUP=64 WIDTH=8 LINES=1"},
+                              {"portable", file, "GROUP=256 WIDTH=1 LINES=1"}}};
+    const size_t lines = reals_.size() / n_;
+    const TunedProgram& program = table.choose(queue_.device(), lines, {{"T", real_type()}}).program;
+    const size_t jobs = divide_up(lines, program["LINES"]) * divide_up(values_of_k, program["WIDTH"]);
     return queue_.run(program.kernel(kernel), cover(jobs).groups(program.group()), from.whole(),
-                      from.offset(), to.whole(), to.offset(), n_, jobs);
+                      from.offset(), to.whole(), to.offset(), n_, lines);
   }
 
   const Queue& queue_;
