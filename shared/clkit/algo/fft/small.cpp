@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t largest_radix = 16, largest_prime = 31;    // of fft_butterfly.h
 constexpr size_t most_points = 16384, usual_points = 2048;  // in a group
+constexpr size_t driver_bytes = 1024;                       // of local memory, which it may add to a kernel's
 
 // Time is counted in the instructions of one compute unit.
 constexpr double time_of_launch = 1 << 19, time_of_byte = 4, time_of_ends = 30;
@@ -50,7 +51,7 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
     const size_t length = shape[axes[first]], points = points_from(shape, axes[first]);
     lengths += length;
     const size_t bytes = 2 * real.size * (points + points / 16 + 2 * lengths);
-    if (points > most_points || bytes > traits.static_local_memory) break;
+    if (points > most_points || bytes + driver_bytes > traits.static_local_memory) break;
 
     const std::vector<size_t> radices = small_radices(length);
     const bool is_awkward =
