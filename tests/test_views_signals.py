@@ -77,6 +77,17 @@ def test_a_gpu_takes_the_inner_axes_of_a_small_array_at_once(random, real, compl
         check_spectrum(back, numpy.fft.irfftn(spectrum, [shape[axis] for axis in axes], axes))
 
 
+def check_real_lines(random, target, shape, dtype):
+    x = random.normal(size=shape).astype(dtype)
+    expected = numpy.fft.rfft(x.astype("f8"))
+    out = output(random, expected.shape, "c8" if dtype == "f4" else "c16")
+    driver(target)("rfft", x, (1,), out)
+    check_spectrum(out, expected)
+    spectrum, back = signals(random, out.shape, out.dtype), output(random, x.shape, dtype)
+    driver(target)("irfft", spectrum, (1,), back)
+    check_spectrum(back, numpy.fft.irfft(spectrum.astype("c16"), shape[1]))
+
+
 def test_the_ends_of_a_gpus_transform(random):
     """Pairs, reals and chirps, in one pass and in several. PoCL takes seconds to compile each."""
     target, lengths, types = "gpu", [12, 521, 37 * 21], ["f4"]
@@ -84,14 +95,21 @@ def test_the_ends_of_a_gpus_transform(random):
         target, types = "", ["f4", "f8"]
         lengths = [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 10007, 3 ** 9, 23 << 12, 127 << 8, 139 * 243]
     for n, dtype in itertools.product(lengths, types):
-        x = random.normal(size=(3, n)).astype(dtype)
-        expected = numpy.fft.rfft(x.astype("f8"))
-        out = output(random, expected.shape, "c8" if dtype == "f4" else "c16")
-        driver(target)("rfft", x, (1,), out)
-        check_spectrum(out, expected)
-        spectrum, back = signals(random, out.shape, out.dtype), output(random, x.shape, dtype)
-        driver(target)("irfft", spectrum, (1,), back)
-        check_spectrum(back, numpy.fft.irfft(spectrum.astype("c16"), n))
+        check_real_lines(random, target, (3, n), dtype)
+
+
+@pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
+def test_the_ends_of_a_cpus_transform(random, real, complex_):
+    """Its lanes hold neighbouring lines, which may lie in one row, in several, or in several arrays."""
+    if "NVIDIA" in driver().device:
+        pytest.skip("needs a CPU")
+    for n in 4, 6, 64, 134, 2042, 4096, 8192, 8198, 3 << 13, 2 * 9 * 1021, 4099:
+        check_real_lines(random, "", (19, n), real)
+    for shape in (2, 4099, 1), (3, 2053, 3), (1, 2053, 40), (2, 1259, 20), (1, 8 * 1373, 5):
+        x, out = signals(random, shape, complex_).copy(), numpy.empty(shape, complex_)
+        for direction, transform in ("forward", numpy.fft.fft), ("inverse", numpy.fft.ifft):
+            driver()("fft_axes", x, (1,), out, direction)
+            check_spectrum(out, transform(x.astype("c16"), axis=1))
 
 
 def test_fft_takes_leading_axes_as_the_batch(random):

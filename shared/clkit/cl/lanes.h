@@ -53,16 +53,30 @@ CLKIT_INLINE uintn clkit_lane_numbers(void) {
 #define CLKIT_STORE_LANES(T, vector, address) CLKIT_WIDEN(vstore)(vector, 0, address)
 #endif
 
+// The even or the odd lanes of two vectors. From swizzles, a CPU would shuffle half a vector at a time.
+#if CLKIT_CPU
+#define CLKIT_LANES_even 0
+#define CLKIT_LANES_odd 1
+#define CLKIT_EVERY_OTHER_2(i) i, i + 2
+#define CLKIT_EVERY_OTHER_4(i) CLKIT_EVERY_OTHER_2(i), CLKIT_EVERY_OTHER_2(i + 4)
+#define CLKIT_EVERY_OTHER_8(i) CLKIT_EVERY_OTHER_4(i), CLKIT_EVERY_OTHER_4(i + 8)
+#define CLKIT_EVERY_OTHER_16(i) CLKIT_EVERY_OTHER_8(i), CLKIT_EVERY_OTHER_8(i + 16)
+#define CLKIT_PICK_LANES(Vector, a, b, which) \
+  __builtin_shufflevector(a, b, CLKIT_WIDEN(CLKIT_EVERY_OTHER_)(CLKIT_LANES_##which))
+#else
+#define CLKIT_PICK_LANES(Vector, a, b, which) (Vector)(a.which, b.which)
+#endif
+
 // Each round of a transposition moves one bit of the lane's number into the row's.
 #if CLKIT_LANES == 1
 #define CLKIT_DEAL_LANES(Vector, rows) (void)rows
 #else
-#define CLKIT_DEAL_LANES(Vector, rows)                                     \
-  Vector dealt[CLKIT_LANES];                                               \
-  CLKIT_UNROLL for (uint i = 0; i < CLKIT_LANES; i += 2) {                 \
-    dealt[i / 2] = (Vector)(rows[i].even, rows[i + 1].even);               \
-    dealt[(i + CLKIT_LANES) / 2] = (Vector)(rows[i].odd, rows[i + 1].odd); \
-  }                                                                        \
+#define CLKIT_DEAL_LANES(Vector, rows)                                                  \
+  Vector dealt[CLKIT_LANES];                                                            \
+  CLKIT_UNROLL for (uint i = 0; i < CLKIT_LANES; i += 2) {                              \
+    dealt[i / 2] = CLKIT_PICK_LANES(Vector, rows[i], rows[i + 1], even);                \
+    dealt[(i + CLKIT_LANES) / 2] = CLKIT_PICK_LANES(Vector, rows[i], rows[i + 1], odd); \
+  }                                                                                     \
   CLKIT_FOR_LANES(i) rows[i] = dealt[i]
 #endif
 

@@ -6,7 +6,7 @@
 
 namespace clkit::detail {
 
-/// How the input or the output of a transform is stored. As in fft_ends.h.
+/// How the input or the output of a transform is stored. As in fft_pass.h.
 struct FftEnd {
   enum Form {
     plain,
@@ -35,6 +35,8 @@ struct FftAxis {
   size_t points_at(const FftEnd& end) const { return end.form == FftEnd::plain ? length : end.points; }
   size_t results() const { return to.form == FftEnd::cut_short ? to.points : length; }
   size_t arrays() const { return in.size() / points_at(from) / inner; }
+  const RawBuffer& first_factors() const { return from.factors.empty() ? filter : from.factors; }
+  const RawBuffer& last_factors() const { return to.factors.empty() ? filter_spectrum : to.factors; }
   bool has_plain_ends() const { return !from.form && !to.form && from.factors.empty() && to.factors.empty(); }
   bool is_tangled() const { return from.form == FftEnd::tangled || to.form == FftEnd::tangled; }
   bool has_doubles() const { return in.type().scalar == Scalar::float64; }

@@ -32,6 +32,34 @@ CLKIT_INLINE Complex from_pair(Pair z) { return complex_of((Reals)z.x, (Reals)z.
 CLKIT_INLINE Pair to_pair(Complex z) { return (Pair)(z.re, z.im); }
 #endif
 
+typedef struct {
+  CLKIT_LANES_OF(T) re, im;
+} Lanes;
+
+CLKIT_INLINE Lanes lanes_of(Complex z) { return (Lanes){{z.re}, {z.im}}; }
+
+CLKIT_INLINE Complex all_of(Lanes lanes) { return complex_of(lanes.re.all, lanes.im.all); }
+
+CLKIT_INLINE Pair lane_of(const Lanes* lanes, uint i) { return (Pair)(lanes->re.lane[i], lanes->im.lane[i]); }
+
+CLKIT_INLINE void set_lane(Lanes* lanes, uint i, Pair z) { lanes->re.lane[i] = z.x, lanes->im.lane[i] = z.y; }
+
+#if CLKIT_LANES > 1
+// Neighbours in memory, one in each lane.
+CLKIT_INLINE Complex load_points(global const Pair* first) {
+  const Reals low = clkit_load((global const T*)first), high = clkit_load((global const T*)first + WIDTH);
+  return complex_of(CLKIT_PICK_LANES(Reals, low, high, even), CLKIT_PICK_LANES(Reals, low, high, odd));
+}
+
+CLKIT_INLINE void store_points(Complex z, global Pair* first, bool stream) {
+  Reals low, high;
+  low.even = z.re.lo, low.odd = z.im.lo;
+  high.even = z.re.hi, high.odd = z.im.hi;
+  clkit_store_or_stream(low, (global T*)first, stream);
+  clkit_store_or_stream(high, (global T*)first + WIDTH, stream);
+}
+#endif
+
 CLKIT_INLINE Complex plus(Complex a, Complex b) { return complex_of(a.re + b.re, a.im + b.im); }
 
 CLKIT_INLINE Complex minus(Complex a, Complex b) { return complex_of(a.re - b.re, a.im - b.im); }
@@ -41,6 +69,8 @@ CLKIT_INLINE Complex times(Complex a, Complex b) {
 }
 
 CLKIT_INLINE Complex conjugate(Complex z) { return complex_of(z.re, -z.im); }
+
+CLKIT_INLINE Complex halved(Complex z) { return complex_of(z.re / 2, z.im / 2); }
 
 CLKIT_INLINE Complex times_minus_i(Complex z) { return complex_of(z.im, -z.re); }
 
@@ -90,4 +120,17 @@ CLKIT_INLINE Complex root_of_unity(Reals step, T steps) {
   const Reals one = 1, sign = quarters == 2 * one || quarters == 3 * one ? -one : one;
   return complex_of(sign * (quarters == one || quarters == 3 * one ? -sine : cosine),
                     sign * (quarters == one || quarters == 3 * one ? -cosine : -sine));
+}
+
+// Those of the WIDTH steps from `first` on.
+CLKIT_INLINE Complex roots_from(T first, T steps) {
+  return root_of_unity(first + CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(clkit_lane_numbers()), steps);
+}
+
+// Points k and m - k of the spectrum of 2m reals, from those of their pairs. fft_real.cl has the formulas.
+// With conjugates on both sides, it is its own inverse.
+CLKIT_INLINE void untangle_pair(Complex* low, Complex* high, Complex root) {
+  const Complex even = plus(*low, conjugate(*high));
+  const Complex odd = times(times_minus_i(minus(*low, conjugate(*high))), root);
+  *low = halved(plus(even, odd)), *high = halved(conjugate(minus(even, odd)));
 }

@@ -1,49 +1,14 @@
 // A pass for CPUs. A work-item transforms WIDTH lines at once, one in each lane of its vectors, so the
 // butterflies need no shuffles. The lines are transformed in place, which keeps them in the core's
 // own cache, and leaves their points in digit-reversed order. One program serves every length.
-// Interface: 2
+// Interface: 3
 // Example defines: T=float WIDTH=16 RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048
 // Example defines: T=double WIDTH=4 RADIX=4 LONGEST=256 LONGEST_STRIDED=256
 
-#include <clkit/algo/fft/fft_pass.h>
+#include <clkit/algo/fft/fft_bundle.h>
 
-// A CPU does not foresee long strides by itself.
-#define ROWS_AHEAD 16
 #define NEAR_ROOTS 16
 #define CAPACITY (LONGEST > LONGEST_STRIDED ? LONGEST : LONGEST_STRIDED)
-
-// Member by member, for compilers copy a whole struct in narrower moves.
-CLKIT_INLINE Complex get(local const Complex* point) { return complex_of(point->re, point->im); }
-
-CLKIT_INLINE void put(local Complex* point, Complex value) {
-  point->re = value.re;
-  point->im = value.im;
-}
-
-// Up to WIDTH lines with consecutive numbers, in memory.
-typedef struct {
-  ulong starts[WIDTH];
-  ulong stride;
-  int count;
-} Bundle;
-
-CLKIT_INLINE Bundle bundle_at(Pass pass, uint first, ulong offset, uint stride) {
-  Bundle bundle;
-  bundle.stride = stride;
-  bundle.count = min((uint)WIDTH, pass.lines - first);
-  ulong start = offset + line_start(first, pass.length, stride);
-  for (uint i = 0, left = stride - first % stride; i < WIDTH; ++i) {
-    bundle.starts[i] = start;
-    if ((int)i + 1 >= bundle.count) continue;
-    start += --left > 0 ? 1 : 1 + (ulong)stride * (pass.length - 1);
-    if (left == 0) left = stride;
-  }
-  return bundle;
-}
-
-CLKIT_INLINE bool lies_side_by_side(const Bundle* bundle) {
-  return bundle->count == WIDTH && bundle->starts[WIDTH - 1] == bundle->starts[0] + WIDTH - 1;
-}
 
 CLKIT_INLINE int first_radix(ulong radices) { return radices % (1 << RADIX_BITS); }
 
@@ -55,78 +20,6 @@ CLKIT_INLINE void reverse_digits(local ushort* slots, ulong radices) {
     for (int i = span - 1; i >= 0; --i) {
       const int slot = slots[i];
       for (int r = 0; r < radix; ++r) slots[i * radix + r] = slot + r * span;
-    }
-  }
-}
-
-CLKIT_INLINE void load_bundle(local Complex* points, int length, global const Pair* in, const Bundle* bundle,
-                              Pair factors) {
-  int r = 0;
-  if (bundle->stride == 1) {
-    for (; r + WIDTH / 2 <= length; r += WIDTH / 2) {
-      Reals square[WIDTH];
-#pragma unroll
-      for (int i = 0; i < WIDTH; ++i) square[i] = clkit_load((global const T*)(in + bundle->starts[i] + r));
-      clkit_transpose_lanes(square);
-#pragma unroll
-      for (int i = 0; i < WIDTH / 2; ++i) {
-        put(points + r + i, scale_parts(complex_of(square[2 * i], square[2 * i + 1]), factors));
-      }
-    }
-  } else if (lies_side_by_side(bundle)) {
-    for (; r < length; ++r) {
-      global const T* parts = (global const T*)(in + bundle->starts[0] + r * bundle->stride);
-      clkit_prefetch(parts + 2 * ROWS_AHEAD * bundle->stride);
-      clkit_prefetch(parts + 2 * ROWS_AHEAD * bundle->stride + WIDTH);
-      const Reals low = clkit_load(parts), high = clkit_load(parts + WIDTH);
-      put(points + r,
-          scale_parts(complex_of((Reals)(low.even, high.even), (Reals)(low.odd, high.odd)), factors));
-    }
-  }
-  for (; r < length; ++r) {
-    CLKIT_LANES_OF(T) re, im;
-    for (int i = 0; i < WIDTH; ++i) {
-      const Pair point = in[bundle->starts[i] + r * bundle->stride];
-      re.lane[i] = point.x;
-      im.lane[i] = point.y;
-    }
-    put(points + r, scale_parts(complex_of(re.all, im.all), factors));
-  }
-}
-
-CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* slots, int length,
-                               global Pair* out, const Bundle* bundle, Pair factors, bool stream) {
-  int r = 0;
-  if (bundle->stride == 1) {
-    for (; r + WIDTH / 2 <= length; r += WIDTH / 2) {
-      Reals square[WIDTH];
-#pragma unroll
-      for (int i = 0; i < WIDTH / 2; ++i) {
-        square[2 * i] = points[slots[r + i]].re * factors.x;
-        square[2 * i + 1] = points[slots[r + i]].im * factors.y;
-      }
-      clkit_transpose_lanes(square);
-#pragma unroll
-      for (int i = 0; i < WIDTH; ++i) {
-        if (i < bundle->count)
-          clkit_store_or_stream(square[i], (global T*)(out + bundle->starts[i] + r), stream);
-      }
-    }
-  } else if (lies_side_by_side(bundle)) {
-    for (; r < length; ++r) {
-      global T* parts = (global T*)(out + bundle->starts[0] + r * bundle->stride);
-      const Complex point = scale_parts(get(points + slots[r]), factors);
-      Reals low, high;
-      low.even = point.re.lo, low.odd = point.im.lo;
-      high.even = point.re.hi, high.odd = point.im.hi;
-      clkit_store_or_stream(low, parts, stream);
-      clkit_store_or_stream(high, parts + WIDTH, stream);
-    }
-  }
-  for (; r < length; ++r) {
-    const CLKIT_LANES_OF(T) re = {points[slots[r]].re}, im = {points[slots[r]].im};
-    for (int i = 0; i < bundle->count; ++i) {
-      out[bundle->starts[i] + r * bundle->stride] = (Pair)(re.lane[i], im.lane[i]) * factors;
     }
   }
 }
@@ -172,8 +65,7 @@ CLKIT_INLINE void run_prime_stage(local Complex* points, int length, int p, int 
     T of[1 << RADIX_BITS];
   } cosine, sine;
   for (int i = 0; i * WIDTH < p; ++i) {
-    const Complex root =
-        root_of_unity(CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(i * WIDTH + clkit_lane_numbers()), p);
+    const Complex root = roots_from(i * WIDTH, p);
     cosine.vectors[i] = root.re, sine.vectors[i] = -root.im;
   }
   for (int start = 0; start < length; start += span * p) {
@@ -220,9 +112,8 @@ CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, g
 
 // The three products of Bluestein's algorithm (see chirp.cpp). The second transform undoes the first by
 // working on conjugates.
-CLKIT_INLINE void chirp_and_pad(local Complex* points, int length, int padded, global const Pair* filter) {
+CLKIT_INLINE void chirp(local Complex* points, int length, global const Pair* filter) {
   for (int r = 0; r < length; ++r) put(points + r, times(get(points + r), conjugate(from_pair(filter[r]))));
-  for (int r = length; r < padded; ++r) put(points + r, complex_of(0, 0));
 }
 
 CLKIT_INLINE void apply_filter(local Complex* points, local const ushort* slots, int padded,
@@ -239,32 +130,67 @@ CLKIT_INLINE void unchirp(local Complex* points, local const ushort* slots, int 
     put(points + slots[r], conjugate(times(get(points + slots[r]), from_pair(filter[r]))));
 }
 
-// With a filter, lines are `padded` to its length. Without one, that is 0.
-kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles,
-                     global const Pair* filter, global const Pair* filter_spectrum, int padded) {
-  local Complex points[CAPACITY];
-  local ushort slots[CAPACITY];
-  reverse_digits(slots, pass.radices);
+// Between a line of m pairs of reals and the m + 1 points of its spectrum.
+CLKIT_INLINE void untangle_bundle(local Complex* points, local const ushort* slots, bool are_results, int m,
+                                  const Lanes* roots) {
+  if (are_results) put(points + slots[m], get(points + slots[0]));
+  if (!are_results) points[0].im = points[m].im = 0;
+  for (int k = 0; k <= m / 2; ++k) {
+    local Complex *low = points + (are_results ? slots[k] : k),
+                  *high = points + (are_results ? slots[m - k] : m - k);
+    Complex own = get(low), partner = get(high);
+    untangle_pair(&own, &partner, from_pair(lane_of(roots + k / WIDTH, k % WIDTH)));
+    put(low, own), put(high, partner);
+  }
+}
+
+CLKIT_INLINE bool should_stream(global const Pair* in, global Pair* out, Pass pass) {
   const bool whole_lines = sizeof(Reals) * (pass.out_stride > 1 ? 2 : 1) >= CLKIT_CACHE_LINE;
   const bool is_in_place = in + pass.in_offset == out + pass.out_offset;  // and so its lines are in the cache
-  const bool stream =
-      whole_lines && !is_in_place &&
-      clkit_should_stream(out + pass.out_offset, (ulong)pass.lines * pass.length * sizeof(Pair),
-                          (pass.out_stride > 1 ? pass.out_stride : pass.length) * sizeof(Pair));
+  return whole_lines && !is_in_place &&
+         clkit_should_stream(out + pass.out_offset, (ulong)pass.lines * pass.length * sizeof(Pair),
+                             (pass.out_stride > 1 ? pass.out_stride : pass.length) * sizeof(Pair));
+}
 
+// With `padded`, each line is convolved at that length: `filter` is then the filter, and `factors` its
+// spectrum. Otherwise they serve the two ends of a longer convolution. An end is PLAIN, SHORT or TANGLED.
+kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles,
+                     global const Pair* filter, global const Pair* factors, int padded, int reads, int writes,
+                     int chirps_in, int filters_out) {
+  local Complex points[CAPACITY + 1];
+  local ushort slots[CAPACITY + 1];
+  const int length = pass.length, room = padded ? padded : length;
+  reverse_digits(slots, pass.radices);
+  slots[room] = room;
+  Lanes roots[CAPACITY / 2 / WIDTH + 1];
+  for (int k = 0; max(reads, writes) == TANGLED && k <= length / 2; k += WIDTH)
+    roots[k / WIDTH] = lanes_of(roots_from(k, 2 * length));
+
+  const Arrays inputs =
+      arrays_of(pass.in_offset, array_size(pass, reads, pass.in_stride, pass.in_points), pass.in_stride);
+  const Arrays outputs =
+      arrays_of(pass.out_offset, array_size(pass, writes, pass.out_stride, pass.out_points), pass.out_stride);
+  const bool stream = writes == PLAIN && should_stream(in, out, pass);
   const ulong bundles = (pass.lines + WIDTH - 1) / WIDTH, item = get_global_id(0), items = get_global_size(0);
   for (ulong i = bundles * item / items; i < bundles * (item + 1) / items; ++i) {
-    const Bundle from = bundle_at(pass, i * WIDTH, pass.in_offset, pass.in_stride);
-    const Bundle to = bundle_at(pass, i * WIDTH, pass.out_offset, pass.out_stride);
-    load_bundle(points, pass.length, in, &from, input_factors(pass));
+    const Bundle from = bundle_at(inputs, i * WIDTH, pass.lines),
+                 to = bundle_at(outputs, i * WIDTH, pass.lines);
+    load_bundle(points, in, inputs, &from, input_factors(pass));
+    if (reads == TANGLED) untangle_bundle(points, slots, false, length, roots);
+    if (chirps_in) apply_factors(points, slots, false, filter, inputs, &from, pass.inner);
+    for (int r = min(inputs.rows, length); r < room; ++r) put(points + r, complex_of(0, 0));
+
     if (pass.span > 1) twist_bundle(points, pass, i * WIDTH);
-    if (padded) chirp_and_pad(points, pass.length, padded, filter);
+    if (padded) chirp(points, length, filter);
     for (int transforms = padded ? 2 : 1; transforms > 0; --transforms) {
-      run_stages(points, padded ? padded : (int)pass.length, pass.radices, twiddles);
-      if (transforms == 2) apply_filter(points, slots, padded, filter_spectrum);
+      run_stages(points, room, pass.radices, twiddles);
+      if (transforms == 2) apply_filter(points, slots, padded, factors);
     }
-    if (padded) unchirp(points, slots, pass.length, filter);
-    store_bundle(points, slots, pass.length, out, &to, output_factors(pass), stream);
+    if (padded) unchirp(points, slots, length, filter);
+
+    if (filters_out) apply_factors(points, slots, true, factors, outputs, &to, pass.inner);
+    if (writes == TANGLED) untangle_bundle(points, slots, true, length, roots);
+    store_bundle(points, slots, out, outputs, &to, output_factors(pass), stream);
   }
   if (stream) clkit_finish_streaming();
 }

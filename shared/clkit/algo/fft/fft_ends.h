@@ -4,8 +4,6 @@
 
 #include <clkit/algo/fft/fft_pass.h>
 
-enum { PLAIN, SHORT, REALS, HALF_SPECTRUM, TANGLED };
-
 // Where a line's first point lies: in memory, and along the axis. Its others follow by `stride` and `step`.
 typedef struct {
   ulong start, stride;
@@ -13,13 +11,11 @@ typedef struct {
 } Track;
 
 CLKIT_INLINE Track track_of(Pass pass, uint line, uint stride, int form, uint stored_points) {
-  const ulong array =
-      form == PLAIN ? (ulong)stride * (CHIRPED ? pass.length : LENGTH) : (ulong)stored_points * pass.inner;
+  if (!CHIRPED) pass.length = LENGTH;
+  const ulong array = array_size(pass, form, stride, stored_points);
   return (Track){line / stride * array + line % stride, stride, line % stride / pass.inner,
                  stride / pass.inner};
 }
-
-CLKIT_INLINE Complex halved(Complex z) { return complex_of(z.re / 2, z.im / 2); }
 
 // Point r of a line, or 0 if it is padding. The last two forms have no later axes.
 CLKIT_INLINE Complex fetch(global const Pair* in, Pass pass, Track track, uint r) {

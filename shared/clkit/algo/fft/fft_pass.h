@@ -16,13 +16,20 @@ typedef struct {
   uint in_stride, out_stride;  // from one point of a line to the next
   uint inner;                  // the elements of the array's later axes
   uint span, inverse;
-  uint in_points, out_points;  // that an array has in memory along the axis, for fft_ends.h
+  uint in_points, out_points;  // that an array has in memory along the axis, unless its end is PLAIN
 } Pass;
 
 #define RADIX_BITS 6
 
+enum { PLAIN, SHORT, REALS, HALF_SPECTRUM, TANGLED };  // FftEnd::Form in axis.hpp
+
 CLKIT_INLINE ulong line_start(uint line, uint length, uint stride) {
   return line + (ulong)(line / stride * stride) * (length - 1);
+}
+
+// The elements from the first of `stride` lines side by side to the first of the next.
+CLKIT_INLINE ulong array_size(Pass pass, int form, uint stride, uint stored_points) {
+  return form == PLAIN ? (ulong)stride * pass.length : (ulong)stored_points * pass.inner;
 }
 
 CLKIT_INLINE T place_in_span(Pass pass, uint line) { return line % pass.out_stride / pass.inner; }

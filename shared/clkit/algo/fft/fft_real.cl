@@ -29,59 +29,56 @@ CLKIT_INLINE Job own_job(ulong last, ulong lines) {
 #define FOR_EACH_K(job) \
   for (ulong lane = 0, k = job.first; lane < WIDTH; ++lane, k = min(job.first + lane, job.last))
 
-typedef struct {
-  CLKIT_LANES_OF(T) re, im;
-} Lanes;
-
-CLKIT_INLINE void set(Lanes* lanes, uint lane, Pair value) {
-  lanes->re.lane[lane] = value.x, lanes->im.lane[lane] = value.y;
-}
-CLKIT_INLINE Complex all_of(Lanes lanes) { return complex_of(lanes.re.all, lanes.im.all); }
-
-CLKIT_INLINE Pair halved(Complex z, uint lane) {
-  const Lanes lanes = {{z.re / 2}, {z.im / 2}};
-  return (Pair)(lanes.re.lane[lane], lanes.im.lane[lane]);
+CLKIT_INLINE Complex reversed(Complex z) {
+  const Lanes lanes = lanes_of(z);
+  Lanes backwards;
+  CLKIT_FOR_LANES(i) set_lane(&backwards, i, lane_of(&lanes, WIDTH - 1 - i));
+  return all_of(backwards);
 }
 
-CLKIT_INLINE Complex roots(Job job, ulong n) {
-  return root_of_unity((T)job.first + CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(clkit_lane_numbers()), n);
+/// Point m is in the spectrum alone. The pairs' transform has point 0 in its place.
+CLKIT_INLINE void untangle_job(global const Pair* from, global Pair* to, Job job, ulong m, Complex w,
+                               bool inverse) {
+  const Pair signs = part_factors(1, inverse);
+#if WIDTH > 1
+  if (job.first > 0 && job.first + WIDTH <= job.last) {
+    const ulong opposite = m - job.first - (WIDTH - 1);
+    Complex low = scale_parts(load_points(from + job.first), signs);
+    Complex high = scale_parts(reversed(load_points(from + opposite)), signs);
+    untangle_pair(&low, &high, w);
+    store_points(scale_parts(low, signs), to + job.first, false);
+    store_points(scale_parts(reversed(high), signs), to + opposite, false);
+    return;
+  }
+#endif
+  Lanes lows, highs;
+  FOR_EACH_K(job) {
+    set_lane(&lows, lane, from[k] * signs);
+    set_lane(&highs, lane, from[k == 0 && !inverse ? 0 : m - k] * signs);
+  }
+  if (inverse && job.first == 0) lows.im.lane[0] = highs.im.lane[0] = 0;
+  Complex low = all_of(lows), high = all_of(highs);
+  untangle_pair(&low, &high, w);
+  lows = lanes_of(low), highs = lanes_of(high);
+  FOR_EACH_K(job) {
+    if (job.first + lane > job.last) continue;
+    to[k] = lane_of(&lows, lane) * signs;
+    if (k > 0 || !inverse) to[m - k] = lane_of(&highs, lane) * signs;
+  }
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void untangle(global const Pair* z, ulong z_offset, global Pair* x,
                                            ulong x_offset, ulong n, ulong lines) {
   const Job job = own_job(n / 4, lines);
-  const ulong m = n / 2;
-  const Complex w = roots(job, n);
-  FOR_LINES(job, m, m + 1) {
-    Lanes low, high;
-    FOR_EACH_K(job) set(&low, lane, z[k]), set(&high, lane, z[k == 0 ? 0 : m - k]);
-    const Complex own = all_of(low), partner = conjugate(all_of(high));
-    const Complex even = plus(own, partner), odd = times(times_minus_i(minus(own, partner)), w);
-    FOR_EACH_K(job) {
-      if (job.first + lane > job.last) continue;
-      x[k] = halved(plus(even, odd), lane);
-      x[m - k] = halved(conjugate(minus(even, odd)), lane);
-    }
-  }
+  const Complex w = roots_from(job.first, n);
+  FOR_LINES(job, n / 2, n / 2 + 1) untangle_job(z, x, job, n / 2, w, false);
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void tangle(global const Pair* x, ulong x_offset, global Pair* z, ulong z_offset,
                                          ulong n, ulong lines) {
   const Job job = own_job(n / 4, lines);
-  const ulong m = n / 2;
-  const Complex w = roots(job, n);
-  FOR_LINES(job, m, m + 1) {
-    Lanes low, high;
-    FOR_EACH_K(job) set(&low, lane, x[k]), set(&high, lane, x[m - k]);
-    if (job.first == 0) low.im.lane[0] = high.im.lane[0] = 0;
-    const Complex own = all_of(low), partner = conjugate(all_of(high));
-    const Complex even = plus(own, partner), odd = times(minus(own, partner), conjugate(w));
-    FOR_EACH_K(job) {
-      if (job.first + lane > job.last) continue;
-      z[k] = halved(minus(even, times_minus_i(odd)), lane);
-      if (k > 0) z[m - k] = halved(conjugate(plus(even, times_minus_i(odd))), lane);
-    }
-  }
+  const Complex w = roots_from(job.first, n);
+  FOR_LINES(job, n / 2, n / 2 + 1) untangle_job(x, z, job, n / 2, w, true);
 }
 
 /// For an odd n: the whole spectrum, from its first half.

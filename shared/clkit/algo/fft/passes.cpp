@@ -48,11 +48,9 @@ struct Plan {
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
   Event (*run)(const Queue&, const TunedProgram& row, const FftAxis&, Pass);
-  size_t (*padding)(const FftAxis&);  // of a line that is to stay on the chip; null if none can
-  size_t largest_prime = 13;
-  bool takes_any_end = false;
-
-  bool takes(const FftAxis& axis) const { return takes_any_end || axis.has_plain_ends(); }
+  size_t (*padding)(const TunedProgram& row, const FftAxis&);  // on the chip; 0 if it does not fit
+  bool (*takes)(const FftAxis&);                               // its ends
+  size_t largest_prime;
 };
 
 using Table = KernelTable<FftAxis, Launcher>;
@@ -139,6 +137,26 @@ size_t to_smooth_length(const FftAxis& axis) {
   return least;
 }
 
+size_t padding_in_groups(const TunedProgram& row, const FftAxis& axis) {
+  const size_t padded = to_power_of_two(axis);
+  return padded <= longest_line(row, axis) ? padded : 0;
+}
+
+/// Strides matter little, since memory is touched for only half the points, and once for two transforms.
+size_t padding_in_lanes(const TunedProgram& row, const FftAxis& axis) {
+  const size_t padded = to_smooth_length(axis);
+  return padded <= row["LONGEST"] ? padded : 0;
+}
+
+size_t no_padding(const TunedProgram&, const FftAxis&) { return 0; }
+
+bool any_ends(const FftAxis&) { return true; }
+bool plain_ends(const FftAxis& axis) { return axis.has_plain_ends(); }
+bool complex_ends(const FftAxis& axis) {
+  return axis.from.form != FftEnd::reals && axis.to.form != FftEnd::reals &&
+         axis.from.form != FftEnd::half_spectrum;
+}
+
 Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
   Plan plan;
   plan.chirped = !axis.filter.empty();
@@ -162,9 +180,8 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
   const size_t group = plan.items * plan.lines;
   return queue.run(compile(queue, axis, plan).program.kernel("fft_pass"),
                    Range{divide_up(pass.lines, plan.lines) * group}.groups(group), axis.in.whole(),
-                   axis.out.whole(), pass, twiddles(queue, axis, plan.radices),
-                   axis.from.factors.empty() ? axis.filter : axis.from.factors,
-                   axis.to.factors.empty() ? axis.filter_spectrum : axis.to.factors);
+                   axis.out.whole(), pass, twiddles(queue, axis, plan.radices), axis.first_factors(),
+                   axis.last_factors());
 }
 
 Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
@@ -175,7 +192,9 @@ Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& a
   const size_t items =
       std::min(divide_up(pass.lines, row["WIDTH"]), 16 * queue.device().info().compute_units);
   return queue.run(row.kernel("fft_pass"), Range{items}.groups(1), axis.in.whole(), axis.out.whole(), pass,
-                   twiddles(queue, axis, radices), axis.filter, axis.filter_spectrum, axis.filter.size());
+                   twiddles(queue, axis, radices), axis.first_factors(), axis.last_factors(),
+                   axis.filter.size(), static_cast<int>(axis.from.form), static_cast<int>(axis.to.form),
+                   int{!axis.from.factors.empty()}, int{!axis.to.factors.empty()});
 }
 
 Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& axis, Pass pass) {
@@ -187,9 +206,10 @@ Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& ax
 // RADIX bounds the butterflies of a power of two. A pass transforms lines of at most LONGEST points,
 // or LONGEST_STRIDED where those are not next to each other. The files explain their other fields.
 const Table& table() {
-  const Table::File in_groups{"fft_local.cl", {fewest_passes, run_in_groups, to_power_of_two, 31, true}},
-      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, to_smooth_length, 61}},
-      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, nullptr}};
+  const Table::File in_groups{"fft_local.cl",
+                              {fewest_passes, run_in_groups, padding_in_groups, any_ends, 31}},
+      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, padding_in_lanes, complex_ends, 61}},
+      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, no_padding, plain_ends, 13}};
   const Table::Sizes floats{[](const Device&, const FftAxis&axis) { return !axis.has_doubles(); }},
       doubles{[](const Device&, const FftAxis&axis) { return axis.has_doubles(); }, "fft-double"};
   // clang-format off
@@ -215,9 +235,7 @@ const Table& table() {
 
 /// The length of the convolution, or 0 if it takes more than one pass.
 size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
-  if (!choice.launcher.padding) return 0;
-  const size_t padded = choice.launcher.padding(axis);
-  return padded <= longest_line(choice.program, axis) ? padded : 0;
+  return choice.launcher.padding(choice.program, axis);
 }
 
 std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {

@@ -119,16 +119,16 @@ class RealTransform {
   }
 
   Event run(const char* kernel, const RawBuffer& from, const RawBuffer& to, size_t values_of_k) const {
-    using Table = KernelTable<size_t, std::nullptr_t>;  // of the lines
+    using Table = KernelTable<size_t, std::nullptr_t>;  // of the values of k
     const Table::File file{"fft_real.cl", nullptr};
-    const Table::Sizes many{[](const Device&, const size_t& lines) { return lines >= 16; }};
+    const Table::Sizes few{[](const Device&, const size_t& values) { return values < 32; }};
     static const Table table{"fft-real",
                              "clkit/algo/fft/",
-                             {{"cpu", file, "GROUP=16 WIDTH=1 LINES=16", many},
+                             {{"cpu", file, "GROUP=16 WIDTH=1 LINES=16", few},
                               {"cpu", file, "GROUP=64 WIDTH=8 LINES=1"},
                               {"portable", file, "GROUP=256 WIDTH=1 LINES=1"}}};
     const size_t lines = reals_.size() / n_;
-    const TunedProgram& program = table.choose(queue_.device(), lines, {{"T", real_type()}}).program;
+    const TunedProgram& program = table.choose(queue_.device(), values_of_k, {{"T", real_type()}}).program;
     const size_t jobs = divide_up(lines, program["LINES"]) * divide_up(values_of_k, program["WIDTH"]);
     return queue_.run(program.kernel(kernel), cover(jobs).groups(program.group()), from.whole(),
                       from.offset(), to.whole(), to.offset(), n_, lines);
