@@ -2,6 +2,7 @@
 
 #include <clkit/runtime/event.hpp>
 #include <clkit/runtime/kernel.hpp>
+#include <clkit/runtime/memory/unfilled_vector.hpp>
 #include <clkit/runtime/queue/argument.hpp>
 #include <clkit/runtime/range.hpp>
 
@@ -19,8 +20,6 @@ enum class Access {
 
 namespace detail {
 struct QueueState;
-/// Takes a large new array's page faults in several threads. They cost more than a transfer does.
-void prepare_pages(void* array, size_t bytes);
 }  // namespace detail
 
 template <class T>
@@ -59,10 +58,7 @@ class Queue {
   /// A new vector that holds a copy of the buffer or image.
   template <class Container>
   std::vector<typename Container::value_type> download(const Container& source) const {
-    std::vector<typename Container::value_type> array;
-    array.reserve(source.size());
-    detail::prepare_pages(array.data(), source.size() * sizeof(typename Container::value_type));
-    array.resize(source.size());
+    auto array = detail::unfilled_vector<typename Container::value_type>(source.size());
     read(source, array);
     return array;
   }

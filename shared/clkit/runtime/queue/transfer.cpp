@@ -10,8 +10,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <future>
-#include <thread>
 
 namespace clkit {
 namespace {
@@ -95,18 +93,10 @@ Event copy_into(const Queue& queue, cl_mem from, size_t offset, const RawBuffer&
 
 }  // namespace
 
-void detail::prepare_pages(void* array, size_t bytes) {
+void detail::ask_for_huge_pages(void* array, size_t bytes) {
   constexpr size_t huge_page = 2 << 20;
-  if (!std::align(huge_page, 4 * huge_page, array, bytes)) return;
-  madvise(array, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-  const size_t threads = std::clamp<size_t>(std::thread::hardware_concurrency(), 1, PinnedRing::most_threads);
-  std::vector<std::future<void>> touching;
-  for (size_t thread = 0; thread < threads; ++thread) {
-    touching.push_back(std::async(std::launch::async, [=] {
-      for (size_t at = bytes / threads * thread; at < bytes / threads * (thread + 1); at += 4096)
-        static_cast<volatile char*>(array)[at] = 0;
-    }));
-  }
+  if (std::align(huge_page, 4 * huge_page, array, bytes))
+    madvise(array, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 Event Queue::write_elements(const void* array, size_t count, const RawBuffer& buffer, bool wait) const {
