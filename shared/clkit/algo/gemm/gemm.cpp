@@ -18,9 +18,10 @@ constexpr size_t longest_side = (size_t{1} << 31) - 1024;
 constexpr size_t shortest_split_side = 128;
 // From this depth on, a product with one row or column is left to gemv, whose tiles are not mostly empty.
 constexpr size_t shortest_vector = 64;
-// So many products with short vectors would leave even more of each tile empty.
-constexpr size_t longest_dot = 32, many_dots = 1 << 16;
-// gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch.
+// So many products with short vectors would leave even more of each tile empty. Tensor cores have thin tiles.
+constexpr size_t longest_dot = 32, many_dots = 1 << 16, thin_tile = 64, many_thin_tiles = 1 << 12;
+// gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch, but not on tensor
+// cores.
 constexpr size_t many_terms = 1 << 24;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
@@ -52,11 +53,21 @@ Event multiply_through_copies(const Queue& queue, Product product, bool tensor_c
   return scale_and_add(queue, product.alpha, sums, product.beta, product.c);
 }
 
+/// For a c of one row or column.
+bool suits_reduce(const Device& device, const Product& p) {
+  const bool tensor_cores = uses_tensor_cores(device, p);
+  if (p.k() > longest_dot)
+    return !tensor_cores && p.k() >= shortest_vector && p.c.size() * p.k() >= many_terms;
+  return p.c.size() >= many_dots && (!tensor_cores || p.tiles(thin_tile, thin_tile) >= many_thin_tiles);
+}
+
 /// For a c of one column.
 Event multiply_by_reducing(const Queue& queue, const Product& p) {
+  const Expression terms("a * b", {{"a", p.a}, {"b", p.b.transposed()}});
+  if (p.alpha == 1 && p.beta == 0 && p.c.type() == p.sum_type()) return reduce(queue, terms, Axes{2}, p.c);
   Workspace workspace(queue);
   const RawView sums = scratch_matrices(workspace, p.sum_type(), p.c.shape(), false);
-  reduce(queue, {"a * b", {{"a", p.a}, {"b", p.b.transposed()}}}, Axes{2}, sums);
+  reduce(queue, terms, Axes{2}, sums);
   return scale_and_add(queue, p.alpha, sums, p.beta, p.c);
 }
 
@@ -66,10 +77,7 @@ Event multiply(const Queue& queue, Product product) {
     const Product p = product.n() == 1 ? product : product.mirrored();
     return clkit::gemv(queue, p.a, p.b.at(2, 0), p.c.at(2, 0), {p.alpha, p.beta});
   }
-  const bool suits_reduce = product.k() <= longest_dot ? product.c.size() >= many_dots
-                                                       : product.k() >= shortest_vector &&
-                                                             product.c.size() * product.k() >= many_terms;
-  if (std::min(product.m(), product.n()) == 1 && suits_reduce)
+  if (std::min(product.m(), product.n()) == 1 && suits_reduce(queue.device(), product))
     return multiply_by_reducing(queue, product.n() == 1 ? product : product.mirrored());
   if (storage_of(product.c).transposed) product = product.mirrored();
   const bool tensor_cores = uses_tensor_cores(queue.device(), product);

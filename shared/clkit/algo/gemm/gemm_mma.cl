@@ -51,6 +51,13 @@ typedef struct {
 #define PIECE_BYTES(aligned) (aligned ? 16 : INPUT_BYTES == 8 ? 8 : 4)
 #define MOST_PIECES (STAGE_BYTES * (TILE_M > TILE_N ? TILE_M : TILE_N) / GROUP / 4)
 
+#define IS_COPIED_EVENLY(side, k_down, aligned)                         \
+  (GROUP * PIECE_BYTES(aligned) % PANEL_ROW_BYTES(side, k_down) == 0 && \
+   side * STAGE_BYTES % (GROUP * PIECE_BYTES(aligned)) == 0)
+#if !IS_COPIED_EVENLY(TILE_M, A_K_DOWN, A_ALIGNED) || !IS_COPIED_EVENLY(TILE_N, B_K_DOWN, B_ALIGNED)
+#error "a piece for each work-item must make whole rows of a panel, and divide it"
+#endif
+
 CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile, bool k_down, int side,
                                int piece, uint first, uint end) {
   const uint pieces = PANEL_ROW_BYTES(side, k_down) / piece;

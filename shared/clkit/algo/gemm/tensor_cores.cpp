@@ -72,7 +72,7 @@ bool is_slight(const Device& device, const Product& product) {
   const bool must_turn = product.a.type() == element_type<float> && storage_of(product.a).transposed &&
                          !storage_of(product.b).transposed;
   return is_not_double(device, product) && !product.is_split() &&
-         (std::max(product.m(), product.n()) <= 32 ||
+         (std::max(product.m(), product.n()) <= 32 || std::min(product.m(), product.n()) <= 16 ||
           ((must_turn || !is_aligned(product)) && reads_in_place(device, product)));
 }
 
@@ -83,7 +83,9 @@ auto& families() {
   static Family all[] = {
       {"mma-slight", "ampere", mma, is_slight, 2, {
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 4},
-          {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=2", 8},
+          {64, 16, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
+          {16, 64, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
+          {32, 32, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=4", 5},
           {16, 16, "GROUP=32 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=2", 16}}},
       {"wgmma", "hopper", wgmma, is_not_double, 1, {
           {128, 256, "GROUP=384 STAGES=4"}, {128, 192, "GROUP=384 STAGES=4"}, {128, 128, "GROUP=384 STAGES=6"},

@@ -15,6 +15,7 @@ constexpr double lines_per_cycle_for_one = 0.55;  // from the L2 cache to one mu
 constexpr double lines_per_cycle_each = 0.36;     // and to each, when all of them ask
 constexpr double memory_bytes_per_cycle_each = 13;
 constexpr double tile_start_cycles = 400, kernel_start_cycles = 8000;
+constexpr double two_launches_cycles = 24000;  // on the host, less what any kernel needs to start
 constexpr double cycles_to_add_a_slice = 20;
 constexpr double waiting_cycles = 1200;  // for a load, which the stages in flight share
 
@@ -29,16 +30,19 @@ double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t pro
   const double lines_per_cycle =
       std::min(lines_per_cycle_for_one, lines_per_cycle_each * processors / std::min(jobs, processors));
   const double one_stage = overlapped(slowness * sums / wgmma_sums_per_cycle, lines / lines_per_cycle);
-  const double one_tile = tile_start_cycles + stages * one_stage + storing;
+  const double one_tile = tile_start_cycles / tile.together + stages * one_stage + storing;
 
   const double reading = k_bytes * (p.m() + p.n()) * p.batch() / (memory_bytes_per_cycle_each * processors);
   // The sums of a sliced product are wider than c, and are read again by a second kernel.
   const double adding = kernel_start_cycles + 3 * storing + slices * cycles_to_add_a_slice;
-  const double waiting = tile.together > 1 ? divide_up(jobs, processors * tile.together) * stages *
-                                                 waiting_cycles / (tile.stages - 1)
-                                           : 0;
-  return overlapped(std::max(divide_up(jobs, processors) * one_tile, waiting), reading) +
-         (slices > 1 ? adding : 0);
+  // Unaligned 16-bit elements pass through registers, which hold only one stage.
+  const double in_flight =
+      std::min(tile.stages - 1.0, p.a.type().size == 2 && !is_aligned(p) ? 1.5 : HUGE_VAL);
+  const double waiting =
+      tile.together > 1 ? divide_up(jobs, processors * tile.together) * stages * waiting_cycles / in_flight
+                        : 0;
+  const double cycles = overlapped(std::max(divide_up(jobs, processors) * one_tile, waiting), reading);
+  return slices > 1 ? std::max(cycles + adding, two_launches_cycles) : cycles;
 }
 
 }  // namespace
