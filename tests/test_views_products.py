@@ -54,12 +54,13 @@ def test_gemm_on_tensor_cores(target, dtype, precision):
     check_gemm(target, dtype, precision, long_sums)
 
 
-@pytest.mark.parametrize("dtype, precision", [("f2", "fp32"), ("f4", "tf32")])
+@pytest.mark.parametrize("dtype, precision", [("f2", "fp32"), ("f4", "tf32"), ("f4", "fp32"), ("f8", "fp32")])
 def test_thin_products(dtype, precision):
     random = numpy.random.default_rng(1)
     sides = [(70001, 1, 3), (1, 300001, 5)]
     if "NVIDIA" in driver().device:
-        sides += [(20001, 13, 6), (9, 30000, 72), (5000, 1, 1024), (1, 4001, 999), (512, 520, 360)]
+        sides += [(20001, 13, 6), (9, 30000, 72), (5000, 1, 1024), (1, 4001, 999), (512, 520, 360),
+                  (40000, 24, 48), (32, 40000, 40)]
     check_gemm("", dtype, precision, ((random, s, ((), ()), scales) for s in sides for scales in SCALES[:2]))
 
 

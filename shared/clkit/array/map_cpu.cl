@@ -44,6 +44,17 @@ kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result
     const uint length = max(grid.axes[number].length, 1u);
     left[number] = length - rest % length, rest /= length;
   }
+  if (in_vectors && !grid.streams && grid.columns >= CLKIT_LANES && grid.columns <= grid.span) {
+    // Short rows are all alike, and most of their time would go into the choices below.
+    FOR_JOBS(job, grid) {
+      for (;; ++job, --left[0], place = advanced(place, grid.axes[0].step, 1)) {
+        map_vectors(&inputs, out, place, step, grid.columns, false);
+        if (left[0] == 1 || job + 1 == end) break;
+      }
+      place = walk_on(place, left, &grid);
+    }
+    return;
+  }
   FOR_JOBS(job, grid) {
     const uint count = columns_at(&grid, place);
     const uint unaligned =
@@ -92,6 +103,11 @@ CLKIT_INLINE void map_square(const Inputs* inputs, global Result* out, const Gri
   const bool streams = sizeof(Results) == CLKIT_CACHE_LINE && grid->streams && starts % CLKIT_CACHE_LINE == 0;
   for (uint row = 0; row < rows; ++row) {
     global Result* line = out + place_in_square(grid, corner, row, 0).of[OUTPUT];
+    if (grid->columns < TILE) {  // the next squares go on along these rows
+      const Place ahead = place_in_square(grid, corner, row, columns + 2 * CLKIT_LANES);
+      clkit_prefetch(out + ahead.of[OUTPUT]);
+      prefetch_operands(~TURNED, inputs, ahead);
+    }
     Results held;  // until the next has been loaded, since the output may be an input
     for (uint vector = 0; vector < vectors; ++vector) {
       const uint column = min(vector * CLKIT_LANES, columns - CLKIT_LANES);

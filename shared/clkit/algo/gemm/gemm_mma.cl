@@ -3,13 +3,14 @@
 // stages in local memory, each with STAGE_BYTES of k, well ahead of their use.
 //
 // A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k. A_ALIGNED and B_ALIGNED
-// are 1 if its rows start at multiples of 16 bytes. Otherwise it is copied an element at a time.
+// are 1 if its rows start at multiples of 16 bytes. Otherwise it is copied an element at a time. A_HOT and
+// B_HOT are as in product.hpp.
 //
 // Interface: 3
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 A_ALIGNED=1 B_ALIGNED=1 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=0 B_ALIGNED=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 A_ALIGNED=1 B_ALIGNED=1 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=0 B_ALIGNED=1 A_HOT=0 B_HOT=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
 
 #include <clkit/algo/gemm/strips.h>
 
@@ -73,22 +74,27 @@ CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile,
   CLKIT_UNROLL for (int i = 0, row = 0; row < PANEL_ROWS(side, k_down); \
                     ++i, row += GROUP * piece / PANEL_ROW_BYTES(side, k_down))
 
+#define COPY_THROUGH_L1(size)                                                                      \
+  __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(clkit_local_address(to)), \
+                   "l"(from), "r"(bytes), "n"(size)                                                \
+                   : "memory")
+
 // Starts to copy the next panel. What lies outside the matrix becomes zeros, and is not read.
 CLKIT_INLINE void start_panel(local uchar* panel, uint2* held, Copier* copier, bool k_down, int side,
-                              int piece) {
+                              int piece, bool is_hot) {
   const uint row_bytes = clamp(copier->columns_left, 0, piece / INPUT_BYTES) * INPUT_BYTES;
   FOR_PIECES(i, row) {
     local uchar* to = panel + copier->to + row * PITCH(side, k_down);
     global const ushort* from = (global const ushort*)(copier->from + row * copier->row_bytes);
     const uint bytes = row < copier->rows_left ? row_bytes : 0;
-    if (piece == 16) {
+    if (piece == 16 && !is_hot) {
       clkit_cp_async(to, from, bytes);
+    } else if (piece == 16) {
+      COPY_THROUGH_L1(16);
     } else if (INPUT_BYTES == 2) {
       held[i] = (uint2)(bytes > 0 ? from[0] : 0, bytes > 2 ? from[1] : 0);
     } else {
-      __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(clkit_local_address(to)),
-                       "l"(from), "r"(bytes), "n"(PIECE_BYTES(0))
-                       : "memory");
+      COPY_THROUGH_L1(PIECE_BYTES(0));
     }
   }
   copier->from += k_down ? STAGE_K * copier->row_bytes : STAGE_BYTES;
@@ -117,8 +123,8 @@ CLKIT_INLINE void start_stage(Copying* copy, local Stage* stage) {
   copy->stage = stage, copy->k_left -= STAGE_K;
   // Past the end, only copies of single elements are worth a branch.
   if ((A_ALIGNED & B_ALIGNED) | (copy->k_left > 0)) {
-    start_panel(stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
-    start_panel(stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
+    start_panel(stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED), A_HOT);
+    start_panel(stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED), B_HOT);
   }
   clkit_cp_async_commit();
 }

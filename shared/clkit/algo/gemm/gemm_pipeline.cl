@@ -7,8 +7,8 @@
 // Stream-K (Osama et al., 2023). add_partials then adds each tile's partial sums, always in the same order.
 //
 // Interface: 1
-// Example defines: T=float WIDTH=4 TRANSPOSE_A=1 TRANSPOSE_B=1 ALIGNED_A=1 ALIGNED_B=0 GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1
-// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=4
+// Example defines: T=float WIDTH=4 TRANSPOSE_A=1 TRANSPOSE_B=1 ALIGNED_A=1 ALIGNED_B=0 A_HOT=0 B_HOT=1 GROUP=256 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=8 ITEM_N=8 STAGES=2 SPREAD=1
+// Example defines: CLKIT_NVIDIA_SM=80 T=float WIDTH=4 TRANSPOSE_A=0 TRANSPOSE_B=0 ALIGNED_A=0 ALIGNED_B=1 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 TILE_K=8 ITEM_M=16 ITEM_N=8 STAGES=3 SPREAD=4
 
 #include <clkit/algo/gemm/operands.h>
 
@@ -20,8 +20,8 @@ CLKIT_INLINE void unpack(T* to, Vector from) { CLKIT_JOIN(vstore, WIDTH)(from, 0
 
 #include <clkit/algo/gemm/pipeline.h>
 
-#define A_LAYOUT ((Layout){TILE_M, !TRANSPOSE_A, TRANSPOSE_A && ALIGNED_A ? WIDTH : 1})
-#define B_LAYOUT ((Layout){TILE_N, TRANSPOSE_B, !TRANSPOSE_B && ALIGNED_B ? WIDTH : 1})
+#define A_LAYOUT ((Layout){TILE_M, !TRANSPOSE_A, TRANSPOSE_A && ALIGNED_A ? WIDTH : 1, A_HOT})
+#define B_LAYOUT ((Layout){TILE_N, TRANSPOSE_B, !TRANSPOSE_B && ALIGNED_B ? WIDTH : 1, B_HOT})
 #define A_TILE_SIZE (TILE_K * PITCH(TILE_M))
 #define STAGE_SIZE (A_TILE_SIZE + TILE_K * PITCH(TILE_N))
 

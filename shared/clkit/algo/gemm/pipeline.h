@@ -8,6 +8,7 @@ typedef struct {
   uint side;     // TILE_M or TILE_N
   bool along_k;  // memory runs along k, so the copy has to transpose
   uint width;    // elements that one instruction copies
+  bool is_hot;   // as in product.hpp
 } Layout;
 
 // Eight neighbours in k make one 32-byte sector. With the padding, a warp's transposing write of
@@ -87,7 +88,9 @@ CLKIT_INLINE void start_copy(Stream* stream, Layout layout, uint copy, bool want
   global const T* from = source_of(stream, layout, copy);
 #if COPIES_IN_BACKGROUND
   wanted &= !stream->idle;
-  if (layout.width == WIDTH) {
+  if (layout.width == WIDTH && layout.is_hot) {
+    COPY_IF("ca.shared.global" WHOLE_LINES " [%0], [%1], 16");
+  } else if (layout.width == WIDTH) {
     COPY_IF("cg.shared.global" WHOLE_LINES " [%0], [%1], 16");
   } else {
     COPY_IF("ca.shared.global" WHOLE_LINES " [%0], [%1], %3");

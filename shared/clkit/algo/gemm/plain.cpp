@@ -99,7 +99,7 @@ bool is_small(const Device& device, const Product& p) {
 /// So would small ones.
 bool is_narrow(const Device& device, const Product& p) {
   return 4.0 * p.tiles(64, 64) > 1.5 * p.tiles(32, 32) ||
-         p.tiles(64, 64) * p.k() < 200 * device.info().compute_units;
+         p.tiles(64, 64) * p.k() < 260 * device.info().compute_units;
 }
 
 /// With so little of k, and few or empty tiles, a pipeline costs more to fill than it saves.
@@ -112,6 +112,10 @@ bool is_shallow_and_thin(const Device& device, const Product& p) {
 }
 
 bool is_flat(const Device&, const Product& p) { return p.m() <= 16 && p.n() >= 1024 && p.k() > 16; }
+
+bool is_tall(const Device& device, const Product& p) {
+  return p.has_hot_b() && p.tiles(64, 32) >= 4 * device.info().compute_units;
+}
 
 bool is_large(const Device& device, const Product& p) { return !is_small(device, p); }
 
@@ -142,6 +146,7 @@ const Table& table_for(ElementType type) {
       {"hopper", file, "GROUP=64 TILE_M=16 TILE_N=128 TILE_K=16 ITEM_M=4 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=6", {is_flat, "sgemm-flat"}},
       {"hopper", unstaged, "GROUP=64 LANES_N=2 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin, "sgemm-thin"}},
       {"hopper", unstaged, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4", {is_shallow, "sgemm-shallow"}},
+      {"hopper", file, "GROUP=64 TILE_M=64 TILE_N=32 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=8", {is_tall, "sgemm-tall"}},
       {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=32 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
       {"ampere", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
       {"nvidia", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=6", narrow},
@@ -190,7 +195,9 @@ Event plain_product(const Queue& queue, const Product& product) {
                               {"TRANSPOSE_A", transpose_a},
                               {"TRANSPOSE_B", transpose_b},
                               {"ALIGNED_A", transpose_a && aligned(product.a, product.m())},
-                              {"ALIGNED_B", !transpose_b && aligned(product.b, product.n())}});
+                              {"ALIGNED_B", !transpose_b && aligned(product.b, product.n())},
+                              {"A_HOT", traits.nvidia_sm >= 80 && product.has_hot_a()},
+                              {"B_HOT", traits.nvidia_sm >= 80 && product.has_hot_b()}});
 }
 
 }  // namespace clkit::detail

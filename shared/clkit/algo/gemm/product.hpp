@@ -24,6 +24,10 @@ struct Product {
   size_t tiles(size_t rows, size_t columns) const {
     return divide_up(m(), rows) * divide_up(n(), columns) * batch();
   }
+  /// Every tile reads the same few lines of a hot operand. They would queue for them at the L2 cache, so each
+  /// multiprocessor keeps a copy in its own.
+  bool has_hot_a() const { return m() <= 32 && n() >= 1024; }
+  bool has_hot_b() const { return n() <= 32 && m() >= 1024; }
   bool is_split() const { return a.type() == element_type<float> && precision == Precision::split; }
   ElementType sum_type() const { return a.type().size == 2 ? element_type<float> : a.type(); }
 

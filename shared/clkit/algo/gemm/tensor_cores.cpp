@@ -68,11 +68,14 @@ struct Family {
 bool is_double(const Device&, const Product& product) { return product.a.type() == element_type<double>; }
 bool is_not_double(const Device& device, const Product& product) { return !is_double(device, product); }
 bool is_split(const Device&, const Product& product) { return product.is_split(); }
+bool is_thin(const Device& device, const Product& product) {
+  return is_not_double(device, product) && std::min(product.m(), product.n()) <= 16;
+}
 bool is_slight(const Device& device, const Product& product) {
   const bool must_turn = product.a.type() == element_type<float> && storage_of(product.a).transposed &&
                          !storage_of(product.b).transposed;
   return is_not_double(device, product) && !product.is_split() &&
-         (std::max(product.m(), product.n()) <= 32 || std::min(product.m(), product.n()) <= 16 ||
+         (std::max(product.m(), product.n()) <= 32 ||
           ((must_turn || !is_aligned(product)) && reads_in_place(device, product)));
 }
 
@@ -81,12 +84,13 @@ bool is_slight(const Device& device, const Product& product) {
 auto& families() {
   // clang-format off
   static Family all[] = {
-      {"mma-slight", "ampere", mma, is_slight, 2, {
-          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 4},
+      {"mma-thin", "ampere", mma, is_thin, 2, {
           {64, 16, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
           {16, 64, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
-          {32, 32, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=4", 5},
           {16, 16, "GROUP=32 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=2", 16}}},
+      {"mma-slight", "ampere", mma, is_slight, 2, {
+          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 4},
+          {32, 32, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=4", 5}}},
       {"wgmma", "hopper", wgmma, is_not_double, 1, {
           {128, 256, "GROUP=384 STAGES=4"}, {128, 192, "GROUP=384 STAGES=4"}, {128, 128, "GROUP=384 STAGES=6"},
           {64, 128, "GROUP=256 STAGES=8"}, {128, 64, "GROUP=384 STAGES=8"}, {64, 64, "GROUP=256 STAGES=12"}}},
@@ -118,6 +122,8 @@ Event multiply_slices(const Queue& queue, const File& file, const Tiling& tiling
                                              {"B_K_DOWN", !storage_of(p.b).transposed},
                                              {"A_ALIGNED", is_aligned(p.a, copy_bytes)},
                                              {"B_ALIGNED", is_aligned(p.b, copy_bytes)},
+                                             {"A_HOT", p.has_hot_a()},
+                                             {"B_HOT", p.has_hot_b()},
                                              {"C_TURNED", c_turned},
                                              {"BULK_STORE", file.stores_in_bulk && aligned && !c_turned}});
   return file.launcher(queue, tuned, p.tiles(tuned["TILE_M"], tuned["TILE_N"]), problem, p);

@@ -17,7 +17,8 @@ constexpr double memory_bytes_per_cycle_each = 13;
 constexpr double tile_start_cycles = 400, kernel_start_cycles = 8000;
 constexpr double two_launches_cycles = 24000;  // on the host, less what any kernel needs to start
 constexpr double cycles_to_add_a_slice = 20;
-constexpr double waiting_cycles = 1200;  // for a load, which the stages in flight share
+// For a load, which the stages in flight share. Larger inputs do not stay in the L2 cache.
+constexpr double cached_wait_cycles = 1200, memory_wait_cycles = 2400, cached_bytes = 32 << 20;
 
 /// Two jobs that run side by side, and hinder each other a little.
 double overlapped(double one, double other) { return std::max(one, other) + 0.15 * std::min(one, other); }
@@ -32,7 +33,9 @@ double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t pro
   const double one_stage = overlapped(slowness * sums / wgmma_sums_per_cycle, lines / lines_per_cycle);
   const double one_tile = tile_start_cycles / tile.together + stages * one_stage + storing;
 
-  const double reading = k_bytes * (p.m() + p.n()) * p.batch() / (memory_bytes_per_cycle_each * processors);
+  const double bytes = k_bytes * (p.m() + p.n()) * p.batch();
+  const double waiting_cycles = bytes > cached_bytes ? memory_wait_cycles : cached_wait_cycles;
+  const double reading = bytes / (memory_bytes_per_cycle_each * processors);
   // The sums of a sliced product are wider than c, and are read again by a second kernel.
   const double adding = kernel_start_cycles + 3 * storing + slices * cycles_to_add_a_slice;
   // Unaligned 16-bit elements pass through registers, which hold only one stage.
