@@ -64,6 +64,12 @@ def test_thin_products(dtype, precision):
     check_gemm("", dtype, precision, ((random, s, ((), ()), scales) for s in sides for scales in SCALES[:2]))
 
 
+def test_a_gpu_reduces_a_long_product_with_a_tiny_result():
+    random = numpy.random.default_rng(1)
+    check_gemm("gpu", "f4", "fp32", [(random, (5, 3, 300001), ((), ()), SCALES[0]),
+                                     (random, (4, 7, 999), ((200,), ()), SCALES[1])])
+
+
 @pytest.mark.parametrize("target", ["", "gpu"])
 def test_gemv(target):
     for i, (random, (m, n, _), (of_a, of_x), scales) in enumerate(cases(90, most=400)):

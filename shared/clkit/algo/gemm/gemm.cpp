@@ -3,7 +3,6 @@
 #include <clkit/algo/gemm/product.hpp>
 
 #include <clkit/algo/gemv/gemv.hpp>
-#include <clkit/algo/reduce/reduce.hpp>
 #include <clkit/array/call_key.hpp>
 
 #include <algorithm>
@@ -23,6 +22,8 @@ constexpr size_t longest_dot = 32, many_dots = 1 << 16, thin_tile = 64, many_thi
 // gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch, but not on tensor
 // cores.
 constexpr size_t many_terms = 1 << 24;
+// A GPU's smallest tile has many times as many.
+constexpr size_t few_sums = 32;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
   if (device.traits().nvidia_sm < 80) return false;
@@ -53,22 +54,21 @@ Event multiply_through_copies(const Queue& queue, Product product, bool tensor_c
   return scale_and_add(queue, product.alpha, sums, product.beta, product.c);
 }
 
-/// For a c of one row or column.
 bool suits_reduce(const Device& device, const Product& p) {
   const bool tensor_cores = uses_tensor_cores(device, p);
-  if (p.k() > longest_dot)
-    return !tensor_cores && p.k() >= shortest_vector && p.c.size() * p.k() >= many_terms;
+  const bool is_long = !tensor_cores && p.k() >= shortest_vector;
+  if (std::min(p.m(), p.n()) > 1) {
+    return is_long && device.traits().target != Target::cpu && p.m() * p.n() <= few_sums &&
+           p.c.size() * p.k() >= many_terms / 4;
+  }
+  if (p.k() > longest_dot) return is_long && p.c.size() * p.k() >= many_terms;
   return p.c.size() >= many_dots && (!tensor_cores || p.tiles(thin_tile, thin_tile) >= many_thin_tiles);
 }
 
-/// For a c of one column.
 Event multiply_by_reducing(const Queue& queue, const Product& p) {
-  const Expression terms("a * b", {{"a", p.a}, {"b", p.b.transposed()}});
-  if (p.alpha == 1 && p.beta == 0 && p.c.type() == p.sum_type()) return reduce(queue, terms, Axes{2}, p.c);
-  Workspace workspace(queue);
-  const RawView sums = scratch_matrices(workspace, p.sum_type(), p.c.shape(), false);
-  reduce(queue, terms, Axes{2}, sums);
-  return scale_and_add(queue, p.alpha, sums, p.beta, p.c);
+  return detail::multiply_by_reducing(queue, p.a.reshaped({p.batch(), p.m(), 1, p.k()}),
+                                      p.b.transposed().reshaped({p.batch(), 1, p.n(), p.k()}), p.c, p.alpha,
+                                      p.beta);
 }
 
 Event multiply(const Queue& queue, Product product) {
@@ -77,8 +77,7 @@ Event multiply(const Queue& queue, Product product) {
     const Product p = product.n() == 1 ? product : product.mirrored();
     return clkit::gemv(queue, p.a, p.b.at(2, 0), p.c.at(2, 0), {p.alpha, p.beta});
   }
-  if (std::min(product.m(), product.n()) == 1 && suits_reduce(queue.device(), product))
-    return multiply_by_reducing(queue, product.n() == 1 ? product : product.mirrored());
+  if (suits_reduce(queue.device(), product)) return multiply_by_reducing(queue, product);
   if (storage_of(product.c).transposed) product = product.mirrored();
   const bool tensor_cores = uses_tensor_cores(queue.device(), product);
   if (!tensor_cores && !needs_copy(product.a, false) && !needs_copy(product.b, false) &&

@@ -17,10 +17,12 @@
 
 typedef CLKIT_WIDEN(T) Vector;
 
-// Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it.
+// Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it. The sums of
+// columns past the edge are not stored.
 CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, uint b_leading, uint depths,
                          uint columns) {
-  const uint whole = TRANSPOSE_B && depths < CLKIT_LANES ? 0 : columns / COLUMNS * COLUMNS;
+  const uint padded = divide_up(columns, COLUMNS) * COLUMNS;
+  const uint whole = !TRANSPOSE_B ? columns / COLUMNS * COLUMNS : depths < CLKIT_LANES ? 0 : padded;
   for (uint depth = 0; !TRANSPOSE_B && depth < depths; ++depth) {
     for (uint left = 0; left < whole; left += COLUMNS) {
 #pragma unroll
@@ -35,16 +37,18 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
     for (uint done = 0; done < depths; done += CLKIT_LANES) {
       const uint depth = min(done, depths - CLKIT_LANES);
       Vector square[CLKIT_LANES];
-      CLKIT_FOR_LANES(i) square[i] = clkit_load(b + B_INDEX(depth, j + i));
+      CLKIT_FOR_LANES(i) square[i] = clkit_load(b + B_INDEX(depth, min(j + i, columns - 1)));
       clkit_transpose_lanes(square);
       CLKIT_FOR_LANES(i) clkit_store(square[i], to + (depth + i) * COLUMNS);
     }
   }
   for (uint left = whole; left < columns; left += COLUMNS) {
-    for (uint j = 0; j < COLUMNS; ++j) {
-      global T* to = packed + left * depths + j;
-      global const T* from = b + B_INDEX(0, min(left + j, columns - 1));
-      for (size_t depth = 0; depth < depths; ++depth) to[depth * COLUMNS] = from[B_INDEX(depth, 0)];
+    global T* strip = packed + left * depths;
+    const uint width = min(columns - left, (uint)COLUMNS);
+    for (size_t depth = 0; depth < depths; ++depth, strip += COLUMNS) {
+#pragma unroll
+      for (uint j = 0; j < COLUMNS; j += CLKIT_LANES) clkit_store((Vector)0, strip + j);
+      for (uint j = 0; j < width; ++j) strip[j] = b[B_INDEX(depth, left + j)];
     }
   }
 }

@@ -111,6 +111,9 @@ bool is_shallow_and_thin(const Device& device, const Product& p) {
   return p.n() <= 8 && is_shallow(device, p);
 }
 
+/// Writing c is most of the work.
+bool is_outer(const Device&, const Product& p) { return p.k() < 32; }
+
 bool is_flat(const Device&, const Product& p) { return p.m() <= 16 && p.n() >= 1024 && p.k() > 16; }
 
 bool is_tall(const Device& device, const Product& p) {
@@ -147,6 +150,7 @@ const Table& table_for(ElementType type) {
       {"hopper", unstaged, "GROUP=64 LANES_N=2 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin, "sgemm-thin"}},
       {"hopper", unstaged, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4", {is_shallow, "sgemm-shallow"}},
       {"hopper", file, "GROUP=64 TILE_M=64 TILE_N=32 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=8", {is_tall, "sgemm-tall"}},
+      {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=7 RESIDENT=8", {is_outer, "sgemm-outer"}},
       {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=32 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
       {"ampere", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=6", narrow},
       {"nvidia", file, "GROUP=64 TILE_M=32 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=6", narrow},

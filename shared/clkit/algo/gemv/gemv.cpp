@@ -149,17 +149,6 @@ Event multiply(const Queue& queue, const Job& job, bool may_slice) {
       false);
 }
 
-/// For any layout, with no copy of a.
-Event multiply_by_reducing(const Queue& queue, const RawView& a, const RawView& x, const RawView& y,
-                           const GemvOptions& options) {
-  Shape as_row = x.shape();
-  as_row.insert(as_row.end() - 1, 1);
-  Workspace workspace(queue);
-  const RawView sums(workspace.take(y.type(), y.size()), Layout(y.shape()));
-  reduce(queue, {"a * x", {{"a", a}, {"x", x.reshaped(as_row)}}}, Axes{-1}, sums);
-  return scale_and_add(queue, options.alpha, sums, options.beta, y);
-}
-
 /// Takes nothing about the layout from `options`.
 Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, RawView a, RawView x,
                          RawView y, const GemvOptions& options) {
@@ -174,7 +163,10 @@ Event check_and_multiply(Checks checks, const Queue& queue, const Shape& batch, 
   const Shape joined{count, m, n};
   const bool suits_kernels = a.layout.can_reshape(joined) && (count == 1 || m * n >= least_batched_elements);
   const Storage storage = suits_kernels ? storage_of(a.reshaped(joined)) : Storage{};
-  if (!storage.is_regular) return multiply_by_reducing(queue, a, x, y, options);
+  if (!storage.is_regular) {
+    const RawView rows = x.reshaped(batch_shape(batch, {1, n}));
+    return multiply_by_reducing(queue, a, rows, y, options.alpha, options.beta);
+  }
 
   Staging staging(queue);
   const RawBuffer in = staging.input(x), out = staging.input_and_output(y);
@@ -203,6 +195,18 @@ Event multiply_views(const Queue& queue, const RawView& a, const RawView& x, con
 }
 
 }  // namespace
+
+Event multiply_by_reducing(const Queue& queue, const RawView& a, const RawView& b, const RawView& out,
+                           double alpha, double beta) {
+  const Expression terms("a * b", {{"a", a}, {"b", b}});
+  const bool is_narrow = out.type().size == 2;
+  if (alpha == 1 && beta == 0 && !is_narrow) return reduce(queue, terms, Axes{-1}, out);
+  Workspace workspace(queue);
+  const RawView sums(workspace.take(is_narrow ? element_type<float> : out.type(), out.size()),
+                     Layout(out.shape()));
+  reduce(queue, terms, Axes{-1}, sums);
+  return scale_and_add(queue, alpha, sums, beta, out);
+}
 
 void add_to(CallKey& key, const GemvOptions& options) {
   const auto& [alpha, beta, transpose_a, lda] = options;

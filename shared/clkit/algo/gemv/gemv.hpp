@@ -20,9 +20,12 @@ Event gemv(const Queue& queue, const RawView& a, const RawView& x, const RawView
            const GemvOptions& options = {});
 
 namespace detail {
+/// out = alpha * the sums of a * b along their last axis + beta * out. For any layouts, with no copy.
+Event multiply_by_reducing(const Queue& queue, const RawView& a, const RawView& b, const RawView& out,
+                           double alpha, double beta);
 Event gemv(const Queue& queue, size_t m, size_t n, const RawBuffer& a, const RawBuffer& x, const RawBuffer& y,
            const GemvOptions& options);
-}
+}  // namespace detail
 
 /// The same for a row-major m x n matrix in a buffer: x has n elements and y has m.
 template <class T>
