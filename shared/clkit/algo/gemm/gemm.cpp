@@ -19,10 +19,9 @@ constexpr size_t shortest_split_side = 128;
 constexpr size_t shortest_vector = 64;
 // So many products with short vectors would leave even more of each tile empty. Tensor cores have thin tiles.
 constexpr size_t longest_dot = 32, many_dots = 1 << 16, thin_tile = 64, many_thin_tiles = 1 << 12;
-// gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch, but not on tensor
-// cores.
+// gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch.
 constexpr size_t many_terms = 1 << 24;
-// A GPU's smallest tile has many times as many.
+// A c this small would leave most of a GPU's smallest tile empty.
 constexpr size_t few_sums = 32;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
