@@ -71,6 +71,10 @@ bool is_split(const Device&, const Product& product) { return product.is_split()
 bool is_thin(const Device& device, const Product& product) {
   return is_not_double(device, product) && std::min(product.m(), product.n()) <= 16;
 }
+bool is_thin_and_shallow(const Device& device, const Product& product) {
+  return is_thin(device, product) && std::max(product.m(), product.n()) > 16 &&
+         product.k() * product.a.type().size <= stage_bytes / 2;
+}
 bool is_slight(const Device& device, const Product& product) {
   const bool must_turn = product.a.type() == element_type<float> && storage_of(product.a).transposed &&
                          !storage_of(product.b).transposed;
@@ -84,6 +88,9 @@ bool is_slight(const Device& device, const Product& product) {
 auto& families() {
   // clang-format off
   static Family all[] = {
+      {"mma-shallow", "ampere", mma, is_thin_and_shallow, 2, {
+          {64, 16, "GROUP=64 WARP_M=32 WARP_N=16 STAGE_BYTES=64 STAGES=2", 16},
+          {16, 64, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=64 STAGES=2", 16}}},
       {"mma-thin", "ampere", mma, is_thin, 2, {
           {64, 16, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
           {16, 64, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
