@@ -56,7 +56,7 @@ const Table& table() {
       {"nvidia", shared, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<256>, "lu-tall"}},
       {"nvidia", panels, "GROUP=256 WIDTH=8 WHOLE=64 HELD=45056 BAND=128", {is_held_in<45056>, "lu-held"}},
       {"nvidia", panels, "GROUP=512 WIDTH=8 WHOLE=8 HELD=0 BAND=128"},
-      {"cpu", panels, "GROUP=1 WIDTH=8 WHOLE=8 HELD=0 BAND=32"},
+      {"cpu", panels, "GROUP=1 WIDTH=16 WHOLE=32 HELD=0 BAND=64"},
       {"mali", panels, "GROUP=64 WIDTH=4 WHOLE=32 HELD=0 BAND=32"},
       {"gpu", held, "GROUP=256 ROWS=1 WIDTH=32 BAND=32 SHARED=0", {has_at_most<256>, "lu-256"}},
       {"gpu", panels, "GROUP=64 WIDTH=8 WHOLE=32 HELD=16384 BAND=64", {is_held_in<16384>, "lu-held"}},

@@ -138,11 +138,19 @@ bool are_few(const Device& device, const Job& job) {
          (job.lines << job.line_bits()) <= device.info().compute_units * job.least_short_tile();
 }
 
+/// Large tiles would leave some cores without one.
+bool has_little_for_each_core(const Device& device, const Job& job) {
+  constexpr size_t little = 4 << 20;
+  return !is_short(device, job) &&
+         job.keys.bytes() + job.values.bytes() <= little * device.info().compute_units;
+}
+
 using Table = KernelTable<Job>;
 
 Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu) {
   const Table::File onesweep{"sort_nvidia.cl", sweep_once_for_each_digit, groups_may_wait};
   const Table::File any_gpu{"sort_portable.cl", sweep_or_count};
+  const Table::File cpu{"sort_cpu.cl", count_and_move_each_digit};
   const Table::File network{"sort_short.cl", sort_in_groups};
   const Table::Sizes one_line{
       [](const Device& device, const Job& job) { return job.lines == 1 && !is_short(device, job); }};
@@ -155,22 +163,22 @@ Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu)
       "sort-tile"};
   const Table::Sizes few{are_few<1>, "sort-few"}, few_long{are_few<least_tile + 1>, "sort-few-long"};
   const Table::Sizes not_short{[](const Device& device, const Job& job) { return !is_short(device, job); }};
-  return {
-      name,
-      "clkit/algo/sort/",
-      {{"hopper", onesweep, on_hopper, one_line},
-       {"volta", onesweep,
-        "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32", one_line},
-       {"cpu", {"sort_cpu.cl", count_and_move_each_digit}, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
-       {"intel", any_gpu, "GROUP=256 BYTES=96 DIGIT_BITS=8", not_short},
-       {"gpu", any_gpu, on_any_gpu, not_short},
-       {"portable", any_gpu, "GROUP=128 BYTES=64 DIGIT_BITS=8", not_short},
-       {"nvidia", network, "GROUP=512 HELD_BITS=2", few_long},
-       {"nvidia", network, "GROUP=256 HELD_BITS=2", few},
-       {"nvidia", network, "GROUP=256 HELD_BITS=4", fills_a_tile},
-       {"cpu", network, "GROUP=1 HELD_BITS=4", short_lines},
-       {"portable", network, "GROUP=128 HELD_BITS=4", short_and_narrow},
-       {"portable", network, "GROUP=64 HELD_BITS=4", short_lines}}};
+  return {name,
+          "clkit/algo/sort/",
+          {{"hopper", onesweep, on_hopper, one_line},
+           {"volta", onesweep,
+            "GROUP=256 BYTES=96 DIGIT_BITS=8 WINDOW=4 COUNT_GROUP=512 COUNT_GROUPS=2 COUNT_KIB=32", one_line},
+           {"cpu", cpu, "GROUP=1 BYTES=131072 DIGIT_BITS=8", {has_little_for_each_core}},
+           {"cpu", cpu, "GROUP=1 BYTES=1048576 DIGIT_BITS=8", not_short},
+           {"intel", any_gpu, "GROUP=256 BYTES=96 DIGIT_BITS=8", not_short},
+           {"gpu", any_gpu, on_any_gpu, not_short},
+           {"portable", any_gpu, "GROUP=128 BYTES=64 DIGIT_BITS=8", not_short},
+           {"nvidia", network, "GROUP=512 HELD_BITS=2", few_long},
+           {"nvidia", network, "GROUP=256 HELD_BITS=2", few},
+           {"nvidia", network, "GROUP=256 HELD_BITS=4", fills_a_tile},
+           {"cpu", network, "GROUP=1 HELD_BITS=4", short_lines},
+           {"portable", network, "GROUP=128 HELD_BITS=4", short_and_narrow},
+           {"portable", network, "GROUP=64 HELD_BITS=4", short_lines}}};
 }
 
 const Table keys_table = table_for(
