@@ -61,6 +61,8 @@ def test_thin_products(dtype, precision):
     if "NVIDIA" in driver().device:
         sides += [(20001, 13, 6), (9, 30000, 72), (5000, 1, 1024), (1, 4001, 999), (512, 520, 360),
                   (40000, 24, 48), (32, 40000, 40)]
+    elif (dtype, precision) not in [("f2", "fp32"), ("f4", "fp32")]:
+        pytest.skip("needs an NVIDIA GPU")
     check_gemm("", dtype, precision, ((random, s, ((), ()), scales) for s in sides for scales in SCALES[:2]))
 
 
