@@ -29,9 +29,16 @@ CLKIT_INLINE Rotation rotation_of(T* x, T y) {
   if (y == 0 || larger < 0x1p-120f) return (Rotation){1, 0};
   const bool is_tiny = larger < 0x1p-40f;  // and its square might vanish
   const T a = is_tiny ? *x * 0x1p80f : *x, b = is_tiny ? y * 0x1p80f : y;
-  const T length = copysign(sqrt(a * a + b * b), a);
-  *x = is_tiny ? length * 0x1p-80f : length;
+  const T square = a * a + b * b, scale = is_tiny ? 0x1p-80f : 1;
+#if IS_DOUBLE && GROUP > 1  // a GPU takes dozens of instructions for each root or quotient of doubles
+  const T per_length = copysign(rsqrt(square), a);
+  *x = square * per_length * scale;
+  return (Rotation){a * per_length, b * per_length};
+#else
+  const T length = copysign(sqrt(square), a);
+  *x = length * scale;
   return (Rotation){a / length, b / length};
+#endif
 }
 
 CLKIT_INLINE void rotate_pair(T* x, T* y, Rotation by) {

@@ -49,25 +49,30 @@ RawView as_rows(const RawView& values) {
 
 constexpr size_t largest_small = 32;
 
+template <size_t EachUnit>
+bool are_few(const Device& device, const RawView& matrices) {
+  return count_of(matrices) <= EachUnit * device.info().compute_units;
+}
+
 /// For square matrices of up to that many rows.
 Event solve_small(const Queue& queue, const RawView& a, bool is_symmetric, const RawBuffer& exponents,
                   const RawView& values, const Output& right, const Output& left) {
   Staging staging(queue);
   const RawView in = as_matrices(staging, a, &Staging::input);
-  using Table = KernelTable<bool, std::nullptr_t>;
-  const Table::File file{"small_spectrum.cl", nullptr};
-  const Table::Sizes few{[](const Device&, const bool& is_few) { return is_few; }, "spectrum-few"};
-  static const Table table{"spectrum-small",
-                           linear_folder,
-                           {{"nvidia", file, "GROUP=256 JACOBI=1", few},
-                            {"gpu", file, "GROUP=256 JACOBI=1", few},
-                            {"cpu", file, "GROUP=1"},
-                            {"portable", file, "GROUP=32"}}};
+  const MatrixTable::File file{"small_spectrum.cl", nullptr};
+  const MatrixTable::Sizes tiny{has_at_most<8>, "spectrum-tiny"}, few{are_few<2>, "spectrum-few"},
+      several{are_few<6>, "spectrum-several"};
+  static const MatrixTable table{"spectrum-small",
+                                 linear_folder,
+                                 {{"gpu", file, "GROUP=32 JACOBI=1", tiny},
+                                  {"gpu", file, "GROUP=256 JACOBI=1", few},
+                                  {"gpu", file, "GROUP=128 JACOBI=1", several},
+                                  {"cpu", file, "GROUP=1"},
+                                  {"portable", file, "GROUP=32"}}};
   Defines defines = defines_for(queue, a);
-  defines.insert(defines.end(),
-                 {{"SYMMETRIC", is_symmetric}, {"LEAF", a.shape().back() <= 8 ? 8 : largest_small}});
-  const bool is_few = count_of(in) <= 4 * queue.device().info().compute_units;
-  const TunedProgram& tuned = table.choose(queue.device(), is_few, defines).program;
+  // LEAF sizes the local memory, which limits how many groups run at once.
+  defines.insert(defines.end(), {{"SYMMETRIC", is_symmetric}, {"LEAF", round_up(a.shape().back(), 8)}});
+  const TunedProgram& tuned = table.choose(queue.device(), in, defines).program;
 
   const auto output = [&](const Output& view) {
     return view ? as_matrices(staging, *view, &Staging::output)
