@@ -217,7 +217,7 @@ def test_eigh(random, target, dtype):
             assert (alone == values).all()
 
 
-@pytest.mark.parametrize("dtype, count", [("f4", 1), ("f8", 600)])  # a few get Jacobi's method
+@pytest.mark.parametrize("dtype, count", [("f4", 1), ("f8", 900)])  # a few get Jacobi's method
 def test_eigh_of_small_matrices_by_a_whole_group(random, dtype, count):
     a = numpy.array([symmetric_with_values(random, numpy.arange(21) - 10.0)] * count, dtype)
     values, vectors = empty(dtype, a.shape[:2], a.shape)

@@ -98,6 +98,18 @@ def test_the_ends_of_a_gpus_transform(random):
         check_real_lines(random, target, (3, n), dtype)
 
 
+def test_a_gpu_joins_odd_radices_with_even_ones_and_convolves_long_strided_lines(random):
+    target, cases = "gpu", [((3, 360, 1), "c8"), ((2, 149, 3), "c16")]
+    if "NVIDIA" in driver().device:
+        shapes = [(3, 1000, 1), (2, 2688, 3), (5, 149, 1), (2, 331, 7), (3, 1031, 1), (2, 1459, 5),
+                  (1, 3001, 9), (1, 2503 * 16, 1), (9001, 7, 1), (700, 31, 1), (5000, 22, 1)]
+        target, cases = "", itertools.product(shapes, ["c8", "c16"])
+    for shape, dtype in cases:
+        x, out = signals(random, shape, dtype).copy(), numpy.empty(shape, dtype)
+        driver(target)("fft_axes", x, (1,), out, "inverse")
+        check_spectrum(out, numpy.fft.ifft(x.astype("c16"), axis=1))
+
+
 @pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
 def test_the_ends_of_a_cpus_transform(random, real, complex_):
     """Its lanes hold neighbouring lines, which may lie in one row, in several, or in several arrays."""

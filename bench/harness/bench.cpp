@@ -180,6 +180,16 @@ bool Bench::admits(const std::string& peer, Runs runs) const {
   return runs == Runs::on_any || device().traits().cpu;
 }
 
+Contender Bench::prepare(const std::string& name, const std::string& peer,
+                         const std::function<Contender()>& make) {
+  try {
+    return make();
+  } catch (const clkit::Error& failure) {
+    state_->print(concat(name, ", ", peer, ": left out (", failure.what(), ")"));
+    return {};
+  }
+}
+
 void Bench::race(const std::string& name, const clkit::Work& work, const Contender& ours,
                  const std::vector<NamedContender>& peers) {
   State& state = *state_;

@@ -96,7 +96,8 @@ class Bench {
     for (const bool is_native : {true, false}) {
       for (const Peer<Problem>* peer : Peer<Problem>::all()) {
         if ((peer->runs != Runs::on_any) == is_native && admits(peer->name, peer->runs))
-          peers.emplace_back(peer->name, peer->make(problem, queue()));
+          peers.emplace_back(peer->name,
+                             prepare(name, peer->name, [&] { return peer->make(problem, queue()); }));
       }
       if (sweeps() && !peers.empty()) break;  // the others are slower, and compile for each shape
     }
@@ -113,6 +114,8 @@ class Bench {
 
   bool sweeps() const;
   bool admits(const std::string& peer, Runs runs) const;
+  /// A peer that cannot take the problem says so and stays out, as cuSOLVER does with millions of rows.
+  Contender prepare(const std::string& name, const std::string& peer, const std::function<Contender()>& make);
   void race(const std::string& name, const clkit::Work& work, const Contender& ours,
             const std::vector<NamedContender>& peers);
 

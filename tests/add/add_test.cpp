@@ -66,6 +66,14 @@ TEST(AddKernels, AnyShapeOrderAndBroadcast) {
   }
 }
 
+TEST(AddKernels, ARepeatedRowOrColumnOfAnOddWidth) {
+  clkit::Random random(6);
+  for (const Shape& shape : {Shape{7 * 331, 5}, Shape{2003, 23}, Shape{1000, 3}}) {
+    EXPECT_TRUE(adds<float>(random, Layout(shape), Layout({shape[0], 1}), Layout(shape), 0));
+    EXPECT_TRUE(adds<float>(random, Layout(shape), Layout({1, shape[1]}), Layout(shape), 1));
+  }
+}
+
 TEST(AddKernels, MoreAxesThanAKernelTakes) {
   clkit::Random random(4);
   const Shape shape(9, 3);

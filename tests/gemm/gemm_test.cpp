@@ -94,6 +94,15 @@ TEST(GemmKernels, SeveralBlocksInEachDirection) {
   EXPECT_TRUE(multiplies<float>(256, 128, 900, accumulating));
 }
 
+TEST(Gemm, ASmallResultOfALongSum) {
+  GemmOptions options = transposed(true, false);
+  options.alpha = 2, options.beta = -3;
+  EXPECT_TRUE(multiplies<float>(5, 3, 20011, options, 1));
+  EXPECT_TRUE(multiplies<float>(17, 40, 1 << 14));
+}
+
+TEST(Gemm, ManyShortDots) { EXPECT_TRUE(multiplies<float>(70001, 1, 13)); }
+
 TEST(Gemm, IsCutWhereALaunchMustBeShort) {
   uint64_t& longest = test::device().state().traits.longest_launch;
   const uint64_t usual = std::exchange(longest, 3000);

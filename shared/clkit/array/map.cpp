@@ -15,7 +15,7 @@ namespace {
 // More bytes than these would not fit local memory.
 constexpr size_t most_turned_bytes = 16;
 // Shorter rows or sides, or smaller tiles, would leave much of a GPU's group idle.
-constexpr size_t least_row = 16, least_side = 32, least_tile = 768;
+constexpr size_t least_row = 16, least_ragged_row = 64, least_side = 32, least_tile = 768;
 constexpr size_t tile_bytes = 16 << 10, least_fitted = 1 << 20;
 // Below this, a row is not worth a vector of a CPU.
 constexpr size_t short_row = 8;
@@ -32,7 +32,7 @@ struct Job {
     if (turned && has_groups) fit_tiles();
     const size_t side = turned ? std::min(axes[0].length, axes[1].length) : axes[0].length;
     const bool is_narrow = turned ? side < least_side && tile_columns == 0
-                                  : axes.size() > 1 && side < least_row && !is_aligned();
+                                  : axes.size() > 1 && side < least_ragged_row && !is_aligned();
     by_elements = is_narrow && has_groups;
     if (by_elements) choose_lanes_axis();
     formula.prefer_narrow_places();
@@ -80,12 +80,25 @@ struct Job {
   /// A vector's lanes share the cost of locating a job. They may lie along any axis that is long enough, and
   /// so far out that neighbouring work-items still touch neighbouring elements.
   void choose_lanes_axis() {
+    const size_t lanes = formula.lanes();
+    if (axes.size() == 2 && !turned) split_outer_axis(4 * lanes);
     for (size_t axis = 1; axis < axes.size(); ++axis) {
-      const size_t length = axes[axis].length, lanes = formula.lanes();
+      const size_t length = axes[axis].length;
       if (axes[axis].step[output_slot] >= least_side && (length % lanes == 0 || length >= 4 * lanes))
         lanes_axis = axis;
     }
     if (lanes_axis == 0) formula.limit_lanes(1);
+  }
+
+  /// By one of its factors, if that leaves a part of this length with steps far enough for lanes.
+  void split_outer_axis(size_t least_length) {
+    const Axis whole = axes.back();
+    const size_t first = divide_up(least_side, whole.step[output_slot]);
+    for (size_t run = first; first > 1 && run <= 1024 && run * least_length <= whole.length; ++run) {
+      if (whole.length % run != 0) continue;
+      axes.back().length = run;
+      return axes.push_back(whole.in_runs(run, column_slot));
+    }
   }
 
   Grid grid(size_t span) const { return grid(span, span); }

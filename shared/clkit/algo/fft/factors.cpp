@@ -40,4 +40,18 @@ std::vector<size_t> radices_of(size_t length, size_t largest_power) {
   return radices;
 }
 
+std::vector<size_t> fewest_radices(size_t length, size_t largest) {
+  std::vector<size_t> apart = radices_of(length, largest);
+  const std::vector<size_t> primes = small_prime_factors(length / (length & -length));
+  for (size_t count = std::max<size_t>(primes.size(), 1); count < apart.size(); ++count) {
+    std::vector<size_t> joined = primes;
+    joined.resize(count, 1);
+    size_t doubled = 0;
+    while (element_count(joined) < length) doubled = *std::min_element(joined.begin(), joined.end()) *= 2;
+    std::sort(joined.rbegin(), joined.rend());
+    if (doubled <= largest) return joined;
+  }
+  return apart;
+}
+
 }  // namespace clkit::detail

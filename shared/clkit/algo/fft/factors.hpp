@@ -13,6 +13,9 @@ size_t rough_part(size_t length, size_t largest_prime);
 /// of two as will stay within `largest_power`.
 std::vector<size_t> radices_of(size_t length, size_t largest_power);
 
+/// The same, but odd primes take on powers of two, within `largest`, where that saves a butterfly.
+std::vector<size_t> fewest_radices(size_t length, size_t largest);
+
 /// As few factors of `length` as will stay within `longest`, about equal in size.
 std::vector<size_t> even_factors(size_t length, size_t longest);
 

@@ -65,12 +65,31 @@ CLKIT_INLINE void odd_prime_butterfly(Complex* points, int p) {
   }
 }
 
-// `radix` is a power of two or an odd prime, up to 32.
-CLKIT_INLINE void butterfly(Complex* points, int radix) {
-  if (radix % 2 == 1) {
-    odd_prime_butterfly(points, radix);
-    return;
-  }
+CLKIT_INLINE void power_of_two_butterfly(Complex* points, int radix) {
 #pragma unroll
   for (int count = 1; count < LARGEST_RADIX; count *= 2) split_in_two(points, radix, count);
+}
+
+// Good and Thomas: in this order, coprime factors need no twiddles between them.
+CLKIT_INLINE void coprime_butterfly(Complex* points, int power, int p) {
+  Complex table[LARGEST_RADIX], column[LARGEST_RADIX];
+  CLKIT_UNROLL for (int j = 0; j < p; ++j) {
+    CLKIT_UNROLL for (int i = 0; i < power; ++i) column[i] = points[(p * i + power * j) % (power * p)];
+    power_of_two_butterfly(column, power);
+    CLKIT_UNROLL for (int i = 0; i < power; ++i) table[i * p + j] = column[i];
+  }
+  CLKIT_UNROLL for (int i = 0; i < power; ++i) odd_prime_butterfly(table + i * p, p);
+  CLKIT_UNROLL for (int k = 0; k < power * p; ++k) points[k] = table[k % power * p + k % p];
+}
+
+// `radix` is a power of two, an odd prime or their product, up to 32.
+CLKIT_INLINE void butterfly(Complex* points, int radix) {
+  const int power = radix & -radix;
+  if (power == 1) {
+    odd_prime_butterfly(points, radix);
+  } else if (power == radix) {
+    power_of_two_butterfly(points, radix);
+  } else {
+    coprime_butterfly(points, power, radix / power);
+  }
 }

@@ -2,8 +2,9 @@
 // and written once.
 //
 // The host fills a group up to SMALL_GROUP work-items with lines, and never beyond LARGE_GROUP. Where
-// points are strided it takes at least STRIDED_LINES lines, which lie side by side.
-// Interface: 4
+// points are strided it takes at least STRIDED_LINES lines, which lie side by side. Only a convolution
+// may then be longer than LONGEST_STRIDED, and has a group to itself.
+// Interface: 5
 // clang-format off
 // Example defines: T=float LENGTH=1024 STAGES=STAGE(16,1)STAGE(8,16)STAGE(8,128) FIRST_RADIX=16 LAST_RADIX=8 POINTS=16 ITEMS=64 LINES=2 STRIDED_IN=0 STRIDED_OUT=0 TWISTED=0 CHIRPED=1 READS=1 WRITES=4 CHIRPS_IN=1 FILTERS_OUT=1
 // Example defines: T=double LENGTH=15 STAGES=STAGE(5,1)STAGE(3,5) FIRST_RADIX=5 LAST_RADIX=3 POINTS=6 ITEMS=3 LINES=32 STRIDED_IN=1 STRIDED_OUT=1 TWISTED=1 CHIRPED=0 READS=3 WRITES=2 CHIRPS_IN=0 FILTERS_OUT=0
@@ -17,8 +18,8 @@ CLKIT_INLINE uint line_of(Role role) { return get_group_id(0) * LINES + role.lin
 
 // The upper half of a CHIRPED line is padding, or of a line of reals at least the last quarter.
 CLKIT_INLINE bool is_point(Role role, int i, int radix) {
-  return CHIRPED ? offset_of(i, radix) < (READS == REALS ? 3 * LENGTH / 4 : LENGTH / 2)
-                 : holds(role, i, radix);
+  const int end = !CHIRPED ? LENGTH : READS == REALS ? 3 * LENGTH / 4 : LENGTH / 2;
+  return offset_of(i, radix) < end && holds(role, i, radix);
 }
 
 CLKIT_INLINE bool is_padding(Pass pass, uint r) { return CHIRPED && r >= pass.length; }
@@ -88,20 +89,26 @@ CLKIT_INLINE void prefetch_lines(global const Pair* in, Pass pass) {
 #endif
 }
 
-// The middle of Bluestein's algorithm (see chirp.cpp), with the spectrum from this work-item's first point
-// on. In a power of two, it has the same points in the first and last stages, in another order.
-CLKIT_INLINE void convolve(Complex* points, local Pair* exchange, global const Pair* twiddles,
+// A work-item has the same points in the first and last stages if their radices are equal. In a power of two
+// it has them anyway, in another order.
+CLKIT_INLINE int slot_of(int i, int radix) {
+  return FIRST_RADIX == LAST_RADIX ? i : offset_of(i, radix) / ITEMS;
+}
+
+// The middle of Bluestein's algorithm: see chirp.cpp.
+CLKIT_INLINE void convolve(Complex* points, Role role, local Pair* exchange, global const Pair* twiddles,
                            global const Pair* spectrum) {
   transform(points, exchange, twiddles);
 
   Complex in_order[POINTS];
 #pragma unroll
-  for (int i = 0; i < POINTS; ++i) {
-    const int offset = offset_of(i, LAST_RADIX);
-    in_order[offset / ITEMS] = conjugate(times(points[i], from_pair(spectrum[offset])));
+  for (int i = 0; i < HELD(LAST_RADIX); ++i) {
+    const Pair factor =
+        holds(role, i, LAST_RADIX) ? (spectrum + role.item)[offset_of(i, LAST_RADIX)] : (Pair)0;
+    in_order[slot_of(i, LAST_RADIX)] = conjugate(times(points[i], from_pair(factor)));
   }
 #pragma unroll
-  for (int i = 0; i < POINTS; ++i) points[i] = in_order[offset_of(i, FIRST_RADIX) / ITEMS];
+  for (int i = 0; i < HELD(FIRST_RADIX); ++i) points[i] = in_order[slot_of(i, FIRST_RADIX)];
   barrier(CLK_LOCAL_MEM_FENCE);
   transform(points, exchange, twiddles);
 }
@@ -116,7 +123,7 @@ kernel CLKIT_GROUP(ITEMS* LINES, 1) void fft_pass(global const Pair* in, global 
   const Role role = role_for(STRIDED_IN);
   read_line(points, in, pass, filter);
   if (CHIRPED) {
-    convolve(points, exchange, twiddles, factors + role.item);
+    convolve(points, role, exchange, twiddles, factors);
   } else {
     prefetch_lines(in, pass);
 #pragma unroll

@@ -37,6 +37,13 @@ CLKIT_INLINE bool holds(Role role, int i, int radix) {
 // Before the first stage and after the last, point i is this far along the line from role.item.
 CLKIT_INLINE int offset_of(int i, int radix) { return i / radix * ITEMS + i % radix * (LENGTH / radix); }
 
+// Doubles would overflow the cache, so most of theirs are the product of two others.
+CLKIT_INLINE Complex twiddle(global const Pair* twiddles, int r, int span) {
+  const int low = sizeof(T) == 8 && r > 4 ? r % 4 : 0;
+  const Complex high = from_pair(twiddles[(r - low) * span - 1]);
+  return low > 0 ? times(high, from_pair(twiddles[low * span - 1])) : high;
+}
+
 CLKIT_INLINE void read_exchange(Complex* points, int radix, int span, Role role, local const Pair* exchange,
                                 global const Pair* twiddles) {
   CLKIT_UNROLL
@@ -44,7 +51,7 @@ CLKIT_INLINE void read_exchange(Complex* points, int radix, int span, Role role,
     if (!holds(role, i, radix)) continue;
     const uint number = role.item + i / radix * ITEMS, r = i % radix;
     points[i] = from_pair(exchange[role.line * PITCH + PADDED(number) + PADDED(r * (LENGTH / radix))]);
-    if (r > 0) points[i] = times(points[i], from_pair((twiddles + number % span)[r * span - 1]));
+    if (r > 0) points[i] = times(points[i], twiddle(twiddles + number % span, r, span));
   }
 }
 

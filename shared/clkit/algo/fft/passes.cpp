@@ -108,12 +108,8 @@ RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<si
   return axis.has_doubles() ? twiddle_table<double2>(queue, radices) : twiddle_table<float2>(queue, radices);
 }
 
-size_t longest_line(const TunedProgram& row, const FftAxis& axis) {
-  return row[axis.inner == 1 ? "LONGEST" : "LONGEST_STRIDED"];
-}
-
 std::vector<size_t> fewest_passes(const TunedProgram& row, const FftAxis& axis) {
-  if (axis.length <= longest_line(row, axis)) return {axis.length};
+  if (axis.length <= row[axis.inner == 1 ? "LONGEST" : "LONGEST_STRIDED"]) return {axis.length};
   return even_factors(axis.length, row["LONGEST_STRIDED"]);
 }
 
@@ -121,28 +117,29 @@ std::vector<size_t> one_stage_each(const TunedProgram& row, const FftAxis& axis)
   return radices_of(axis.length, row["RADIX"]);
 }
 
-size_t to_power_of_two(const FftAxis& axis) {
-  size_t padded = 1;
-  while (padded < axis.length + axis.results() - 1) padded *= 2;
-  return padded;
+/// The least of these times a power of two that reaches `least`.
+size_t least_multiple(std::initializer_list<size_t> odd_factors, size_t least) {
+  size_t best = SIZE_MAX;
+  for (size_t padded : odd_factors) {
+    while (padded < least) padded *= 2;
+    best = std::min(best, padded);
+  }
+  return best;
 }
 
 /// The two ends of an even filter may share a place.
 size_t to_smooth_length(const FftAxis& axis) {
-  size_t least = to_power_of_two(axis);
-  for (size_t padded : {1, 3, 5, 9, 15}) {
-    while (padded < std::min(axis.length + axis.results() - 1, 2 * axis.length - 2)) padded *= 2;
-    least = std::min(least, padded);
-  }
-  return least;
+  return least_multiple({1, 3, 5, 9, 15}, std::min(axis.length + axis.results() - 1, 2 * axis.length - 2));
 }
 
+/// On the chip strides matter little, since memory is touched for only half the points, and once for two
+/// transforms. In a short line, an odd factor would take one more stage.
 size_t padding_in_groups(const TunedProgram& row, const FftAxis& axis) {
-  const size_t padded = to_power_of_two(axis);
-  return padded <= longest_line(row, axis) ? padded : 0;
+  const size_t least = axis.length + axis.results() - 1;
+  const size_t padded = least <= 256 ? least_multiple({1}, least) : least_multiple({1, 3, 5}, least);
+  return padded <= row["LONGEST"] ? padded : 0;
 }
 
-/// Strides matter little, since memory is touched for only half the points, and once for two transforms.
 size_t padding_in_lanes(const TunedProgram& row, const FftAxis& axis) {
   const size_t padded = to_smooth_length(axis);
   return padded <= row["LONGEST"] ? padded : 0;
@@ -157,6 +154,20 @@ bool complex_ends(const FftAxis& axis) {
          axis.from.form != FftEnd::half_spectrum;
 }
 
+std::vector<size_t> radices_in_groups(const TunedProgram& row, const Plan& plan, bool is_strided) {
+  const size_t length = plan.length, power_of_two = length & -length, largest = row["RADIX"];
+  // A short line is still shared by several work-items, so that together they read whole sectors.
+  if (!is_strided && length <= 64) return radices_of(length, std::clamp<size_t>(length / 4, 2, largest));
+  if (!plan.chirped || length == power_of_two) return fewest_radices(length, largest);
+
+  size_t outer = largest;  // convolve() in fft_local.cl needs the same radix at both ends
+  while (outer * outer > power_of_two) outer /= 2;
+  std::vector<size_t> radices = fewest_radices(length / outer / outer, largest);
+  radices.insert(radices.begin(), outer);
+  radices.push_back(outer);
+  return radices;
+}
+
 Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
   Plan plan;
   plan.chirped = !axis.filter.empty();
@@ -165,14 +176,12 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
   if (plan.chirped) plan.from.factors = plan.to.factors = axis.filter;
   plan.strided_in = pass.in_stride > 1;
   plan.twisted = pass.span > 1;
-  // A short line is still shared by several work-items, so that together they read whole sectors.
-  const size_t largest_radix = pass.out_stride > 1 ? row["RADIX"] : std::max<size_t>(plan.length / 4, 2);
-  plan.radices = radices_of(plan.length, std::min(row["RADIX"], largest_radix));
+  plan.radices = radices_in_groups(row, plan, pass.out_stride > 1);
   // A stage has one role, and so have the two that meet in a convolution.
   plan.strided_out = plan.radices.size() == 1 || plan.chirped ? plan.strided_in : pass.out_stride > 1;
 
   plan.items = plan.length / plan.radices[0];
-  plan.lines = plan.strided_in ? row["STRIDED_LINES"] : 1;
+  plan.lines = plan.strided_in && plan.length <= row["LONGEST_STRIDED"] ? row["STRIDED_LINES"] : 1;
   while (plan.items > 1 && plan.items * plan.lines > row["LARGE_GROUP"])
     plan.items = divide_up(plan.items, 2);
   while (2 * plan.items * plan.lines <= row["SMALL_GROUP"]) plan.lines *= 2;

@@ -54,9 +54,10 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
     if (points > most_points || bytes + driver_bytes > traits.static_local_memory) break;
 
     const std::vector<size_t> radices = small_radices(length);
-    const bool is_awkward =
-        radices.back() > largest_prime || (has_reals && points == 2);  // for the other kernels
-    apart += is_awkward ? 1.5 * pass : pass;
+    // The other kernels convolve a rough length. And they give a dense line of a few butterflies so few
+    // work-items that those touch only parts of sectors.
+    const bool is_rough = radices.back() > largest_prime;
+    apart += pass * (is_rough ? 1.5 : points == length && length <= 5 * radices_of(length, 2)[0] ? 4 : 1);
     for_each_point += time_of_stages(radices) / (has_reals && points > shape.back() ? 2 : 1);
     const double together = for_each_point * real.size / 4 * points * divide_up(size / points, units);
     if (const double saved = apart - std::max(together, pass); saved > most_saved)
@@ -83,7 +84,10 @@ SmallFft::SmallFft(const Device& device, ElementType real, const Shape& shape, s
 
   points_ = points_from(shape, axes[0]);
   arrays_ = element_count(shape) / points_;
-  const size_t room = std::min<size_t>(usual_points, device.traits().static_local_memory / 8 / real.size);
+  // A large radix has few butterflies to share out.
+  const size_t wanted =
+      small_radices(shape[axes.back()])[0] > largest_radix ? 2 * usual_points : usual_points;
+  const size_t room = std::min<size_t>(wanted, device.traits().static_local_memory / 8 / real.size);
   if (arrays_ > 4 * device.info().compute_units) arrays_each_ = std::max<size_t>(room / points_, 1);
 
   // The axis of the reals lies next to them, since the others take only half of it.

@@ -16,7 +16,7 @@ constexpr size_t longest_side = (size_t{1} << 31) - 1024;
 // With a shorter side, splitting the inputs takes longer than a product in fp32.
 constexpr size_t shortest_split_side = 128;
 // From this depth on, a product with one row or column is left to gemv, whose tiles are not mostly empty.
-constexpr size_t shortest_vector = 64;
+constexpr size_t shortest_vector = 64, shortest_of_many = 9;
 // So many products with short vectors would leave even more of each tile empty. Tensor cores have thin tiles.
 constexpr size_t longest_dot = 32, many_dots = 1 << 16, thin_tile = 64, many_thin_tiles = 1 << 12;
 // gemv takes no 16-bit numbers. From so many on, a reduction repays its second launch.
@@ -53,6 +53,11 @@ Event multiply_through_copies(const Queue& queue, Product product, bool tensor_c
   return scale_and_add(queue, product.alpha, sums, product.beta, product.c);
 }
 
+bool suits_gemv(const Product& p) {
+  const size_t shortest = p.c.size() >= many_dots ? shortest_of_many : shortest_vector;
+  return p.a.type().size > 2 && std::min(p.m(), p.n()) == 1 && p.k() >= shortest;
+}
+
 bool suits_reduce(const Device& device, const Product& p) {
   const bool tensor_cores = uses_tensor_cores(device, p);
   const bool is_long = !tensor_cores && p.k() >= shortest_vector;
@@ -71,8 +76,7 @@ Event multiply_by_reducing(const Queue& queue, const Product& p) {
 }
 
 Event multiply(const Queue& queue, Product product) {
-  if (product.a.type().size > 2 && std::min(product.m(), product.n()) == 1 &&
-      product.k() >= shortest_vector) {
+  if (suits_gemv(product)) {
     const Product p = product.n() == 1 ? product : product.mirrored();
     return clkit::gemv(queue, p.a, p.b.at(2, 0), p.c.at(2, 0), {p.alpha, p.beta});
   }

@@ -2,6 +2,8 @@
 
 #include <clkit/algo/gemm/product.hpp>
 
+#include <clkit/algo/reduce/reduce.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -21,11 +23,32 @@ Event launch_tiles(const Queue& queue, const TunedProgram& tuned, const Product&
   return launch(queue, tuned.kernel("multiply"), in_groups(tuned, tiles), product);
 }
 
+/// A batch of this many products, each with a slice of k, and then their sum.
+Event multiply_in_slices(const Queue& queue, const Product& p, size_t slices) {
+  const size_t each = p.k() / slices, sliced_k = each * slices;
+  Workspace workspace(queue);
+  Product parts = p.into(scratch_matrices(workspace, p.c.type(), {slices, p.m(), p.n()}, false)), rest = p;
+  parts.a = p.a.sliced(2, 0, sliced_k).reshaped({p.m(), slices, each}).permuted({1, 0, 2});
+  parts.b = p.b.sliced(1, 0, sliced_k).reshaped({slices, each, p.n()});
+  plain_product(queue, parts);
+  const RawView sums = scratch_matrices(workspace, p.c.type(), p.c.shape(), false);
+  reduce(queue, parts.c, Axes{0}, sums);
+  const Event done = scale_and_add(queue, p.alpha, sums, p.beta, p.c);
+  rest.a = p.a.sliced(2, sliced_k, p.k()), rest.b = p.b.sliced(1, sliced_k, p.k()), rest.beta = 1;
+  return sliced_k == p.k() ? done : plain_product(queue, rest);
+}
+
 Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& product) {
   const ElementType type = product.a.type();
   const size_t cores = queue.device().info().compute_units, rows = tuned["ROWS"], block_k = tuned["BLOCK_K"];
   const size_t columns = tuned["VECTORS"] * queue.device().traits().vector_bytes / type.size;
   const size_t widest = std::max(tuned["BLOCK_BYTES"] / (block_k * type.size) / columns, size_t{1}) * columns;
+
+  // Blocks of a small c would be too few, and each would pack much of the same.
+  constexpr size_t least_slice = 4096, longest_side = 128;
+  if (const size_t slices = std::min(cores, product.k() / least_slice);
+      slices > 1 && product.batch() == 1 && std::max(product.m(), product.n()) <= longest_side)
+    return multiply_in_slices(queue, product, slices);
 
   // Large blocks pack least. They are cut, across their longer side, until each core has several.
   size_t blocks_m = 1, blocks_n = divide_up(product.n(), widest);

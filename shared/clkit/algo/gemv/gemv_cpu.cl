@@ -17,8 +17,10 @@ CLKIT_INLINE void dot_some_rows(int count, bool overruns, global const T* a, ulo
   }
   if (overruns && i < length) {
     const Vector lanes = CLKIT_JOIN(convert_, CLKIT_WIDEN(T))(clkit_lane_numbers());
-    CLKIT_UNROLL for (int row = 0; row < count; ++row) sums[row] +=
-        (lanes < (T)(length - i) ? clkit_load(a + row * lda + i) : 0) * rest_of_x;
+    CLKIT_UNROLL for (int row = 0; row < count; ++row) {
+      if (i == 0) clkit_prefetch(a + (row + 8 * ROWS) * lda);  // the core may not do so for masked loads
+      sums[row] += (lanes < (T)(length - i) ? clkit_load(a + row * lda + i) : 0) * rest_of_x;
+    }
   }
   CLKIT_UNROLL for (int row = 0; row < count; ++row) {
     T sum = clkit_sum_lanes(sums[row]);

@@ -42,6 +42,11 @@ bool has_512_floats(const Device& device, const RawView& a) {
   return a.type().size == 4 && has_at_most<512>(device, a);
 }
 
+/// Its products and triangles would take less time than their launches.
+bool is_lone_and_short(const Device& device, const RawView& a) {
+  return count_of(a) == 1 && has_at_most<320>(device, a);
+}
+
 // A BAND is as many columns as one of these files takes.
 const Table& table() {
   const Table::File held{"lu_held.cl", in_registers}, shared{"lu_held.cl", in_registers, groups_may_wait},
@@ -56,6 +61,7 @@ const Table& table() {
       {"nvidia", shared, "GROUP=256 ROWS=1 WIDTH=64 BAND=64 SHARED=1", {fits_groups_of<256>, "lu-tall"}},
       {"nvidia", panels, "GROUP=256 WIDTH=8 WHOLE=64 HELD=45056 BAND=128", {is_held_in<45056>, "lu-held"}},
       {"nvidia", panels, "GROUP=512 WIDTH=8 WHOLE=8 HELD=0 BAND=128"},
+      {"cpu", panels, "GROUP=1 WIDTH=16 WHOLE=32 HELD=0 BAND=320", {is_lone_and_short, "lu-short"}},
       {"cpu", panels, "GROUP=1 WIDTH=16 WHOLE=32 HELD=0 BAND=64"},
       {"mali", panels, "GROUP=64 WIDTH=4 WHOLE=32 HELD=0 BAND=32"},
       {"gpu", held, "GROUP=256 ROWS=1 WIDTH=32 BAND=32 SHARED=0", {has_at_most<256>, "lu-256"}},

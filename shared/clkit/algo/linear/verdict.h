@@ -86,15 +86,16 @@ CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECT
   for (uint done = 0; done < n; done += STEPS) {
 #define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
     T known[STEPS];
-    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
-      known[p] = x[PLACE(p)];
-      CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
-      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
+    if (clkit_local_id() == 0) {
+      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
+        known[p] = x[PLACE(p)];
+        CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
+        if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
+      }
+      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) if (done + p < n) x[PLACE(p)] = known[p];
     }
     synchronize();
-    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
-      if (clkit_local_id() == 0 && done + p < n) x[PLACE(p)] = known[p];
-    }
+    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) known[p] = x[PLACE(p)];
     const uint rest = sub_sat(n, done + STEPS);
     FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
       T value = x[i];
