@@ -92,7 +92,6 @@ struct Bench::State {
     if (!verdict.passed || check_only) {
       print(concat(name, ", ", entrant.name, verdict.passed ? ": ok (" : ": WRONG (", verdict.detail, ")"));
     }
-    all_right &= verdict.passed;
     return verdict.passed;
   }
 };
@@ -202,11 +201,13 @@ void Bench::race(const std::string& name, const clkit::Work& work, const Contend
 
   std::vector<Entrant> entrants;
   const auto enter = [&](const Entrant& entrant) {
-    if (entrant.contender.run && state.passes(name, entrant)) entrants.push_back(entrant);
+    const bool passes = entrant.contender.run && state.passes(name, entrant);
+    if (passes) entrants.push_back(entrant);
+    return passes;
   };
-  enter({"clkit", ours, use_rows("")});
+  state.all_right &= enter({"clkit", ours, use_rows("")});
   if (entrants.empty()) return;
-  for (const std::string& line : state.other_rows) enter({line, ours, use_rows(line)});
+  for (const std::string& line : state.other_rows) state.all_right &= enter({line, ours, use_rows(line)});
   const size_t first_peer = entrants.size();
   for (const auto& [peer, contender] : peers) enter({peer, contender});
   if (state.check_only) return;

@@ -106,7 +106,7 @@ class Bench {
 
   void summarise(const std::string& name, Summary summary);
 
-  /// Writes the CSV, and returns the exit status: 1 if a result was wrong.
+  /// Writes the CSV, and returns the exit status: 1 if a result of the library's was wrong.
   int finish();
 
  private:

@@ -80,7 +80,7 @@ bench::Contender batch(cusolverDnHandle_t handle, const OnCuda<T>& p) {
     return p.contender(
         [=, starts = addresses(p.a, count)] { CALL(potrfBatched, lower, n, starts.get(), n, status, count); },
         p.a);
-  if (p.problem.kind == Kind::eigh) {
+  if (p.problem.kind == Kind::eigh && n <= 32) {  // beyond that it misses the tolerance
     syevjInfo_t settings;
     bench::require_success(cusolverDnCreateSyevjInfo(&settings), "cusolverDnCreateSyevjInfo");
     CALL(syevjBatched_bufferSize, with_vectors, lower, n, a, n, values, &size, settings, count);
@@ -100,13 +100,46 @@ bench::Contender batch(cusolverDnHandle_t handle, const OnCuda<T>& p) {
   return p.contender(run, p.u, true);
 }
 
-template <class T>
-bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/) {
+cusolverDnHandle_t solver() {
   static cusolverDnHandle_t handle = nullptr;
   if (!handle) bench::require_success(cusolverDnCreate(&handle), "cusolverDnCreate");
-  return (problem.count == 1 ? one_matrix<T> : batch<T>)(handle, OnCuda<T>{problem});
+  return handle;
+}
+
+template <class T>
+bench::Contender solve(const Problem<T>& problem, const clkit::Queue& /*queue*/) {
+  return (problem.count == 1 ? one_matrix<T> : batch<T>)(solver(), OnCuda<T>{problem});
 }
 
 const bench::Peers peers("cuSOLVER", bench::Runs::on_nvidia, solve<float>, solve<double>);
+
+#if CUSOLVER_VERSION >= 11701
+
+template <class T>
+bench::Contender eigh_batch(const Problem<T>& problem, const clkit::Queue& /*queue*/) {
+  if (problem.count == 1 || problem.kind != Kind::eigh) return {};
+  const OnCuda<T> p{problem};
+  const cudaDataType type = sizeof(T) == 8 ? CUDA_R_64F : CUDA_R_32F;
+  cusolverDnParams_t settings;
+  bench::require_success(cusolverDnCreateParams(&settings), "cusolverDnCreateParams");
+  size_t on_device = 0, on_host = 0;
+  bench::require_success(
+      cusolverDnXsyevBatched_bufferSize(solver(), settings, with_vectors, lower, p.n, type, p.a.get(), p.n,
+                                        type, p.values.get(), type, &on_device, &on_host, p.count),
+      "syevBatched_bufferSize");
+  const auto run = [=, work = bench::CudaArray<char>(on_device + 1),
+                    room = std::vector<char>(on_host)]() mutable {
+    bench::require_success(cusolverDnXsyevBatched(solver(), settings, with_vectors, lower, p.n, type,
+                                                  p.a.get(), p.n, type, p.values.get(), type, work.get(),
+                                                  on_device, room.data(), on_host, p.status.get(), p.count),
+                           "syevBatched");
+  };
+  return p.contender(run, p.a);
+}
+
+const bench::Peers newer_peers("cuSOLVER syevBatched", bench::Runs::on_nvidia, eigh_batch<float>,
+                               eigh_batch<double>);
+
+#endif
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr size_t most_turned_bytes = 16;
 // Shorter rows or sides, or smaller tiles, would leave much of a GPU's group idle.
 constexpr size_t least_row = 16, least_ragged_row = 64, least_side = 32, least_tile = 768;
 constexpr size_t tile_bytes = 16 << 10, least_fitted = 1 << 20;
-// Below this, a row is not worth a vector of a CPU.
+// Below this, a row is not worth a vector of a CPU, nor a sector of a GPU.
 constexpr size_t short_row = 8;
 // An output this large would only push the inputs out of a CPU's caches.
 constexpr size_t streaming_bytes = 16 << 20, cached_bytes = 256 << 10;
@@ -82,10 +82,15 @@ struct Job {
   void choose_lanes_axis() {
     const size_t lanes = formula.lanes();
     if (axes.size() == 2 && !turned) split_outer_axis(4 * lanes);
+    // Rows of less than a sector must follow each other. The lanes may then take the turned axis.
+    const bool turns_back = turned && axes[0].length < short_row;
+    if (turns_back) axes = simplified(axes, output_slot);
     for (size_t axis = 1; axis < axes.size(); ++axis) {
-      const size_t length = axes[axis].length;
-      if (axes[axis].step[output_slot] >= least_side && (length % lanes == 0 || length >= 4 * lanes))
-        lanes_axis = axis;
+      const Axis& along = axes[axis];
+      if (along.step[output_slot] < least_side || (along.length % lanes != 0 && along.length < 4 * lanes))
+        continue;
+      lanes_axis = axis;
+      if (turns_back && along.step[first_array_slot + __builtin_ctz(turned)] == 1) break;
     }
     if (lanes_axis == 0) formula.limit_lanes(1);
   }

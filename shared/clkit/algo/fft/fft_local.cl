@@ -2,8 +2,8 @@
 // and written once.
 //
 // The host fills a group up to SMALL_GROUP work-items with lines, and never beyond LARGE_GROUP. Where
-// points are strided it takes at least STRIDED_LINES lines, which lie side by side. Only a convolution
-// may then be longer than LONGEST_STRIDED, and has a group to itself.
+// points are strided it takes at least STRIDED_LINES lines, which lie side by side. But a long
+// convolution has a group to itself.
 // Interface: 5
 // clang-format off
 // Example defines: T=float LENGTH=1024 STAGES=STAGE(16,1)STAGE(8,16)STAGE(8,128) FIRST_RADIX=16 LAST_RADIX=8 POINTS=16 ITEMS=64 LINES=2 STRIDED_IN=0 STRIDED_OUT=0 TWISTED=0 CHIRPED=1 READS=1 WRITES=4 CHIRPS_IN=1 FILTERS_OUT=1

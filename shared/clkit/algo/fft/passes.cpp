@@ -181,7 +181,9 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& 
   plan.strided_out = plan.radices.size() == 1 || plan.chirped ? plan.strided_in : pass.out_stride > 1;
 
   plan.items = plan.length / plan.radices[0];
-  plan.lines = plan.strided_in && plan.length <= row["LONGEST_STRIDED"] ? row["STRIDED_LINES"] : 1;
+  // A convolution of doubles wants more registers than a large group has.
+  const size_t longest_shared = row["LONGEST_STRIDED"] / (plan.chirped && axis.has_doubles() ? 2 : 1);
+  plan.lines = plan.strided_in && plan.length <= longest_shared ? row["STRIDED_LINES"] : 1;
   while (plan.items > 1 && plan.items * plan.lines > row["LARGE_GROUP"])
     plan.items = divide_up(plan.items, 2);
   while (2 * plan.items * plan.lines <= row["SMALL_GROUP"]) plan.lines *= 2;

@@ -43,7 +43,11 @@ class Finish {
         pivots_(pivots),
         probes_(workspace_.take(job.a.type(), job.matrices * 3 * job.n)) {}
 
-  Event after_small() { return retry_and_judge(tuned_["RUN"]); }
+  /// A group takes its suspects in turn, so it gets many matrices only if there would be very many groups.
+  Event after_small() {
+    const size_t share = job_.matrices / (16 * queue_.device().info().compute_units);
+    return retry_and_judge(std::min(std::max<size_t>(share, 32), tuned_["RUN"]));
+  }
 
   Event after_blocks(const RawBuffer& work, const RawBuffer& step_of_column,
                      const RawBuffer& column_of_step) {
@@ -65,7 +69,7 @@ class Finish {
     static const TuningTable rows{"invert-finish",
                                   folder,
                                   {{"cpu", "invert_finish.cl", "GROUP=1 ROWS=16 RUN=256 ROUNDS=0"},
-                                   {"portable", "invert_finish.cl", "GROUP=256 ROWS=8 RUN=32 ROUNDS=8"}}};
+                                   {"portable", "invert_finish.cl", "GROUP=256 ROWS=8 RUN=256 ROUNDS=8"}}};
     return rows;
   }
 

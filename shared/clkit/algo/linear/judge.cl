@@ -1,7 +1,7 @@
 // What is asked of finished factors: whether they can be trusted, the condition number and the determinant.
 // Interface: 2
 // Example defines: T=float GROUP=256 TEAM=32 HELD=32
-// Example defines: T=float GROUP=128 TEAM=32 HELD=0 LONGEST=128
+// Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=512 TEAM=32 HELD=0 LONGEST=1024
 // Example defines: T=double GROUP=1 TEAM=1 HELD=0
 
 #include <clkit/algo/linear/verdict.h>

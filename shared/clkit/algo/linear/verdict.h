@@ -97,6 +97,9 @@ CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECT
     synchronize();
     CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) known[p] = x[PLACE(p)];
     const uint rest = sub_sat(n, done + STEPS);
+#if STEPS == 8
+#pragma unroll 4
+#endif
     FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
       T value = x[i];
       CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) value -= at(a, i, PLACE(p)) * known[p];
@@ -131,10 +134,14 @@ CLKIT_INLINE void add_exactly(T* sum, T* lost, T element, T x, T jitter) {
   *sum = next;
 }
 
+// In a large matrix, NVIDIA's warps each read along a row, and then add up their floats as doubles.
+#define ROW_TEAM (CLKIT_NVIDIA_SM && !HELD && !IS_DOUBLE && GROUP >= 512 ? 32 : 1)
+
 // Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
-CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, VECTOR_SPACE const T* x) {
+CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, VECTOR_SPACE const T* x,
+                             local uint* scratch) {
   T sum = 0, lost = 0;
-  uint j = 0;
+  uint j = clkit_local_id() % ROW_TEAM;
 #if GROUP == 1  // a CPU keeps a sum in each lane of its vectors
 #define PARTS 32
   T sums[PARTS] = {0}, losses[PARTS] = {0}, elements[PARTS];
@@ -154,9 +161,14 @@ CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitt
 #elif !ON_CPU && !HELD
 #pragma unroll 8
 #endif
-  for (; j < n; ++j)
+  for (; j < n; j += ROW_TEAM)
     add_exactly(&sum, &lost, is_symmetric && j > i ? at(a, j, i) : at(a, i, j), x[j], jitter * noise(i, j));
+#if ROW_TEAM > 1
+  return clkit_team_sum((double)sum + lost, ROW_TEAM, scratch);
+#else
+  (void)scratch;
   return sum + lost;
+#endif
 }
 
 // A probe goes through rounds of probe -= (L * U)^-1 * P * a * probe. It fades if the factors give a right
@@ -182,7 +194,10 @@ CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const u
   while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
     FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
     synchronize();
-    FOR_OWN(i, 0, n) change[i] = exact_product(a, is_symmetric, rows[i], n, faded * 2 * EPSILON, probe);
+    for (uint i = clkit_local_id() / ROW_TEAM; i < n; i += GROUP / ROW_TEAM) {
+      const T product = exact_product(a, is_symmetric, rows[i], n, faded * 2 * EPSILON, probe, scratch);
+      if (clkit_local_id() % ROW_TEAM == 0) change[i] = product;
+    }
     substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
     substitute(lu, n, true, false, change);
     T left = 0;
