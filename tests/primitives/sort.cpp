@@ -77,6 +77,23 @@ TEST(SortKernels, KeysOfEverySize) {
 
 TEST(SortKernels, SignedKeys) { sweep_both_orders<void, int32_t>(); }
 
+// A CPU sorts by the upper part of the keys' range, and then mends the runs that this leaves.
+TEST(Sort, WideKeysThatShareTheirUpperBits) {
+  clkit::Random random(8);
+  for (const uint64_t clusters : {1, 3, 700, 9000}) {
+    for (const int low_bits : {3, 20, 31}) {
+      std::vector<int64_t> keys(50021);
+      for (int64_t& key : keys) key = (random.below(clusters) << 49) + (random.next() >> (64 - low_bits)) - 5;
+      ASSERT_TRUE(sorts<uint32_t>(keys)) << clusters << " clusters of " << low_bits << " bits";
+      keys[7] = INT64_MIN;
+      ASSERT_TRUE(sorts<void>(keys, {SortOrder::descending}))
+          << clusters << " clusters of " << low_bits << " bits";
+    }
+  }
+  for (const unsigned key_bits : {9, 24, 33, 47})
+    ASSERT_TRUE(sorts<uint32_t>(hard_keys<uint64_t>(30011, random), {SortOrder::ascending, key_bits}));
+}
+
 TEST(SortKernels, FloatingKeysWithValues) { sweep_both_orders<uint32_t, double>(); }
 
 TEST(SortKernels, EqualSortedAndSkewedKeys) {

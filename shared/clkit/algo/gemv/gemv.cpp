@@ -17,7 +17,7 @@ namespace {
 constexpr size_t slice_step = 64, longest_slice = 1 << 30;
 // A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
 constexpr size_t least_batched_elements = 4096;
-constexpr size_t cached_bytes = 16 << 20, most_loads_unsliced = 64, few_rows = 64;
+constexpr size_t cached_bytes = 24 << 20, most_loads_unsliced = 96, few_rows = 64;
 
 /// As in gemv.h.
 struct alignas(8) Problem {

@@ -61,18 +61,35 @@ class Passes {
   }
 
   /// After the last pass, the keys are in the user's buffer.
-  Event move_keys(size_t pass, const RawBuffer& places) {
+  template <class... Rest>
+  Event move_keys(size_t pass, const RawBuffer& places, const Rest&... rest) {
     Event event = run_on_keys("move_keys", in_groups(program_, tiles, from_.lines), pass, to_.keys.whole(),
                               to_.keys.offset(), from_.values.whole(), from_.values.offset(),
-                              to_.values.whole(), to_.values.offset(), places.whole());
+                              to_.values.whole(), to_.values.offset(), places.whole(), rest...);
     std::swap(from_, to_);
     if (pass + 1 < count || count % 2 == 0) return event;
     if (!from_.values.empty()) queue_.copy(Buffer<uint32_t>(from_.values), Buffer<uint32_t>(to_.values));
     return queue_.copy(Buffer<uint32_t>(from_.keys), Buffer<uint32_t>(to_.keys));
   }
 
+  /// Scanned digit by digit, the tiles' counts say where each tile's keys of each digit go.
+  template <class... Rest>
+  Event count_and_move(const RawBuffer& places, const Rest&... rest) {
+    Event event;
+    for (size_t pass = 0; pass < count; ++pass) {
+      run_on_keys("count_digits", in_groups(program_, tiles, from_.lines), pass, places.whole(), rest...);
+      exclusive_scan(queue_, RawView(places), places);
+      event = move_keys(pass, places, rest...);
+    }
+    return event;
+  }
+
+  RawBuffer take_places() { return workspace.take(from_.place_type(), from_.lines * tiles * digits); }
+  const Job& spare() const { return to_; }
+
   Workspace workspace;
-  const size_t tiles, digits, count;
+  const size_t tiles, digits;
+  size_t count;
 
  private:
   const Queue& queue_;
@@ -80,17 +97,28 @@ class Passes {
   Job from_, to_;
 };
 
-/// Scanned digit by digit, the tiles' counts say where each tile's keys of each digit go.
 Event count_and_move_each_digit(const Queue& queue, const TunedProgram& program, const Job& job) {
   Passes passes(queue, program, job);
-  const RawBuffer places = passes.workspace.take(job.place_type(), job.lines * passes.tiles * passes.digits);
-  Event event;
-  for (size_t pass = 0; pass < passes.count; ++pass) {
-    passes.run_on_keys("count_digits", in_groups(program, passes.tiles, job.lines), pass, places.whole());
-    exclusive_scan(queue, RawView(places), places);
-    event = passes.move_keys(pass, places);
-  }
-  return event;
+  return passes.count_and_move(passes.take_places());
+}
+
+Event sort_on_cpu(const Queue& queue, const TunedProgram& program, const Job& job) {
+  Passes passes(queue, program, job);
+  const RawBuffer places = passes.take_places();
+  if (job.keys.type().size == 4) return passes.count_and_move(places, nullptr, passes.count);
+
+  const RawBuffer ranges = passes.workspace.take(job.keys.type(), 2 * job.lines * passes.tiles);
+  passes.run_on_keys("find_ranges", in_groups(program, passes.tiles, job.lines), ranges);
+  const size_t enough = round_up(divide_up(32, program["DIGIT_BITS"]), 2);
+  if (passes.count <= enough) return passes.count_and_move(places, ranges, passes.count);
+
+  passes.count = enough;
+  passes.count_and_move(places, ranges, enough);
+  const Job& spare = passes.spare();
+  return passes.run_on_keys(
+      "finish_runs", in_groups(program, std::min(8 * passes.tiles, passes.digits), job.lines),
+      job.values.whole(), job.values.offset(), spare.keys.whole(), spare.keys.offset(), spare.values.whole(),
+      spare.values.offset(), places.whole(), passes.tiles, ranges, enough);
 }
 
 /// One read counts the digits of all passes. In each pass, a tile learns its places by look-back.
@@ -150,7 +178,7 @@ using Table = KernelTable<Job>;
 Table table_for(const char* name, const char* on_hopper, const char* on_any_gpu) {
   const Table::File onesweep{"sort_nvidia.cl", sweep_once_for_each_digit, groups_may_wait};
   const Table::File any_gpu{"sort_portable.cl", sweep_or_count};
-  const Table::File cpu{"sort_cpu.cl", count_and_move_each_digit};
+  const Table::File cpu{"sort_cpu.cl", sort_on_cpu};
   const Table::File network{"sort_short.cl", sort_in_groups};
   const Table::Sizes one_line{
       [](const Device& device, const Job& job) { return job.lines == 1 && !is_short(device, job); }};
