@@ -14,6 +14,7 @@
 #define COLUMNS (VECTORS * CLKIT_LANES)
 #define LINE (CLKIT_CACHE_LINE / (uint)sizeof(T))
 #define A_PITCH (BLOCK_K + LINE)  // not a power of two, so that the rows fall in different cache sets
+#define COPY_INDEX(i, depth) (TRANSPOSE_A ? (depth)*ROWS + (i) : (i)*A_PITCH + (depth))  // as a itself lies
 
 typedef CLKIT_WIDEN(T) Vector;
 
@@ -57,8 +58,12 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
 CLKIT_INLINE void copy_a(global T* restrict copy, global const T* restrict a, uint a_leading, uint rows,
                          uint depths) {
   for (size_t depth = 0; TRANSPOSE_A && depth < depths; ++depth) {
-#pragma unroll
-    for (uint i = 0; i < ROWS; ++i) copy[i * A_PITCH + depth] = a[A_INDEX(min(i, rows - 1), depth)];
+    global const T* from = a + A_INDEX(0, depth);
+    if (rows >= ROWS) {
+      CLKIT_UNROLL for (size_t i = 0; i < ROWS; ++i) copy[COPY_INDEX(i, depth)] = from[i];
+    } else {
+      CLKIT_UNROLL for (uint i = 0; i < ROWS; ++i) copy[COPY_INDEX(i, depth)] = from[min(i, rows - 1)];
+    }
   }
   const uint whole = depths / CLKIT_LANES * CLKIT_LANES;
   for (uint i = 0; !TRANSPOSE_A && i < ROWS; ++i) {
@@ -79,7 +84,7 @@ CLKIT_INLINE void multiply_strip(Vector sums[ROWS][VECTORS], global const T* a, 
 #pragma unroll
     for (uint i = 0; i < ROWS; ++i) {
 #pragma unroll
-      for (uint j = 0; j < VECTORS; ++j) sums[i][j] += a[i * A_PITCH + depth] * b[depth * VECTORS + j];
+      for (uint j = 0; j < VECTORS; ++j) sums[i][j] += a[COPY_INDEX(i, depth)] * b[depth * VECTORS + j];
     }
   }
 }

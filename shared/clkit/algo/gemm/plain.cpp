@@ -150,11 +150,19 @@ bool has_few_tiles(const Device& device, const Product& p) { return large_tiles_
 
 bool is_tiny(const Device&, const Product& p) { return std::max(p.m(), p.n()) <= 32; }
 
+/// A product with little work does not repay a program of its own.
+bool fits_one_vector(const Device& device, const Product& p) {
+  return p.n() * p.a.type().size <= device.traits().vector_bytes && p.c.size() * p.k() >= 1 << 18;
+}
+
 using Table = KernelTable<Product>;
 
 Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
   const Table::File cpu{"gemm_cpu.cl", launch_cpu}, portable{"gemm_portable.cl", launch_tiles};
-  rows.insert(rows.end(), {{"avx512", cpu, "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
+  const Table::Sizes thin{fits_one_vector, "gemm-thin"};
+  rows.insert(rows.end(), {{"avx512", cpu, "ROWS=8 VECTORS=1 BLOCK_K=384 BLOCK_BYTES=786432", thin},
+                           {"cpu", cpu, "ROWS=8 VECTORS=1 BLOCK_K=256 BLOCK_BYTES=196608", thin},
+                           {"avx512", cpu, "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
                            {"cpu", cpu, "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
                            {"mali", {"gemm_mali.cl", launch_tiles}, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
                            {"portable", portable, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=2 TILE_K=8", {is_tiny}},

@@ -85,7 +85,9 @@ kernel CLKIT_GROUP(1, 1) void move_keys(global const Key* keys, ulong keys_offse
 
   Place next[DIGITS];
   for (uint digit = 0; digit < DIGITS; ++digit) next[digit] = places[count_index(digit)];
+#if KEY_BYTES == 4
 #pragma unroll 4
+#endif
   for (size_t i = 0; i < length; ++i) {
     const Key key = keys[i];
     const Place place = next[digit_in_pass(key, by, pass)]++;
