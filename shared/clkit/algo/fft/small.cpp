@@ -57,7 +57,8 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
     // The other kernels convolve a rough length. And they give a dense line of a few butterflies so few
     // work-items that those touch only parts of sectors.
     const bool is_rough = radices.back() > largest_prime;
-    apart += pass * (is_rough ? 1.5 : points == length && length <= 5 * radices_of(length, 2)[0] ? 4 : 1);
+    const bool is_thin = !is_rough && points == length && length <= 5 * radices_of(length, 2)[0];
+    apart += pass * (is_rough ? 1.5 : is_thin ? 4 : 1);
     for_each_point += time_of_stages(radices) / (has_reals && points > shape.back() ? 2 : 1);
     const double together = for_each_point * real.size / 4 * points * divide_up(size / points, units);
     if (const double saved = apart - std::max(together, pass); saved > most_saved)

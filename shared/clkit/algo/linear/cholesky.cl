@@ -14,21 +14,22 @@ kernel CLKIT_GROUP(1, 1) void factor_block(global T* a, Steps of_a, uint n) {
     CLKIT_JOIN(T, 8) part[BLOCK / 8];
     T lane[BLOCK];
   } rows[BLOCK];
-  T reciprocals[BLOCK];
+  T per_roots[BLOCK];
   a += place_of(of_a, get_group_id(0), 0, 0);
   for (Index i = 0; i < n; ++i) rows[i].part[i / 8] = rows[i].part[(n - 1) / 8] = 0;
   for (Index j = 0; j < n; ++j) FOR_OWN(i, 0, j + 1) rows[i].lane[j] = a[j * of_a.column + i];
   for (Index k = 0; k < n; ++k) {
-    reciprocals[k] = rows[k].lane[k] > 0 ? 1 / rows[k].lane[k] : NAN;
+    const T reciprocal = rows[k].lane[k] > 0 ? 1 / rows[k].lane[k] : NAN;
+    per_roots[k] = sqrt(reciprocal);
     for (Index left = (k + 1) / 8 * 8; left < n; left += 8) {
-      const CLKIT_JOIN(T, 8) factors = rows[k].part[left / 8] * reciprocals[k];
+      const CLKIT_JOIN(T, 8) factors = rows[k].part[left / 8] * reciprocal;
       for (Index i = k + 1; i < min(left + 8, (Index)n); ++i)
         rows[i].part[left / 8] -= rows[k].lane[i] * factors;
     }
   }
-  FOR_OWN(i, 0, n) reciprocals[i] = sqrt(reciprocals[i]);
-  for (Index j = 0; j < n; ++j)
-    FOR_OWN(i, 0, j + 1) a[j * of_a.column + i] = rows[i].lane[j] * reciprocals[i];
+  for (Index j = 0; j < n; ++j) {
+    FOR_OWN(i, 0, j + 1) a[j * of_a.column + i] = rows[i].lane[j] * per_roots[i];
+  }
 }
 
 #else

@@ -24,8 +24,10 @@ CLKIT_INLINE uint move_squares(bool loads, Lanes* held, global T* x, Steps of_x,
   for (uint top = 0; top < whole; top += CLKIT_LANES) {
     global T* first = x + (long)(top + back) * of_x.row;
     Vector square[CLKIT_LANES];
-    CLKIT_FOR_LANES(i)
-    square[i] = loads ? clkit_load(first + (i < columns ? i : 0) * of_x.column) : held[top + (i ^ back)].all;
+    CLKIT_FOR_LANES(i) {
+      if (loads) square[i] = clkit_load(first + (i < columns ? i : 0) * of_x.column);
+      if (!loads) square[i] = held[top + (i ^ back)].all;
+    }
     clkit_transpose_lanes(square);
     CLKIT_FOR_LANES(i) {
       if (loads) held[top + (i ^ back)].all = square[i];
@@ -84,6 +86,7 @@ kernel CLKIT_GROUP(GROUP, 1) void substitute(global const T* a, Steps of_a, uint
   }
 #endif
   move_squares(false, held, x, of_x, n, columns - left);
-  FOR_ROWS(p, i, in_squares)
-  FOR_UNKNOWNS(lane, i) x[(long)i * of_x.row + lane * of_x.column] = held[p].lane[lane];
+  FOR_ROWS(p, i, in_squares) {
+    FOR_UNKNOWNS(lane, i) x[(long)i * of_x.row + lane * of_x.column] = held[p].lane[lane];
+  }
 }
