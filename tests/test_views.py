@@ -153,6 +153,14 @@ def test_sort_along_any_axis(random, target):
         check(places, numpy.argsort(values, axis, kind="stable"))
 
 
+def test_each_line_of_wide_keys_has_its_own_range(random):
+    scales = numpy.array([[1], [2**9], [2**33], [2**44]])
+    values = random.integers(-50, 50, (4, 9001)) * scales * 1024 + random.integers(0, 999, (4, 9001))
+    keys, places = scattered(random, values), scattered(random, numpy.indices(values.shape, "u4")[1])
+    driver()("sort_by_key", keys, places, 1, "ascending")
+    check(places, numpy.argsort(values, kind="stable"))
+
+
 def test_sort_descends_in_short_lines_and_in_very_long_ones(random):
     for shape in (50, 7), (2, 2**20 + 1):
         values = random.integers(-2**31, 2**31, shape, "i4")
