@@ -70,36 +70,6 @@ kernel CLKIT_GROUP(1, 1) void count_digits(global const Key* keys, ulong keys_of
   for (uint digit = 0; digit < DIGITS; ++digit) counts[count_index(digit)] = counters[digit];
 }
 
-kernel CLKIT_GROUP(1, 1) void move_keys(global const Key* keys, ulong keys_offset, ulong n, ulong flip,
-                                        uint key_bits, uint pass, global Key* moved_keys,
-                                        ulong moved_keys_offset, global const Value* values,
-                                        ulong values_offset, global Value* moved_values,
-                                        ulong moved_values_offset, global const Place* places,
-                                        global const Key* ranges, uint passes) {
-  const size_t start = get_group_id(0) * TILE, length = clkit_tile_length(start, TILE, n);
-  const Ranking by = ranking_of_line(ranges, get_num_groups(0), flip, key_bits, passes);
-  keys += keys_offset + get_group_id(1) * n + start;
-  values += values_offset + get_group_id(1) * n + start;
-  moved_keys += moved_keys_offset;
-  moved_values += moved_values_offset;
-
-  Place next[DIGITS];
-  for (uint digit = 0; digit < DIGITS; ++digit) next[digit] = places[count_index(digit)];
-#if KEY_BYTES == 4
-#pragma unroll 4
-#endif
-  for (size_t i = 0; i < length; ++i) {
-    const Key key = keys[i];
-    const Place place = next[digit_in_pass(key, by, pass)]++;
-    moved_keys[place] = key;
-    clkit_prefetch(moved_keys + place + WRITE_AHEAD / sizeof(Key));
-    if (VALUE_BYTES) {
-      moved_values[place] = values[i];
-      clkit_prefetch(moved_values + place + WRITE_AHEAD / sizeof(Value));
-    }
-  }
-}
-
 typedef struct {
   global Key* keys;
   global Value* values;
@@ -108,6 +78,33 @@ typedef struct {
 CLKIT_INLINE void move_pair(Pairs from, size_t i, Pairs to, size_t place) {
   to.keys[place] = from.keys[i];
   if (VALUE_BYTES) to.values[place] = from.values[i];
+}
+
+CLKIT_INLINE void deal_pair(Pairs from, size_t i, Pairs to, Place* next, Ranking by, uint pass) {
+  const Place place = next[digit_in_pass(from.keys[i], by, pass)]++;
+  move_pair(from, i, to, place);
+  clkit_prefetch(to.keys + place + WRITE_AHEAD / sizeof(Key));
+  if (VALUE_BYTES) clkit_prefetch(to.values + place + WRITE_AHEAD / sizeof(Value));
+}
+
+kernel CLKIT_GROUP(1, 1) void move_keys(global Key* keys, ulong keys_offset, ulong n, ulong flip,
+                                        uint key_bits, uint pass, global Key* moved_keys,
+                                        ulong moved_keys_offset, global Value* values, ulong values_offset,
+                                        global Value* moved_values, ulong moved_values_offset,
+                                        global const Place* places, global const Key* ranges, uint passes) {
+  const size_t start = get_group_id(0) * TILE, length = clkit_tile_length(start, TILE, n);
+  const Ranking by = ranking_of_line(ranges, get_num_groups(0), flip, key_bits, passes);
+  const size_t first = get_group_id(1) * n + start;
+  const Pairs from = {keys + keys_offset + first, values + values_offset + first};
+  const Pairs to = {moved_keys + moved_keys_offset, moved_values + moved_values_offset};
+
+  Place next[DIGITS];
+  for (uint digit = 0; digit < DIGITS; ++digit) next[digit] = places[count_index(digit)];
+  size_t i = 0;
+  for (; i + 4 <= length; i += 4) {
+    CLKIT_UNROLL for (size_t j = 0; j < 4; ++j) deal_pair(from, i + j, to, next, by, pass);
+  }
+  for (; i < length; ++i) deal_pair(from, i, to, next, by, pass);
 }
 
 CLKIT_INLINE void sort_by_insertion(Pairs own, Pairs spare, size_t first, size_t end, Ranking by) {
