@@ -161,9 +161,8 @@ def test_qr(random, target, dtype):
 @both_precisions
 @pytest.mark.parametrize("m, n", [(1, 1), (40, 33), (300, 140), (20, 50), (2500, 3), (30001, 40)])
 def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
-    conditions = 10, hard_condition(dtype) / 10
     a = numpy.array([with_values(random, m, n, spectra(min(m, n), condition)["graded"])
-                     for condition in conditions], dtype)
+                     for condition in (10, hard_condition(dtype) / 10)], dtype)
     expected = random.normal(size=(2, min(m, n), 4))
     if m < n:  # the shortest solution is a combination of the rows
         expected = a.transpose(0, 2, 1) @ expected
@@ -177,9 +176,8 @@ def test_least_squares_does_not_square_the_condition(random, dtype, m, n):
         driver()(call, a, None, b, x)
         for i in range(2):
             theirs = scipy.linalg.lstsq(a[i], b[i], cond=0, lapack_driver="gelsy")[0]
-            # With many rows LAPACK is far inside epsilon * condition, by a factor that depends on the CPU.
-            least = numpy.finfo(dtype).eps * max(1, conditions[i] / 100 if m > 10000 else 1)
-            assert distance(x[i], expected[i]) <= 10 * max(distance(theirs, expected[i]), least)
+            assert distance(x[i], expected[i]) <= 10 * max(distance(theirs, expected[i]),
+                                                           numpy.finfo(dtype).eps)
 
 
 @pytest.mark.parametrize("target, dtype, m, n", [("gpu", "f4", 9001, 5), ("gpu", "f4", 40000, 64),
