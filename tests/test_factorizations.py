@@ -267,6 +267,29 @@ def test_every_exactly_singular_matrix_is_reported(random, target, dtype):
             assert status.all(), f"{call} missed {matrices[status.argmin()]}"
 
 
+@every_setup
+def test_a_small_pivot_alone_does_not_fail_a_matrix(random, target, dtype):
+    for n in 3, 11, 32, 33, 150:
+        a = random.normal(size=(5, n, n))
+        a[:, :, -1] = a[:, :, 0] + numpy.finfo(dtype).eps ** 0.5 * random.normal(size=(5, n))
+        a = a[numpy.linalg.cond(a) < 0.1 / numpy.finfo(dtype).eps].astype(dtype)
+        status = numpy.ones(len(a), "u4")
+        driver(target)("lu", a, status)
+        assert len(a) > 0 and not status.any()
+
+
+@every_setup
+def test_tall_least_squares_spoils_only_a_deficient_matrix(random, target, dtype):
+    for n, sides in (2, 1), (9, 4), (36, 2), (9, 5):
+        a, b = random.normal(size=(3, 90, n)).astype(dtype), random.normal(size=(3, 90, sides)).astype(dtype)
+        expected = numpy.linalg.pinv(a.astype("f8")) @ b
+        a[1, :, -1], expected[1] = 2 * a[1, :, 0], numpy.nan
+        x, status = output(random, expected.shape, dtype), output(random, (3,), "u4")
+        driver(target)("least_squares", a, status, b, x)
+        check(x, expected, atol=50 * numpy.finfo(dtype).eps)
+        check(status, [0, n, 0])
+
+
 @pytest.mark.parametrize("call, words", [("lu", "singular"), ("cholesky", "not positive definite"),
                                          ("qr", "full rank"), ("least_squares", "full rank")])
 @pytest.mark.parametrize("fault", [0, numpy.nan, numpy.inf])

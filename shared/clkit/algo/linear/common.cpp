@@ -145,10 +145,15 @@ RawView RightSides::load(const Queue& queue, Workspace& workspace) const {
   return work;
 }
 
+std::optional<RawView> RightSides::as_columns(const RawView& side) const {
+  const Shape shape{element_count(batch_), side.shape()[batch_.size()], columns_};
+  if (columns_ != side.shape().back() || !side.layout.can_reshape(shape)) return std::nullopt;
+  return side.reshaped(shape);
+}
+
 RawView RightSides::read(const Queue& queue, Workspace& workspace) const {
-  const Shape shape{element_count(batch_), b_.shape()[batch_.size()], columns_};
-  if (columns_ == b_.shape().back() && b_.layout.can_reshape(shape)) return b_.reshaped(shape);
-  return load(queue, workspace).sliced(1, 0, shape[1]);
+  const std::optional<RawView> b = as_columns(b_);
+  return b ? *b : load(queue, workspace).sliced(1, 0, b_.shape()[batch_.size()]);
 }
 
 Event RightSides::store(const Queue& queue, const RawView& work, const Buffer<uint32_t>& status) const {

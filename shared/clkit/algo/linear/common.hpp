@@ -126,8 +126,11 @@ class RightSides {
   Event store(const Queue& queue, const RawView& work, const Buffer<uint32_t>& status = {}) const;
   /// b as matrices with a's batch and columns(), where it lies if it can be. They must not be written.
   RawView read(const Queue& queue, Workspace& workspace) const;
+  /// x as such matrices, if it is that where it lies.
+  std::optional<RawView> x_in_place() const { return as_columns(x_); }
 
  private:
+  std::optional<RawView> as_columns(const RawView& side) const;
   /// The top rows of such matrices, in the shape of b or x.
   RawView spread(const RawView& work, size_t rows) const;
 

@@ -83,9 +83,11 @@ Event detail::judge_factors(const Queue& queue, const RawView& a, const RawView&
   Workspace workspace(queue);
   const RawBuffer largest = largest_of_upper(queue, workspace, factors);
   const TunedProgram& tuned = judge_program(queue, factors);
+  constexpr size_t probe_vectors = 5;  // as in verdict.h
   return verdicts.run(queue, tuned.kernel("judge_factors"), in_groups(tuned, count_of(a)),
                       factors.buffer.whole(), MatrixSteps(factors), rows_of(a), pivots, largest,
-                      a.buffer.whole(), MatrixSteps(a), workspace.take(a.type(), 4 * largest.size()));
+                      a.buffer.whole(), MatrixSteps(a),
+                      workspace.take(a.type(), probe_vectors * largest.size()));
 }
 
 Event detail::judge_rank(const Queue& queue, const RawView& r, const Verdicts& verdicts) {

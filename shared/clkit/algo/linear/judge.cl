@@ -1,5 +1,5 @@
 // What is asked of finished factors: whether they can be trusted, the condition number and the determinant.
-// Interface: 2
+// Interface: 3
 // Example defines: T=float GROUP=256 TEAM=32 HELD=32
 // Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=512 TEAM=32 HELD=0 LONGEST=1024
 // Example defines: T=double GROUP=1 TEAM=1 HELD=0
@@ -51,7 +51,7 @@ kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a,
   }
 }
 
-// In these two, and the next, a group takes a matrix.
+// In these four a group takes a matrix.
 kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps of_factors, uint n,
                                                 global const uint* pivots, global const T* largest,
                                                 global const T* input, Steps of_input, global T* room,
@@ -60,7 +60,7 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps o
   CLKIT_GROUP_SCRATCH(scratch);
   DECLARE_MATRIX(held_factors);
   DECLARE_MATRIX(held_input);
-  DECLARE_VECTORS(probe, 4, room);
+  DECLARE_VECTORS(probe, PROBE_VECTORS, room);
   const size_t matrix = get_group_id(0);
   const Matrix lu = matrix_of(factors, of_factors, matrix, n, n, held_factors);
   const Matrix a = matrix_of(input, of_input, matrix, n, n, held_input);
@@ -78,6 +78,31 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_f
   const Matrix r = matrix_of(factors, of_factors, matrix, n, n, held);
   const uint verdict = verdict_on_rank(r, n, columns, largest + matrix * columns, probe, scratch);
   if (clkit_local_id() == 0) record((Verdicts){status, reported, first_reported}, matrix, verdict);
+}
+
+// The end of least squares, from the R of [a b]. It judges R's first n columns, and solves for the others.
+kernel CLKIT_GROUP(GROUP, 1) void judge_and_solve(global const T* both, Steps of_both, uint n, uint sides,
+                                                  global T* x, Steps of_x, global T* largest, global T* room,
+                                                  global uint* status, global uint* reported,
+                                                  ulong first_reported) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  DECLARE_MATRIX(held);
+  DECLARE_VECTORS(unknowns, 1, room);
+  const size_t matrix = get_group_id(0);
+  const Matrix r = matrix_of(both, of_both, matrix, n, n, held);
+  largest += matrix * n;
+  FOR_OWN(j, 0, n) {
+    uint key = 0;
+    for (uint i = 0; i <= j; ++i) key = max(key, magnitude_key(at(r, i, j)));
+    largest[j] = magnitude_of(key);
+  }
+  const uint verdict = verdict_on_rank(r, n, n, largest, unknowns, scratch);
+  if (clkit_local_id() == 0) record((Verdicts){status, reported, first_reported}, matrix, verdict);
+  for (uint side = 0; side < sides; ++side) {
+    FOR_OWN(i, 0, n) unknowns[i] = both[place_of(of_both, matrix, i, n + side)];
+    substitute(r, n, true, false, unknowns, 1);
+    FOR_OWN(i, 0, n) x[place_of(of_x, matrix, i, side)] = verdict ? NAN : unknowns[i];
+  }
 }
 
 // Hager's method: climbs from column to column of the inverse, towards the largest. The last round tries
@@ -103,15 +128,15 @@ kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, St
       const T alternating = (i % 2 ? -1 : 1) * (1 + (T)i / n) / (1.5f * n);
       x[i] = scale * (round == 0 ? (T)1 / n : round == last ? alternating : i == column);
     }
-    substitute(lu, n, false, true, x);
-    substitute(lu, n, true, false, x);
+    substitute(lu, n, false, true, x, 1);
+    substitute(lu, n, true, false, x, 1);
     T sum = 0;
     FOR_OWN(i, 0, n) sum += fabs(x[i]), x[i] = copysign(scale, x[i]);
     estimate = fmax(estimate, clkit_group_sum(sum, scratch) * scale);
 
     const uint climbing = round + 1 < last ? n : 0;
-    substitute(transposed(lu), climbing, false, false, x);
-    substitute(transposed(lu), climbing, true, true, x);
+    substitute(transposed(lu), climbing, false, false, x, 1);
+    substitute(transposed(lu), climbing, true, true, x, 1);
     ulong key = 0;
     FOR_OWN(i, 0, climbing) key = max(key, upsample(magnitude_key(x[i]), (uint)i));
     column = clkit_group_max(key, scratch);

@@ -41,7 +41,8 @@ RawView factor_runs(const Queue& queue, Workspace& workspace, const RawView& a, 
     const Reflections qr = Reflections::of(queue, &workspace, pieces);
     qr.factor(queue, false);
     if (runs == 1) return qr.r;
-    run = run_length(queue.device(), count, runs * columns, columns, a.type());
+    // A run that began in the middle of a triangle would mix large rows into small ones, and lose accuracy.
+    run = run_length(queue.device(), count, runs * columns, columns, a.type()) / columns * columns;
     rest = padded(queue, workspace, a.type(), {count, runs * columns, columns}, run);
     copy(queue, with_batch(qr.r, {count, runs}),
          rest.sliced(1, 0, runs * columns).reshaped({count, runs, columns, columns}));
@@ -96,6 +97,23 @@ RawView shorten(const Queue& queue, Workspace& workspace, const RawView& a, cons
   return groups == 1 ? r : shorten(queue, workspace, r.sliced(2, 0, n), r.sliced(2, n, columns));
 }
 
+/// From the R of [a b]. A small one takes one launch.
+Event finish(const Queue& queue, const RawView& both, size_t n, const RightSides& sides,
+             const Verdicts& verdicts) {
+  const RawView r = block(both, 0, n, 0, n), work = block(both, 0, n, n, columns_of(both));
+  if (const std::optional<RawView> x = sides.x_in_place(); x && n <= 128 && sides.columns() <= 4) {
+    Workspace workspace(queue);
+    const TunedProgram& tuned = judge_program(queue, r);
+    return verdicts.run(queue, tuned.kernel("judge_and_solve"), in_groups(tuned, count_of(r)),
+                        r.buffer.whole(), MatrixSteps(r), n, sides.columns(), x->buffer.whole(),
+                        MatrixSteps(*x), workspace.take(r.type(), count_of(r) * n),
+                        workspace.take(r.type(), count_of(r) * n));
+  }
+  judge_rank(queue, r, verdicts);
+  substitute(queue, r, Triangle::upper, work);
+  return sides.store(queue, work, verdicts.words);
+}
+
 Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
           const MatrixStatus& status) {
   constexpr size_t most_columns_for_runs = 256;
@@ -114,11 +132,7 @@ Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView&
   } else if (m >= 2 * columns && columns <= most_columns_for_runs && !sides.empty()) {
     Staging staging(queue);
     const RawView matrices = as_matrices(staging, a, &Staging::input);
-    const RawView both = shorten(queue, staging, matrices, sides.read(queue, staging));
-    const RawView r = block(both, 0, n, 0, n), work = block(both, 0, n, n, columns);
-    judge_rank(queue, r, verdicts);
-    substitute(queue, r, Triangle::upper, work);
-    sides.store(queue, work, verdicts.words);
+    finish(queue, shorten(queue, staging, matrices, sides.read(queue, staging)), n, sides, verdicts);
   } else {
     const RawView tall = new_matrices(queue, &workspace, a.type(), {count, std::max(m, n), std::min(m, n)});
     const Reflections qr = Reflections::of(queue, &workspace, tall);

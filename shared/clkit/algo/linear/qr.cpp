@@ -81,7 +81,8 @@ struct Blocks {
 
   RawView vectors(size_t left, size_t right) const { return block(qr.vectors, left, m, left, right); }
   RawView products(size_t left, size_t right) const {
-    return block(qr.products, 0, right - left, left, right);
+    const size_t top = left % rows_of(qr.products);
+    return block(qr.products, top, top + right - left, left, right);
   }
 
   void multiply(size_t left, size_t right) const {
@@ -172,7 +173,10 @@ Event Reflections::factor_and_judge(const Queue& queue, const RawView& a, const 
 
 void Reflections::apply(const Queue& queue, const RawView& x, bool transposed) const {
   if (r.size() == 0) return;
-  const size_t k = rows_of(r), width = rows_of(products), count = divide_up(k, width);
+  // A block's rounding errors grow with the condition of its columns. Narrow ones cost a CPU nothing here.
+  constexpr size_t narrow = 32;
+  const size_t width = queue.device().traits().cpu && columns_of(x) < narrow ? narrow : rows_of(products);
+  const size_t k = rows_of(r), count = divide_up(k, width);
   for (size_t i = 0; i < count; ++i) {
     const size_t left = (transposed ? i : count - 1 - i) * width;
     Blocks{queue, *this}.reflect(left, std::min(left + width, k), x, transposed);

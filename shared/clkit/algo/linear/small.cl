@@ -36,7 +36,7 @@ typedef struct {
   union {
     Room rooms[MATRICES];
     struct {
-      T factors[HELD_ELEMENTS], input[HELD_ELEMENTS], probe[4 * SIDE];
+      T factors[HELD_ELEMENTS], input[HELD_ELEMENTS], probe[PROBE_VECTORS * SIDE];
     } trial;
   };
   uint suspects[MATRICES], suspect_count;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <clkit/algo/linear/common.h>
+#include <clkit/cl/nvidia/warp.h>
 
 // About the chance that a random probe has so little of a null vector in it.
 #define FADED 0x1p-24f
@@ -73,39 +74,74 @@ CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps, size_t matrix, uin
 CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.row}; }
 CLKIT_INLINE T at(Matrix a, Offset i, Offset j) { return a.first[i * a.row + j * a.column]; }
 
-// x = a^-1 * x, for one triangle of a. A GPU takes STEPS columns at a time, and so waits less for memory.
+// A GPU substitutes STEPS columns at a time, and so waits less for memory.
 #if GROUP == 1
 #define STEPS 1
+#elif CLKIT_NVIDIA_SM && GROUP >= CLKIT_WARP
+#define STEPS (HELD ? HELD : CLKIT_WARP)
+#define BY_WARP 1
 #elif ON_CPU || HELD
 #define STEPS 2
 #else
 #define STEPS 8
 #endif
-CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x) {
+#define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
+#define FOR_STEPS(p) CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p)
+#define FOR_VECTORS(v) CLKIT_UNROLL for (uint v = 0; v < MOST_VECTORS; ++v) if (v < count)
+#define MOST_VECTORS 2
+
+// The unknowns of the STEPS columns that follow the first `done`.
+CLKIT_INLINE void solve_block(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
+                              uint count) {
+#if BY_WARP  // a lane has a row
+  if (clkit_warp() > 0) return;
+  const uint lane = clkit_lane(), i = PLACE(lane);
+  const T diagonal = is_unit ? 1 : at(a, i, i);
+  T row[STEPS], own[MOST_VECTORS];
+  FOR_STEPS(p) row[p] = at(a, i, PLACE(p));
+  FOR_VECTORS(v) own[v] = x[v * n + i];
+  FOR_STEPS(p) {
+    if (done + p + 1 < n) FOR_VECTORS(v) {
+        const T known = clkit_shuffle(own[v] / diagonal, p);
+        if (lane > p) own[v] -= row[p] * known;
+      }
+  }
+  clkit_warp_barrier();
+  FOR_VECTORS(v) if (done + lane < n) x[v * n + i] = own[v] / diagonal;
+#else
+  for (uint v = 0; v < (clkit_local_id() == 0 ? count : 0); ++v, x += n) {
+    T known[STEPS];
+    FOR_STEPS(p) {
+      known[p] = x[PLACE(p)];
+      CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
+      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
+    }
+    FOR_STEPS(p) if (done + p < n) x[PLACE(p)] = known[p];
+  }
+#endif
+}
+
+// x = a^-1 * x, for one triangle of a, and `count` vectors that follow each other.
+CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x, uint count) {
   synchronize();
   for (uint done = 0; done < n; done += STEPS) {
-#define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
-    T known[STEPS];
-    if (clkit_local_id() == 0) {
-      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) {
-        known[p] = x[PLACE(p)];
-        CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
-        if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
-      }
-      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) if (done + p < n) x[PLACE(p)] = known[p];
-    }
+    solve_block(a, n, done, is_upper, is_unit, x, count);
     synchronize();
-    CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) known[p] = x[PLACE(p)];
+#if STEPS != HELD
+    T known[MOST_VECTORS][STEPS];
+    FOR_VECTORS(v) FOR_STEPS(p) known[v][p] = x[v * n + PLACE(p)];
     const uint rest = sub_sat(n, done + STEPS);
-#if STEPS == 8
-#pragma unroll 4
-#endif
     FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
-      T value = x[i];
-      CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p) value -= at(a, i, PLACE(p)) * known[p];
-      x[i] = value;
+      T row[STEPS];
+      FOR_STEPS(p) row[p] = at(a, i, is_upper ? n - 1 - done - p : done + p);
+      FOR_VECTORS(v) {
+        T value = x[(Offset)v * n + i];
+        FOR_STEPS(p) value -= row[p] * known[v][p];
+        x[(Offset)v * n + i] = value;
+      }
     }
     synchronize();
+#endif
   }
 }
 
@@ -134,17 +170,23 @@ CLKIT_INLINE void add_exactly(T* sum, T* lost, T element, T x, T jitter) {
   *sum = next;
 }
 
+typedef CLKIT_JOIN(T, 2) Two;
+
 // In a large matrix, NVIDIA's warps each read along a row, and then add up their floats as doubles.
 #define ROW_TEAM (CLKIT_NVIDIA_SM && !HELD && !IS_DOUBLE && GROUP >= 512 ? 32 : 1)
 
-// Row i of a * x, as if in twice the precision. Each element of a is moved by up to `jitter` times itself.
-CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitter, VECTOR_SPACE const T* x,
-                             local uint* scratch) {
-  T sum = 0, lost = 0;
+// Row i of a * x, as if in twice the precision, for both probes. For the second, each element of a is moved
+// by what rounding could do to it.
+CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VECTOR_SPACE const T* x,
+                                local uint* scratch) {
+  T sum[2] = {0}, lost[2] = {0};
   uint j = clkit_local_id() % ROW_TEAM;
+#define FOR_PROBES(v) CLKIT_UNROLL for (uint v = 0; v < 2; ++v)
+#define ADD_TERM(sum, lost, element, j) \
+  add_exactly(sum, lost, element, x[(Offset)v * n + j], v ? 2 * EPSILON* noise(i, j) : 0)
 #if GROUP == 1  // a CPU keeps a sum in each lane of its vectors
 #define PARTS 32
-  T sums[PARTS] = {0}, losses[PARTS] = {0}, elements[PARTS];
+  T sums[2][PARTS] = {{0}}, losses[2][PARTS] = {{0}}, elements[PARTS];
   for (; j + PARTS <= n; j += PARTS) {
     if (a.column == 1 && (!is_symmetric || j + PARTS <= i)) {
       for (size_t k = 0; k < PARTS; ++k) elements[k] = a.first[i * a.row + j + k];
@@ -154,60 +196,70 @@ CLKIT_INLINE T exact_product(Matrix a, bool is_symmetric, uint i, uint n, T jitt
         elements[k - j] = is_symmetric && k > i ? at(a, k, i) : at(a, i, k);
     }
 #pragma unroll 1
-    for (size_t k = 0; k < PARTS; ++k)
-      add_exactly(sums + k, losses + k, elements[k], x[j + k], jitter * noise(i, j + k));
+    for (size_t k = 0; k < PARTS; ++k) FOR_PROBES(v) ADD_TERM(sums[v] + k, losses[v] + k, elements[k], j + k);
   }
-  for (uint k = 0; k < (j > 0 ? PARTS : 0); ++k) add_exactly(&sum, &lost, sums[k], 1, 0), lost += losses[k];
-#elif !ON_CPU && !HELD
+  for (uint k = 0; k < (j > 0 ? PARTS : 0); ++k)
+    FOR_PROBES(v) add_exactly(sum + v, lost + v, sums[v][k], 1, 0), lost[v] += losses[v][k];
+#elif !ON_CPU && HELD
+#pragma unroll 2
+#elif !ON_CPU
 #pragma unroll 8
 #endif
-  for (; j < n; j += ROW_TEAM)
-    add_exactly(&sum, &lost, is_symmetric && j > i ? at(a, j, i) : at(a, i, j), x[j], jitter * noise(i, j));
+  for (; j < n; j += ROW_TEAM) {
+    const T element = is_symmetric && j > i ? at(a, j, i) : at(a, i, j);
+    FOR_PROBES(v) ADD_TERM(sum + v, lost + v, element, j);
+  }
 #if ROW_TEAM > 1
-  return clkit_team_sum((double)sum + lost, ROW_TEAM, scratch);
+  FOR_PROBES(v) sum[v] = clkit_team_sum((double)sum[v] + lost[v], ROW_TEAM, scratch), lost[v] = 0;
 #else
   (void)scratch;
-  return sum + lost;
 #endif
+  return (Two)(sum[0] + lost[0], sum[1] + lost[1]);
+}
+
+// The row of a that the swaps bring to place i.
+CLKIT_INLINE uint row_at(uint i, VECTOR_SPACE const uint* swaps) {
+  uint row = swaps[i];
+  for (uint k = i; k-- > 0;) row = swaps[k] == row ? k : row;
+  return row;
 }
 
 // A probe goes through rounds of probe -= (L * U)^-1 * P * a * probe. It fades if the factors give a right
-// digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved
-// by what rounding could do to them. Without pivots the factors are Cholesky's, and L is the transpose of U.
-// `probe` has room for four vectors.
+// digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved.
+// Without pivots the factors are Cholesky's, and L is the transpose of U.
+#define PROBE_VECTORS 5
 CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const uint* pivots,
-                                     size_t first_pivot, global const T* largest, VECTOR_SPACE T* probe,
+                                     size_t first_pivot, global const T* largest, VECTOR_SPACE T* probes,
                                      local uint* scratch) {
   const bool is_symmetric = pivots == 0;
-  VECTOR_SPACE T* change = probe + n;
-  VECTOR_SPACE uint *rows = (VECTOR_SPACE uint*)(change + n),
-                    *swaps = rows + n;  // the rows of a, as P orders them
-  uint step, faded = 0, round = 0;
+  VECTOR_SPACE T* changes = probes + 2 * n;
+  VECTOR_SPACE uint *swaps = (VECTOR_SPACE uint*)changes, *rows = (VECTOR_SPACE uint*)(changes + 2 * n);
+  uint step;
   const float ratio = weakest_pivot(lu, n, n, largest, &step, scratch);
-  if ((is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n)) faded = 2;
-  FOR_OWN(i, 0, faded < 2 ? n : 0) rows[i] = i, swaps[i] = is_symmetric ? i : pivots[first_pivot + i];
-  synchronize();
-  for (uint k = 0; k < (clkit_local_id() == 0 && faded < 2 ? n : 0); ++k) {
-    const uint other = swaps[k], row = rows[other];
-    rows[other] = rows[k], rows[k] = row;
+  bool has_faded = (is_symmetric ? ratio * ratio : ratio) > suspect_ratio(n);
+  const uint tried = has_faded ? 0 : n;
+  FOR_OWN(j, 0, tried) {
+    probes[j] = probes[n + j] = (2 + noise(n, j)) * rsqrt(largest[j]);
+    if (!is_symmetric) swaps[j] = pivots[first_pivot + j];
   }
-  while (ratio > 0 && faded < 2 && round < MOST_ROUNDS) {
-    FOR_OWN(j, 0, round == 0 ? n : 0) probe[j] = (2 + noise(n, j)) * rsqrt(largest[j]);
+  synchronize();
+  FOR_OWN(i, 0, tried) rows[i] = is_symmetric ? i : row_at(i, swaps);
+  for (uint round = 0; ratio > 0 && !has_faded && round < MOST_ROUNDS; ++round) {
     synchronize();
     for (uint i = clkit_local_id() / ROW_TEAM; i < n; i += GROUP / ROW_TEAM) {
-      const T product = exact_product(a, is_symmetric, rows[i], n, faded * 2 * EPSILON, probe, scratch);
-      if (clkit_local_id() % ROW_TEAM == 0) change[i] = product;
+      const Two products = exact_products(a, is_symmetric, rows[i], n, probes, scratch);
+      if (clkit_local_id() % ROW_TEAM == 0) changes[i] = products.x, changes[n + i] = products.y;
     }
-    substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, change);
-    substitute(lu, n, true, false, change);
+    substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, changes, 2);
+    substitute(lu, n, true, false, changes, 2);
     T left = 0;
-    FOR_OWN(j, 0, n) left += fabs(probe[j] -= change[j]) * sqrt(largest[j]);
+    FOR_OWN(j, 0, n) FOR_PROBES(v) left += fabs(probes[v * n + j] -= changes[v * n + j]) * sqrt(largest[j]);
     left = clkit_group_sum(left, scratch);
-    faded += left < FADED;
-    round = left < FADED ? 0 : isfinite(left) ? round + 1 : MOST_ROUNDS;
+    has_faded = left < FADED;
+    if (!isfinite(left)) round = MOST_ROUNDS;
   }
   synchronize();
-  return faded == 2 ? 0 : step + 1;
+  return has_faded ? 0 : step + 1;
 }
 
 // Estimates the least singular value of the triangle r, with its columns scaled to length 1, by one round of
@@ -223,12 +275,12 @@ CLKIT_INLINE uint verdict_on_rank(Matrix r, uint n, uint columns, global T* leng
     lengths[j] *= sqrt(squares);
     probe[j] = noise(n, j) * EPSILON;
   }
-  substitute(r, tried, true, false, probe);
+  substitute(r, tried, true, false, probe, 1);
   T squares = 0;
   FOR_OWN(j, 0, tried) probe[j] *= lengths[j], squares += probe[j] * probe[j];
   const T scale = rsqrt(clkit_group_sum(squares, scratch));
   FOR_OWN(j, 0, tried) probe[j] = probe[j] * scale * lengths[j];
-  substitute(transposed(r), tried, false, false, probe);
+  substitute(transposed(r), tried, false, false, probe, 1);
   squares = 0;
   FOR_OWN(j, 0, tried) squares += probe[j] * probe[j];
   squares = clkit_group_sum(squares, scratch);
