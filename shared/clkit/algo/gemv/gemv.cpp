@@ -18,6 +18,8 @@ constexpr size_t slice_step = 64, longest_slice = 1 << 30;
 // A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
 constexpr size_t least_batched_elements = 4096;
 constexpr size_t cached_bytes = 24 << 20, most_loads_unsliced = 96, few_rows = 64;
+// One launch also joins the slices of a small matrix, if that leaves few sums for each work-item.
+constexpr size_t most_bytes_to_join = 48 << 20, most_sums_to_join = 128;
 
 /// As in gemv.h.
 struct alignas(8) Problem {
@@ -32,6 +34,8 @@ struct Job {
   RawBuffer a, x, y;
   size_t x_stride;
   double alpha, beta;
+
+  size_t bytes() const { return batch * outputs * terms * a.type().size; }
 };
 
 /// A group makes `block` outputs, and adds up at least `least_terms` for each.
@@ -77,8 +81,7 @@ Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
       return {items_for(job.outputs / lanes, group / deepest) * lanes, job.terms};
     // A matrix that the cache holds is cut into narrow blocks, if that saves the launch that adds up slices.
     const size_t narrowest = std::min(items, divide_up(32, lanes * job.a.type().size));
-    if (job.batch * job.outputs * job.terms * job.a.type().size > cached_bytes ||
-        job.terms > most_loads_unsliced * group / narrowest)
+    if (job.bytes() > cached_bytes || job.terms > most_loads_unsliced * group / narrowest)
       return {items * lanes, 4 * loads * group / items};
     while (items > narrowest && job.terms > 2 * loads * group / items) items /= 2;
     return {items * lanes, job.terms};
@@ -119,29 +122,37 @@ Event multiply(const Queue& queue, const Job& job, bool may_slice) {
   const Tile tile = choice.launcher(program, job, lanes);
 
   const size_t blocks = divide_up(job.outputs, tile.block) * job.batch;
-  const size_t wanted = may_slice ? program["GROUPS_PER_UNIT"] * device.info().compute_units / blocks : 1;
+  // Rows that come from memory in scalars need more groups to keep it busy.
+  const size_t crowding = lanes == 1 && !job.storage.transposed && job.bytes() > cached_bytes ? 2 : 1;
+  const size_t wanted =
+      may_slice ? crowding * program["GROUPS_PER_UNIT"] * device.info().compute_units / blocks : 1;
   const size_t even_length = divide_up(job.terms, std::max<size_t>(wanted, 1));
   const uint32_t length = round_up(std::clamp(even_length, tile.least_terms, longest_slice), slice_step);
   const size_t slices = divide_up(job.terms, length);
 
-  const auto run = [&](const RawBuffer& y, double alpha, double beta) {
+  const auto run = [&](const char* kernel, const RawBuffer& y, double alpha, double beta,
+                       const auto&... more) {
     const Problem problem{job.a.offset(), job.storage.leading, job.storage.stride,
                           job.x.offset(), job.x_stride,        y.offset(),
                           job.outputs,    job.terms,           static_cast<uint32_t>(tile.block),
                           length};
-    return queue.run(program.kernel(tile.has_few_rows        ? "add_few_rows"
-                                    : job.storage.transposed ? "add_rows"
-                                                             : "dot_rows"),
-                     in_groups(program, blocks / job.batch, slices, job.batch), problem, alpha, beta,
-                     job.a.whole(), job.x.whole(), y.whole());
+    return queue.run(program.kernel(kernel), in_groups(program, blocks / job.batch, slices, job.batch),
+                     problem, alpha, beta, job.a.whole(), job.x.whole(), y.whole(), more...);
   };
-  if (slices == 1) return run(job.y, job.alpha, job.beta);
+  const char* kernel = tile.has_few_rows ? "add_few_rows" : job.storage.transposed ? "add_rows" : "dot_rows";
+  if (slices == 1) return run(kernel, job.y, job.alpha, job.beta);
+
+  Workspace workspace(queue);
+  const RawBuffer sums = workspace.take(type, job.batch * slices * job.outputs);
+  if (device.traits().nvidia_sm > 0 && job.bytes() <= most_bytes_to_join &&
+      slices * tile.block <= most_sums_to_join * program.group()) {
+    return run("multiply_and_join", job.y, job.alpha, job.beta, job.storage.transposed, sums,
+               workspace.keep_zeros("gemv arrivals", round_up(blocks, 1024)));
+  }
 
   // Each slice gives a row of sums. Adding those up is a smaller product, with a vector of ones, which scales
   // them in the same launch.
-  Workspace workspace(queue);
-  const RawBuffer sums = workspace.take(type, job.batch * slices * job.outputs);
-  run(sums, 1, 0);
+  run(kernel, sums, 1, 0);
   const Storage rows{true, true, job.outputs, slices * job.outputs};
   return multiply(
       queue,

@@ -1,8 +1,8 @@
 // The GPU shape. Neighbouring work-items read neighbouring vectors of a, with LOADS of them in flight each.
 // Where a vector has several lanes, the rows are aligned to it. A transposed product puts up to COLUMN_ITEMS
 // work-items side by side.
-// Interface: 3
-// Example defines: T=float CLKIT_LANES=4 GROUP=256 LOADS=4
+// Interface: 4
+// Example defines: CLKIT_NVIDIA_SM=90 T=float CLKIT_LANES=4 GROUP=256 LOADS=4
 // Example defines: T=double CLKIT_LANES=1 GROUP=64 LOADS=2
 
 #define CLKIT_GROUP_SIZE GROUP
@@ -33,10 +33,24 @@ CLKIT_INLINE Vector strided_sum(global const T* a, ulong a_step, global const T*
   return sum;
 }
 
+// The same along a row that is not aligned. Its many loads of x must be in flight together too.
+CLKIT_INLINE T scalar_sum(global const T* a, global const T* x, uint step, int count) {
+  T sum = 0, of_a[UNROLL], of_x[UNROLL];
+#pragma unroll 1
+  for (; count >= UNROLL; count -= UNROLL) {
+    CLKIT_UNROLL for (int k = 0; k < UNROLL; ++k, a += step, x += step) of_a[k] = *a, of_x[k] = *x;
+    CLKIT_UNROLL for (int k = 0; k < UNROLL; ++k) sum += of_a[k] * of_x[k];
+  }
+  CLKIT_UNROLL for (int k = 0; k < UNROLL - 1; ++k, a += step, x += step) {
+    of_a[k] = k < count ? *a : 0, of_x[k] = k < count ? *x : 0;
+  }
+  CLKIT_UNROLL for (int k = 0; k < UNROLL - 1; ++k) sum += of_a[k] * of_x[k];
+  return sum;
+}
+
 // A team for each row.
-kernel CLKIT_GROUP(GROUP, 1) void dot_rows(Problem p, T alpha, T beta, global const T* restrict a,
-                                           global const T* restrict x, global T* restrict y) {
-  CLKIT_GROUP_SCRATCH(scratch);
+CLKIT_INLINE void dot_own_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                               global const T* restrict x, global T* y, local uint* scratch) {
   const Slice slice = own_slice(p, 1);
   const uint team = GROUP / p.block, rank = (uint)get_local_id(0) % team;
   const ulong row = (ulong)get_group_id(0) * p.block + (uint)get_local_id(0) / team;
@@ -44,17 +58,17 @@ kernel CLKIT_GROUP(GROUP, 1) void dot_rows(Problem p, T alpha, T beta, global co
   Vector sums = 0;
   if (row < p.outputs) {
     const uint first = rank * CLKIT_LANES, step = team * CLKIT_LANES;
-    sums = strided_sum(a + slice.a + row * p.lda + first, step, x + slice.x + first, step,
-                       (slice.length / CLKIT_LANES + team - 1 - rank) / team, false);
+    const int count = (slice.length / CLKIT_LANES + team - 1 - rank) / team;
+    a += slice.a + row * p.lda + first, x += slice.x + first;
+    sums = CLKIT_LANES == 1 ? scalar_sum(a, x, step, count) : strided_sum(a, step, x, step, count, false);
   }
   const T sum = clkit_team_sum(clkit_sum_lanes(sums), team, scratch);
   if (rank == 0 && row < p.outputs) update(y + slice.y + row, sum, alpha, beta);
 }
 
 // The work-items that add up one vector of columns are `items` apart, and so are not a team.
-kernel CLKIT_GROUP(GROUP, 1) void add_rows(Problem p, T alpha, T beta, global const T* restrict a,
-                                           global const T* restrict x, global T* restrict y) {
-  local Vector sums[GROUP];
+CLKIT_INLINE void add_own_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                               global const T* restrict x, global T* y, local Vector* sums) {
   const Slice slice = own_slice(p, p.lda);
   const uint id = get_local_id(0), items = p.block / CLKIT_LANES, depth = GROUP / items, rank = id / items;
   const ulong column = (ulong)get_group_id(0) * p.block + id % items * CLKIT_LANES;
@@ -76,6 +90,52 @@ kernel CLKIT_GROUP(GROUP, 1) void add_rows(Problem p, T alpha, T beta, global co
   for (uint i = id; i < first_level; i += items) total.all += sums[i];
   CLKIT_FOR_LANES(i) update(y + slice.y + column + i, total.lane[i], alpha, beta);
 }
+
+kernel CLKIT_GROUP(GROUP, 1) void dot_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                                           global const T* restrict x, global T* restrict y) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  dot_own_rows(p, alpha, beta, a, x, y, scratch);
+}
+
+kernel CLKIT_GROUP(GROUP, 1) void add_rows(Problem p, T alpha, T beta, global const T* restrict a,
+                                           global const T* restrict x, global T* restrict y) {
+  local Vector sums[GROUP];
+  add_own_rows(p, alpha, beta, a, x, y, sums);
+}
+
+#if CLKIT_NVIDIA_SM
+#include <clkit/cl/atomics.h>
+
+// Either of those, into `slices`. The last of a block's groups to end adds them up, which saves a launch.
+kernel CLKIT_GROUP(GROUP, 1) void multiply_and_join(Problem p, T alpha, T beta, global const T* restrict a,
+                                                    global const T* restrict x, global T* y,
+                                                    uint is_transposed, global T* slices,
+                                                    global uint* arrivals) {
+  CLKIT_GROUP_SCRATCH(scratch);
+  local Vector sums[GROUP];
+  local uint earlier;
+  const size_t matrix = get_group_id(2), count = get_num_groups(1);
+  y += p.y_offset + matrix * p.outputs, p.y_offset = 0;
+  if (is_transposed) add_own_rows(p, 1, 0, a, x, slices, sums);
+  if (!is_transposed) dot_own_rows(p, 1, 0, a, x, slices, scratch);
+  if (!clkit_arrives_last_of(count, arrivals + matrix * get_num_groups(0) + get_group_id(0), &earlier))
+    return;
+
+  const uint team = max(GROUP / p.block, 1u), rank = (uint)get_local_id(0) % team;
+  for (uint own = (uint)get_local_id(0) / team; own < p.block; own += GROUP / team) {
+    const ulong output = get_group_id(0) * p.block + own;
+    volatile global const T* first = slices + matrix * count * p.outputs + min(output, p.outputs - 1);
+    T sum = 0, loaded[16];
+    for (uint slice = rank; slice < count; slice += 16 * team) {
+      CLKIT_UNROLL for (uint i = 0; i < 16; ++i) loaded[i] =
+          slice + i * team < count ? first[(slice + i * team) * p.outputs] : 0;
+      CLKIT_UNROLL for (uint i = 0; i < 16; ++i) sum += loaded[i];
+    }
+    sum = clkit_team_sum(sum, team, scratch);
+    if (rank == 0 && output < p.outputs) update(y + output, sum, alpha, beta);
+  }
+}
+#endif
 
 // With few terms, a work-item adds up whole vectors of columns, GROUP apart, and has a row of those in
 // flight.
