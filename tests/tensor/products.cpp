@@ -118,6 +118,15 @@ TEST_F(TensorCoreKernels, Doubles) {
   sweep<double>(options_for("TT"), unaligned);
 }
 
+TEST_F(TensorCoreKernels, NarrowAndShallowProducts) {
+  for (const size_t side : {17, 20, 26, 32}) {
+    for (const size_t step : {aligned, unaligned}) {
+      EXPECT_TRUE(is_exact<half>({1001, side, 40, {}, step, 1}));
+      EXPECT_TRUE(is_exact<half>({side, 1004, 250, {}, step, 1}));
+    }
+  }
+}
+
 TEST_F(TensorCoreKernels, MoreTilesThanMultiprocessors) {
   Case many{250, 504, 70};
   many.options.batch = 70;

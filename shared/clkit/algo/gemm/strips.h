@@ -128,7 +128,27 @@ CLKIT_INLINE void store_by_rows(Problem p, Strip strip, const Sum* sums, int cou
   }
 }
 
+#if OUTPUT_BYTES == 2 && !C_TURNED
+// A row's four lanes hold half a sector of each 8 columns. Neighbours trade pairs, and so write whole ones.
+CLKIT_INLINE void store_in_fours(Problem p, Strip strip, const Sum* sums, int count) {
+  const bool is_odd = clkit_lane() % 2;
+  if (is_odd) strip.column += 6;
+#pragma unroll
+  for (int four = 0; four < count / 4; ++four) {
+    const int i = four / 2 * 8 + four % 2 * 2;
+    const Pair left = to_pair(sums[i], sums[i + 1]), right = to_pair(sums[i + 4], sums[i + 5]);
+    const Pair traded = clkit_shuffle(is_odd ? left : right, clkit_lane() ^ 1);
+    if (in_c(p, strip, i))
+      *(global uint2*)place_of_sum(strip, i) = is_odd ? (uint2)(traded, right) : (uint2)(left, traded);
+  }
+}
+#endif
+
 CLKIT_INLINE void store_strip(Problem p, Strip strip, const Sum* sums, int count, local StripRoom* room) {
+#if OUTPUT_BYTES == 2 && !C_TURNED
+  if (((size_t)strip.matrix | strip.row_bytes | 2 * p.n) % 8 == 0)
+    return store_in_fours(p, strip, sums, count);
+#endif
   const bool in_pairs = C_TURNED ? false : ((size_t)strip.matrix | strip.row_bytes) % sizeof(Pair) == 0;
   if (C_TURNED ? false : !in_pairs) return store_by_rows(p, strip, sums, count, room);
   if (in_pairs && in_c(p, strip, count - 1)) {

@@ -75,6 +75,16 @@ bool is_thin_and_shallow(const Device& device, const Product& product) {
   return is_thin(device, product) && std::max(product.m(), product.n()) > 16 &&
          product.k() * product.a.type().size <= stage_bytes / 2;
 }
+bool is_narrow(const Device& device, const Product& product) {
+  return is_not_double(device, product) && !product.is_split() && std::min(product.m(), product.n()) <= 32 &&
+         std::max(product.m(), product.n()) > 32;
+}
+bool is_narrow_and_shallow(const Device& device, const Product& product) {
+  return is_narrow(device, product) && product.k() * product.a.type().size <= stage_bytes;
+}
+bool is_narrow_and_straddling(const Device& device, const Product& product) {
+  return is_narrow(device, product) && straddles(product.m() > product.n() ? product.a : product.b);
+}
 bool is_slight(const Device& device, const Product& product) {
   const bool must_turn = product.a.type() == element_type<float> && storage_of(product.a).transposed &&
                          !storage_of(product.b).transposed;
@@ -95,6 +105,12 @@ auto& families() {
           {64, 16, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
           {16, 64, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
           {16, 16, "GROUP=32 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=2", 16}}},
+      {"mma-narrow", "ampere", mma, is_narrow_and_shallow, 2, {
+          {64, 32, "GROUP=64 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=2", 12},
+          {32, 64, "GROUP=64 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=2", 12}}},
+      {"mma-straddling", "ampere", mma, is_narrow_and_straddling, 2, {
+          {64, 32, "GROUP=64 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 8},
+          {32, 64, "GROUP=64 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 8}}},
       {"mma-slight", "ampere", mma, is_slight, 2, {
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=2", 4},
           {32, 32, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=4", 5}}},
@@ -103,7 +119,7 @@ auto& families() {
           {64, 128, "GROUP=256 STAGES=8"}, {128, 64, "GROUP=384 STAGES=8"}, {64, 64, "GROUP=256 STAGES=12"}}},
       {"hopper-double", "hopper", mma, is_double, 4, {
           {128, 128, "GROUP=256 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4"},
-          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=3"},
+          {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=3", 4},
           {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=3", 8}}},
       {"mma-double", "ampere", mma, is_double, 4, {
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=3"}}},

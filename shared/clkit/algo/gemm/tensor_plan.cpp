@@ -27,7 +27,8 @@ double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t pro
   const size_t jobs = p.tiles(tile.m, tile.n) * slices;
   const double k_bytes = 1.0 * p.k() * p.a.type().size, stages = std::ceil(k_bytes / (stage_bytes * slices));
   const double sums = tile.m * tile.n, storing = sums / stored_sums_per_cycle;
-  const double lines = tile.m * (straddles(p.a) ? 2 : 1) + tile.n * (straddles(p.b) ? 2 : 1);
+  const auto requests = [](const RawView& rows) { return straddles(rows) && rows.type().size < 8 ? 2 : 1; };
+  const double lines = tile.m * requests(p.a) + tile.n * requests(p.b);
   const double lines_per_cycle =
       std::min(lines_per_cycle_for_one, lines_per_cycle_each * processors / std::min(jobs, processors));
   const double one_stage = overlapped(slowness * sums / wgmma_sums_per_cycle, lines / lines_per_cycle);
