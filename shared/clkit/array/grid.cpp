@@ -6,7 +6,7 @@ namespace clkit::detail {
 namespace {
 
 // Kernels count jobs in 31 bits, and so can a 32-bit device its work-items.
-constexpr size_t most_axes = 5, most_work_items = size_t{1} << 30;
+constexpr size_t most_work_items = size_t{1} << 30;
 
 Place scaled(Place step, size_t factor) {
   for (size_t& offset : step) offset *= factor;

@@ -9,7 +9,7 @@
 namespace clkit::detail {
 
 /// With more, a Grid would outgrow the 1024 bytes of arguments that every device takes.
-constexpr size_t most_arrays = 8;
+constexpr size_t most_arrays = 8, most_axes = 5;
 
 /// What a Place holds: an offset in the output; the element's index in C order; its column and row, if the
 /// kernel has those; and an offset in each input.

@@ -16,7 +16,7 @@ namespace {
 constexpr size_t most_turned_bytes = 16;
 // Shorter rows or sides, or smaller tiles, would leave much of a GPU's group idle.
 constexpr size_t least_row = 16, least_ragged_row = 64, least_side = 32, least_tile = 768;
-constexpr size_t tile_bytes = 16 << 10, least_fitted = 1 << 20;
+constexpr size_t least_run = 24, tile_bytes = 16 << 10, least_fitted = 1 << 20;
 // Below this, a row is not worth a vector of a CPU, nor a sector of a GPU.
 constexpr size_t short_row = 8;
 // An output this large would only push the inputs out of a CPU's caches.
@@ -46,8 +46,8 @@ struct Job {
     const size_t room = tile_bytes / std::max<size_t>(turned_bytes, 4);
     // Lines along a narrow side must follow on from each other.
     const bool has_long_runs =
-        (columns >= least_side || axes[1].step[output_slot] == columns) &&
-        (rows >= least_side || axes[0].step[first_array_slot + __builtin_ctz(turned)] == rows);
+        (columns >= least_run || axes[1].step[output_slot] == columns) &&
+        (rows >= least_run || axes[0].step[first_array_slot + __builtin_ctz(turned)] == rows);
     if (formula.output().size() < least_fitted || !has_long_runs || columns * rows < least_tile ||
         shorter * least_side > room || shorter % (2 * least_side) == 0)
       return;
@@ -152,7 +152,8 @@ Launch by_elements(const TunedProgram& program, const Job& job) {
   Grid grid{job.formula.start(), job.axes, job.axes[job.lanes_axis], job.axes[0], lanes};
   grid.jobs_each = program["RUN"];
   if (job.lanes_axis > 0) grid.axes[job.lanes_axis] = grid.column.in_runs(lanes, column_slot);
-  if (length > 2 * longest_run) {
+  // An axis too many takes more launches, which only a large job repays.
+  if (length > 2 * longest_run && (grid.axes.size() < most_axes || grid.jobs() >= least_fitted)) {
     grid.axes[0] = grid.row.in_runs(1, row_slot);
     grid.axes[0].length = run;
     grid.axes.insert(grid.axes.begin() + 2, grid.row.in_runs(run, row_slot));
