@@ -128,6 +128,19 @@ TEST(Gemm, LargeTilesOnALargeDevice) {
   EXPECT_TRUE(multiplies<float>(1025, 1028, 500, transposed(true, false)));
 }
 
+TEST(Gemm, BatchesOfThinProductsOnALargeDevice) {
+  if (!test::device().traits().large) GTEST_SKIP() << "only a GPU has kernels for thin products";
+  for (const bool turned : {false, true}) {
+    GemmOptions options = transposed(turned, turned);
+    options.beta = turned ? 2 : 0;
+    options.batch = 2500;
+    EXPECT_TRUE(multiplies<float>(13, 23, 55, options, 1));
+    EXPECT_TRUE(multiplies<float>(37, 40, 17, options));
+    EXPECT_TRUE(multiplies<float>(101, 15, 9, options, 1));
+    EXPECT_TRUE(multiplies<float>(12, 12, 12, options));
+  }
+}
+
 // Without cp.async it is plain OpenCL C, so its logic can be tested anywhere.
 TEST(Gemm, ThePipelineOnThisDevice) {
   clkit::force_row(test::device(), "sgemm", "gemm_pipeline.cl",

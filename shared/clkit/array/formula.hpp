@@ -72,6 +72,16 @@ class Formula {
     throw;
   }
 
+  /// Compiles and launches that row, or the next if the driver refuses it.
+  template <class Table, class Job, class... Rest>
+  Event run_row(const Queue& queue, const Table& table, const Job& job, const Defines& defines,
+                const Rest&... rest) const {
+    return with_fallback(queue, [&] {
+      const typename Table::Choice choice = compile(table, job, defines);
+      return choice.launcher(queue, choice.program, job, rest...);
+    });
+  }
+
   /// Runs a kernel whose parameters are INPUT_PARAMETERS, the grid, and the rest.
   template <class... Rest>
   Event run(const Queue& queue, const TunedProgram& program, const char* kernel, const Grid& grid,

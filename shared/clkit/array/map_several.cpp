@@ -56,8 +56,7 @@ Event map(const Queue& queue, const Expression& statements, const std::vector<Op
 
   const detail::Formula formula(queue.device(), all, first, detail::bits_of(first.type().size),
                                 detail::Encoding{"", 0});
-  const auto choice = formula.compile(detail::table, formula, {{"OUTPUTS(X)", written}});
-  return choice.launcher(queue, choice.program, formula);
+  return formula.run_row(queue, detail::table, formula, {{"OUTPUTS(X)", written}});
 }
 
 }  // namespace clkit

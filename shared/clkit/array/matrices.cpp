@@ -6,6 +6,32 @@
 
 namespace clkit::detail {
 
+Shape check_matrices(Checks& checks, const RawView& a, bool square) {
+  checks.require_type("a", a, {element_type<float>, element_type<double>});
+  checks.require_arithmetic(a.type());
+  if (a.rank() < 2 || (square && a.shape().back() != a.shape()[a.rank() - 2])) {
+    checks.refuse(concat("a has the shape ", describe(a.shape()), ", but must end in a ",
+                         square ? "square " : "", "matrix"));
+  }
+  if (std::max(a.shape().back(), a.shape()[a.rank() - 2]) > size_t{1} << 30)
+    checks.refuse("a side may be at most 2^30");
+  return checks.batch_of("a", checks.reads("a", a), 2);
+}
+
+RawView check_output(Checks& checks, const char* name, const RawView& out, ElementType type,
+                     const Shape& shape) {
+  checks.require_type(name, out, {type});
+  return checks.writes(name, out, shape);
+}
+
+void check_status(Checks& checks, const std::optional<RawView>& status, const Shape& batch) {
+  if (status) check_output(checks, "status", *status, element_type<uint32_t>, batch);
+}
+
+std::string name_of_matrix(size_t matrix, size_t count) {
+  return count > 1 ? concat("matrix ", matrix, " of the batch") : "the matrix";
+}
+
 Storage storage_of(const RawView& matrices) {
   const Shape &shape = matrices.shape(), &strides = matrices.layout.strides;
   const bool transposed = strides[2] != 1 && (strides[1] == 1 || shape[2] > 1);

@@ -15,6 +15,15 @@ inline Shape batch_shape(const Shape& batch, std::initializer_list<size_t> own_a
   return shape;
 }
 
+/// Checks the input `a`, and returns its batch.
+Shape check_matrices(Checks& checks, const RawView& a, bool square);
+/// Checks an output of a's type.
+RawView check_output(Checks& checks, const char* name, const RawView& out, ElementType type,
+                     const Shape& shape);
+void check_status(Checks& checks, const std::optional<RawView>& status, const Shape& batch);
+/// "the matrix", or "matrix 3 of the batch".
+std::string name_of_matrix(size_t matrix, size_t count);
+
 struct Storage {
   bool is_regular;  // its rows or its columns are dense, and do not overlap; if not, the rest means nothing
   bool transposed;  // the columns are dense, and are what is stored as rows

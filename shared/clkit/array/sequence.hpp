@@ -19,9 +19,9 @@ class Sequence {
   bool is_dense() const { return is_dense_; }
 
   template <class Table, class Job>
-  typename Table::Choice compile(const Table& table, const Job& job, Defines defines) const {
+  Event run_row(const Queue& queue, const Table& table, const Job& job, Defines defines) const {
     defines.emplace_back("DENSE", is_dense_);
-    return formula_.compile(table, job, std::move(defines));
+    return formula_.run_row(queue, table, job, defines);
   }
 
   /// Runs a kernel whose parameters are INPUT_PARAMETERS, a Grid, and the rest.

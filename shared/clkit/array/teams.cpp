@@ -102,9 +102,7 @@ Buffer<uint64_t> lookback_states(const Queue& queue, Workspace& workspace, size_
     queue.fill(states.as<uint32_t>(), 0);
     return states;
   }
-  return workspace.keep<uint64_t>(
-      "look-back", 4 * round_up(tiles + 1, 1024),
-      [&](const Buffer<uint64_t>& fresh) { queue.fill(fresh.as<uint32_t>(), 0); });
+  return workspace.keep_zeros("look-back", 8 * round_up(tiles + 1, 1024)).as<uint64_t>();
 }
 
 bool suits_any_lookback(const Traits& traits) {

@@ -33,6 +33,10 @@ class Workspace {
     remember(key, fresh);
     return fresh;
   }
+  /// Kept words that start as 0, for kernels that leave them ready for the next call.
+  Buffer<uint32_t> keep_zeros(const std::string& key, size_t count) {
+    return keep<uint32_t>(key, count, [&](const Buffer<uint32_t>& fresh) { queue_.fill(fresh, 0); });
+  }
 
  private:
   Buffer<uint8_t>& kept_bytes(const std::string& key);

@@ -190,9 +190,8 @@ Event move_elements(Move move, const Queue& queue, const RawView& in, const Expr
                 {queue.device(), beside_rows(inputs, shape, after), move == gathers ? target : source,
                  element_type<uint64_t>, as_index},
                 indexed, axis, own.size());
-  const Table::Choice choice =
-      job.formula.compile(table, job, {{"ELEMENT_TYPE", job.element.name()}, {"ADDS", move == adds}});
-  return choice.launcher(queue, choice.program, job, strays);
+  return job.formula.run_row(queue, table, job,
+                             {{"ELEMENT_TYPE", job.element.name()}, {"ADDS", move == adds}}, strays);
 }
 
 void move_and_report(Move move, const Queue& queue, const RawView& in, const Expression& indices,

@@ -62,10 +62,9 @@ Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& p
   const size_t items = std::min(cores, blocks()), line = 64 / type.size;
   const size_t scratch_for_item = round_up(block_n() * block_k + rows * (block_k + line), line);
   Workspace workspace(queue);
-  const Buffer<uint32_t> tickets = workspace.keep<uint32_t>(
-      "gemm tickets", 1, [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
   return launch(queue, tuned.kernel("multiply"), Range{items}.groups(1), product, block_m(), block_n(),
-                tickets, workspace.take(type, items * scratch_for_item), scratch_for_item);
+                workspace.keep_zeros("gemm tickets", 1), workspace.take(type, items * scratch_for_item),
+                scratch_for_item);
 }
 
 Event launch_pipeline(const Queue& queue, const TunedProgram& tuned, const Product& product) {
@@ -127,11 +126,26 @@ bool is_narrow(const Device& device, const Product& p) {
 
 /// With so little of k, and few or empty tiles, a pipeline costs more to fill than it saves.
 bool is_shallow(const Device& device, const Product& p) {
-  return p.k() <= 32 && (mostly_empty(p, 32) || p.tiles(32, 32) <= 2 * device.info().compute_units);
+  const bool is_wide = std::min(p.m(), p.n()) > 32 && std::max(p.m(), p.n()) > 48 && p.k() >= 16;
+  return p.k() <= 32 &&
+         ((mostly_empty(p, 32) && !is_wide) || p.tiles(32, 32) <= 2 * device.info().compute_units);
 }
 
+template <size_t Columns>
 bool is_shallow_and_thin(const Device& device, const Product& p) {
-  return p.n() <= 8 && is_shallow(device, p);
+  return p.n() <= Columns && is_shallow(device, p);
+}
+
+/// So many rows share b that it is worth staging.
+bool is_shallow_and_tall(const Device& device, const Product& p) {
+  return p.m() >= 96 && is_shallow_and_thin<16>(device, p) &&
+         p.tiles(64, 16) >= 16 * device.info().compute_units;
+}
+
+/// Many tiles, whose last 16 rows of 32 would be empty.
+bool is_low(const Device& device, const Product& p) {
+  const bool saves = p.m() <= 16 || (p.m() > 32 && p.m() <= 48 && p.n() > 16 && p.k() <= 64);
+  return saves && p.k() >= 16 && p.tiles(16, 32) >= 16 * device.info().compute_units;
 }
 
 /// Writing c is most of the work.
@@ -172,13 +186,17 @@ Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
 
 // RESIDENT is how many groups a multiprocessor runs at once.
 const Table& table_for(ElementType type) {
-  const Table::File file{"gemm_pipeline.cl", launch_pipeline}, unstaged{"gemm_mali.cl", launch_tiles};
+  const Table::File file{"gemm_pipeline.cl", launch_pipeline}, unstaged{"gemm_mali.cl", launch_tiles},
+      staged{"gemm_portable.cl", launch_tiles};
   const Table::Sizes narrow{is_narrow, "sgemm-narrow"}, small{is_small, "sgemm-small"},
       few{has_few_tiles, "sgemm-few"};
   // clang-format off
   static const Table floats = with_common_rows("sgemm", {
       {"hopper", file, "GROUP=64 TILE_M=16 TILE_N=128 TILE_K=16 ITEM_M=4 ITEM_N=8 STAGES=3 SPREAD=8 RESIDENT=6", {is_flat, "sgemm-flat"}},
-      {"hopper", unstaged, "GROUP=64 LANES_N=2 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin, "sgemm-thin"}},
+      {"hopper", unstaged, "GROUP=64 LANES_N=2 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin<8>, "sgemm-thin"}},
+      {"hopper", file, "GROUP=32 TILE_M=16 TILE_N=32 TILE_K=16 ITEM_M=4 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=16", {is_low, "sgemm-low"}},
+      {"hopper", staged, "GROUP=128 LANES_N=16 ITEM_M=8 ITEM_N=1 TILE_K=8", {is_shallow_and_tall, "sgemm-shallow-tall"}},
+      {"hopper", unstaged, "GROUP=64 LANES_N=4 ITEM_M=2 ITEM_N=4", {is_shallow_and_thin<16>, "sgemm-slim"}},
       {"hopper", unstaged, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4", {is_shallow, "sgemm-shallow"}},
       {"hopper", file, "GROUP=64 TILE_M=64 TILE_N=32 TILE_K=16 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=8 RESIDENT=8", {is_tall, "sgemm-tall"}},
       {"hopper", file, "GROUP=64 TILE_M=32 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=3 SPREAD=7 RESIDENT=8", {is_outer, "sgemm-outer"}},

@@ -65,13 +65,9 @@ Event count_in_groups(const Queue& queue, const TunedProgram& program, const Job
   const size_t groups = std::min(count_tiles(program, job.n, job.in.type().size), enough);
   const Buffer<uint32_t> words(job.counts);
   Workspace workspace(queue);
-  Buffer<uint32_t> zeros;
-  if (ends_at_once(queue.device(), job)) {
-    zeros = workspace.keep<uint32_t>("histogram", 1 + most_words_to_move,
-                                     [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
-  } else {
-    queue.fill(words, 0);
-  }
+  const bool moves = ends_at_once(queue.device(), job);
+  const auto zeros = moves ? workspace.keep_zeros("histogram", 1 + most_words_to_move) : Buffer<uint32_t>();
+  if (!moves) queue.fill(words, 0);
   return job.in.run(queue, program.kernel("count"), in_groups(program, groups, job.lines), job.n, job.bins,
                     job.edges.whole(), words.whole(), words.offset(), job.counts.type().size / 4, zeros);
 }
@@ -117,11 +113,9 @@ Event count(const Queue& queue, const Expression& in, ElementType type, const Ra
       staging.output(checks.writes("counts", counts, counts.size() == bins.count ? counts.shape() : shape));
   if (n == 0) return staging.finish(queue.fill(Buffer<uint32_t>(totals), 0));
   const Job job{lines, n, {queue.device(), staging, inputs, in_shape, type}, totals, bins, edges};
-  return staging.finish(with_fallback(queue, [&] {
-    const Table::Choice choice = job.in.compile(
-        table, job, {{"FLOATING", type.is_floating()}, {"IS_ARRAY", in.as_array() && job.in.is_dense()}});
-    return choice.launcher(queue, choice.program, job);
-  }));
+  return staging.finish(
+      job.in.run_row(queue, table, job,
+                     {{"FLOATING", type.is_floating()}, {"IS_ARRAY", in.as_array() && job.in.is_dense()}}));
 }
 
 Event count_bytes(const Queue& queue, const Expression& in, const RawView& counts) {

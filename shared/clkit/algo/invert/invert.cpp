@@ -11,34 +11,7 @@
 namespace clkit {
 namespace {
 
-using detail::batch_shape;
-using detail::Checks;
-using detail::Staging;
-
-/// Checks a, and returns its n.
-size_t side_of(const Checks& checks, const RawView& a) {
-  checks.require_type("a", a, {element_type<float>, element_type<double>});
-  checks.require_arithmetic(a.type());
-  if (a.rank() < 2 || a.shape().back() != a.shape()[a.rank() - 2])
-    checks.refuse(concat("a has the shape ", describe(a.shape()), ", but must end in a square matrix"));
-  return a.shape().back();
-}
-
-Buffer<uint32_t> status_words(Checks& checks, Staging& staging, const MatrixStatus& status,
-                              const Shape& batch) {
-  if (!status) return staging.take<uint32_t>(element_count(batch));
-  checks.require_type("status", *status, {element_type<uint32_t>});
-  return Buffer<uint32_t>(staging.output(checks.writes("status", *status, batch)));
-}
-
-Event invert_checked(const Queue& queue, const RawView& a, const RawView& inverse,
-                     const Buffer<uint32_t>& words) {
-  if (a.size() == 0) return queue.fill(words, 0);
-  Staging staging(queue);
-  return staging.finish(
-      detail::invert_matrices(queue, {a.shape().back(), words.size(), staging.in_rows(a, 2, &Staging::input),
-                                      staging.in_rows(inverse, 2, &Staging::output), words}));
-}
+using namespace detail;
 
 void throw_if_singular(const Queue& queue, size_t n, const Buffer<uint32_t>& status) {
   const std::vector<uint32_t> words = queue.download(status);
@@ -46,7 +19,7 @@ void throw_if_singular(const Queue& queue, size_t n, const Buffer<uint32_t>& sta
     if (words[matrix] == 0) continue;
     const size_t pivot = words[matrix] - 1;
     throw SingularMatrix(matrix, pivot,
-                         concat(words.size() > 1 ? concat("matrix ", matrix, " of the batch") : "the matrix",
+                         concat(name_of_matrix(matrix, words.size()),
                                 " is singular to working precision: pivot ", pivot, " of ", n,
                                 " vanishes. Counting from 0, that row is nearly a combination of the rows "
                                 "above it, or is not finite."));
@@ -55,15 +28,20 @@ void throw_if_singular(const Queue& queue, size_t n, const Buffer<uint32_t>& sta
 
 Event invert_views(const Queue& queue, const RawView& a, const RawView& inverse, const MatrixStatus& status) {
   Checks checks(queue.device(), "invert");
-  const size_t n = side_of(checks, a);
-  checks.require_type("inverse", inverse, {a.type()});
+  check_matrices(checks, a, true);
+  const size_t n = a.shape().back();
   const Shape batch = checks.batch_of("a", inverse.rank() >= a.rank() ? inverse : a, 2);
-  const RawView from = checks.reads("a", a, batch_shape(batch, {n, n}), batch.size());
-  const RawView to = checks.writes("inverse", inverse, from.shape());
+  const RawView from = checks.fit("a", a, batch_shape(batch, {n, n}), batch.size());
+  const RawView to = check_output(checks, "inverse", inverse, a.type(), from.shape());
+  check_status(checks, status, batch);
 
   Staging staging(queue);
-  const Buffer<uint32_t> words = status_words(checks, staging, status, batch);
-  Event done = staging.finish(invert_checked(queue, from, to, words));
+  const Buffer<uint32_t> words(status ? staging.output(*status)
+                                      : staging.take<uint32_t>(element_count(batch)));
+  Event done = staging.finish(
+      from.size() == 0 ? queue.fill(words, 0)
+                       : invert_matrices(queue, {n, words.size(), staging.in_rows(from, 2, &Staging::input),
+                                                 staging.in_rows(to, 2, &Staging::output), words}));
   if (!status) throw_if_singular(queue, n, words);
   return done;
 }

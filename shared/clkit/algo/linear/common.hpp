@@ -49,15 +49,6 @@ Event multiply_add(const Queue& queue, double alpha, const RawView& a, const Raw
 /// x = a^-1 * x, for the triangle of a.
 void substitute(const Queue& queue, const RawView& a, Triangle triangle, const RawView& x);
 
-/// Checks the input `a`, and returns its batch.
-Shape check_matrices(Checks& checks, const RawView& a, bool square);
-/// Checks an output of a's type.
-RawView check_output(Checks& checks, const char* name, const RawView& out, ElementType type,
-                     const Shape& shape);
-void check_status(Checks& checks, const MatrixStatus& status, const Shape& batch);
-/// "the matrix", or "matrix 3 of the batch".
-std::string name_of_matrix(size_t matrix, size_t count);
-
 /// Where the verdicts on a batch go: to `words`, and by the same kernel to the caller's status, if it is
 /// dense.
 struct Verdicts {

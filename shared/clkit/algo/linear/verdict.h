@@ -10,6 +10,8 @@
 // About the chance that a random probe has so little of a null vector in it.
 #define FADED 0x1p-24f
 #define MOST_ROUNDS 32
+// The room that verdict_on_factors takes: two probes, their changes, and the order of the rows.
+#define PROBE_VECTORS 5
 
 // A row that serves matrices of up to HELD rows keeps them in local memory; one for LONGEST, only the
 // vectors.
@@ -87,8 +89,8 @@ CLKIT_INLINE T at(Matrix a, Offset i, Offset j) { return a.first[i * a.row + j *
 #endif
 #define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
 #define FOR_STEPS(p) CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p)
-#define FOR_VECTORS(v) CLKIT_UNROLL for (uint v = 0; v < MOST_VECTORS; ++v) if (v < count)
 #define MOST_VECTORS 2
+#define FOR_VECTORS(v) CLKIT_UNROLL for (uint v = 0; v < MOST_VECTORS; ++v) if (v < count)
 
 // The unknowns of the STEPS columns that follow the first `done`.
 CLKIT_INLINE void solve_block(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
@@ -171,6 +173,7 @@ CLKIT_INLINE void add_exactly(T* sum, T* lost, T element, T x, T jitter) {
 }
 
 typedef CLKIT_JOIN(T, 2) Two;
+#define FOR_PROBES(v) CLKIT_UNROLL for (uint v = 0; v < 2; ++v)
 
 // In a large matrix, NVIDIA's warps each read along a row, and then add up their floats as doubles.
 #define ROW_TEAM (CLKIT_NVIDIA_SM && !HELD && !IS_DOUBLE && GROUP >= 512 ? 32 : 1)
@@ -181,7 +184,6 @@ CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VEC
                                 local uint* scratch) {
   T sum[2] = {0}, lost[2] = {0};
   uint j = clkit_local_id() % ROW_TEAM;
-#define FOR_PROBES(v) CLKIT_UNROLL for (uint v = 0; v < 2; ++v)
 #define ADD_TERM(sum, lost, element, j) \
   add_exactly(sum, lost, element, x[(Offset)v * n + j], v ? 2 * EPSILON* noise(i, j) : 0)
 #if GROUP == 1  // a CPU keeps a sum in each lane of its vectors
@@ -227,7 +229,6 @@ CLKIT_INLINE uint row_at(uint i, VECTOR_SPACE const uint* swaps) {
 // A probe goes through rounds of probe -= (L * U)^-1 * P * a * probe. It fades if the factors give a right
 // digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved.
 // Without pivots the factors are Cholesky's, and L is the transpose of U.
-#define PROBE_VECTORS 5
 CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const uint* pivots,
                                      size_t first_pivot, global const T* largest, VECTOR_SPACE T* probes,
                                      local uint* scratch) {

@@ -76,10 +76,8 @@ Event reduce_tiles(const Queue& queue, const TunedProgram& program, const Job& j
   const RawView totals =
       totals_of_jobs(workspace, job.finds ? formula.stored() : result.type(), grid, output_slot);
   if (ends_at_once) {
-    const Buffer<uint32_t> arrivals =
-        workspace.keep<uint32_t>("arrivals", 1, [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); });
     return formula.run(queue, program, "reduce_all", grid, as_totals(totals.buffer), result.type().size,
-                       as_totals(result.buffer), result.buffer.offset(), arrivals);
+                       as_totals(result.buffer), result.buffer.offset(), workspace.keep_zeros("arrivals", 1));
   }
   launch(totals.buffer, 0);
   const Reduction rest{totals, result.with({totals.shape(), strides})};
@@ -107,10 +105,7 @@ Event Reduction::run(const Queue& queue, const Operator& op, ElementType type,
   if (finds) job.formula.prefer_narrow_places();
   Defines defines = op.defines(type);
   defines.emplace_back("FINDS", finds);
-  return with_fallback(queue, [&] {
-    const Table::Choice choice = job.formula.compile(table, job, defines);
-    return choice.launcher(queue, choice.program, job);
-  });
+  return job.formula.run_row(queue, table, job, defines);
 }
 
 std::optional<Reduction> checked_reduction(Checks checks, const Expression& in, const Shape& shape,

@@ -99,6 +99,11 @@ bool is_one_dense_line(const Device&, const Job& job) {
          out.layout.is_dense();
 }
 
+/// Its few waves of groups are over sooner if their tiles are small.
+bool is_short_dense_line(const Device& device, const Job& job) {
+  return is_one_dense_line(device, job) && job.formula.output().size() <= 1 << 24;
+}
+
 /// Floats are left out: on these GPUs they are promised the same bits in every run.
 bool is_long_line_of_integers(const Device& device, const Job& job) {
   const RawView& out = job.formula.output();
@@ -137,7 +142,11 @@ const Table::Sizes long_rows{has_many_long_rows, "scan-long-rows"};
 const Table table{
     "scan",
     "clkit/algo/scan/",
-    {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
+    {{"hopper",
+      lookback,
+      "GROUP=256 BYTES=112 AHEAD=64 CLKIT_PAUSE_NS=100",
+      {is_short_dense_line, "scan-short"}},
+     {"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=64 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"volta", lookback, "GROUP=256 BYTES=176 AHEAD=32 CLKIT_PAUSE_NS=300", {is_one_dense_line}},
      {"nvidia", rows, "GROUP=256 BYTES=128 TEAMS=1", long_rows},
      {"nvidia",
@@ -164,10 +173,7 @@ Event scan_checked(const Queue& queue, const Expression& in, size_t axis, const 
   defines.emplace_back("CLKIT_REPRODUCIBLE",
                        options.reproducible && type.is_floating() && queue.device().traits().groups_may_wait);
   const Job job{{queue.device(), in, out, type}, axis, inclusive, options};
-  return with_fallback(queue, [&] {
-    const Table::Choice choice = job.formula.compile(table, job, defines);
-    return choice.launcher(queue, choice.program, job);
-  });
+  return job.formula.run_row(queue, table, job, defines);
 }
 
 Event scan(const Queue& queue, const Expression& in, const Axes& axis, const RawView& out, bool inclusive,

@@ -53,8 +53,8 @@ Event search_sorted(const Queue& queue, const RawView& keys, const Expression& v
                         staging.input(keys),
                         staging.output(output),
                         side};
-  const auto choice = job.values.compile(detail::table, job, {{"INDEX_TYPE", indices.type().name()}});
-  return staging.finish(choice.launcher(queue, choice.program, job));
+  return staging.finish(
+      job.values.run_row(queue, detail::table, job, {{"INDEX_TYPE", indices.type().name()}}));
 }
 
 }  // namespace clkit

@@ -59,8 +59,7 @@ Event reduce_checked(const Queue& queue, const Expression& in, const Shape& shap
                 strays};
   Defines defines = op.defines(type);
   defines.emplace_back("OFFSET", offsets.type().name());
-  const Table::Choice choice = job.in.compile(table, job, defines);
-  return staging.finish(choice.launcher(queue, choice.program, job));
+  return staging.finish(job.in.run_row(queue, table, job, defines));
 }
 
 /// The front of an output of one axis, which must be long enough.

@@ -47,19 +47,23 @@ using Table = KernelTable<Job>;
 const Table::File lookback{"select_nvidia.cl", by_lookback, groups_may_wait},
     any_lookback{"select_gpu.cl", by_lookback, suits_any_lookback};
 const Table::Sizes one_line{[](const Device&, const Job& job) { return job.lines == 1; }};
+// With few waves of groups, a pause in the look-back only delays the end.
+const Table::Sizes one_short_line{
+    [](const Device&, const Job& job) { return job.lines == 1 && job.n <= 1 << 24; }, "select-short"};
 const Table::Sizes one_long_line{
     [](const Device&, const Job& job) { return job.lines == 1 && job.n >= 1 << 16 && job.n <= UINT32_MAX; },
     "select-long"};
 const Table table{"select",
                   "clkit/algo/select/",
-                  {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=48 CLKIT_PAUSE_NS=600", one_line},
+                  {{"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=0 CLKIT_PAUSE_NS=0", one_short_line},
+                   {"hopper", lookback, "GROUP=256 BYTES=208 AHEAD=48 CLKIT_PAUSE_NS=600", one_line},
                    {"volta", lookback, "GROUP=256 BYTES=128 AHEAD=32 CLKIT_PAUSE_NS=300", one_line},
                    {"gpu", any_lookback, "GROUP=128 BYTES=208 WINDOW=16 PATIENCE=1000", one_long_line},
                    {"cpu", {"select_cpu.cl", by_counting}, "GROUP=1 BYTES=131072"},
                    {"portable", {"select_portable.cl", by_counting}, "GROUP=256 BYTES=48"}}};
 
-Table::Choice compile(const Device& device, const Job& job, const std::string& predicate) try {
-  return job.in.compile(table, job, {{"T_BYTES", job.in.type().size}, {"PREDICATE", predicate}});
+Event run(const Queue& queue, const Job& job, const std::string& predicate) try {
+  return job.in.run_row(queue, table, job, {{"T_BYTES", job.in.type().size}, {"PREDICATE", predicate}});
 } catch (const Error& failure) {
   Expression alone = job.in.expression();
   alone.text = predicate;
@@ -67,7 +71,7 @@ Table::Choice compile(const Device& device, const Job& job, const std::string& p
   alone.operands.erase(std::remove_if(alone.operands.begin(), alone.operands.end(), is_hidden),
                        alone.operands.end());
   alone.operands.emplace_back("x", job.out);
-  if (failure.code() == CL_BUILD_PROGRAM_FAILURE) look_for_mistake(device, alone, 1);
+  if (failure.code() == CL_BUILD_PROGRAM_FAILURE) look_for_mistake(queue.device(), alone, 1);
   throw;
 }
 
@@ -106,10 +110,7 @@ Event plan_select(const Queue& queue, const Expression& in, const RawView& out, 
                 {queue.device(), staging, all, shape, out.type()},
                 staging.input_and_output(kept),
                 totals};
-  return staging.finish(with_fallback(queue, [&] {
-    const auto choice = compile(queue.device(), job, predicate);
-    return choice.launcher(queue, choice.program, job);
-  }));
+  return staging.finish(run(queue, job, predicate));
 }
 
 }  // namespace

@@ -96,9 +96,7 @@ Event multiply(const Queue& queue, const CsrState& a, const RawView& x, const Ra
   const RawBuffer segment_sums = workspace.take(y.type(), vectors * plan.segments);
   const bool joins_at_once =
       a.may_join_at_once && vectors == 1 && plan.segments > 0 && plan.long_rows.size() <= 8 * program.group();
-  const auto clear = [&](const Buffer<uint32_t>& fresh) { queue.fill(fresh, 0); };
-  const Buffer<uint32_t> arrivals =
-      joins_at_once ? workspace.keep<uint32_t>("spmv arrivals", 1, clear) : Buffer<uint32_t>();
+  const auto arrivals = joins_at_once ? workspace.keep_zeros("arrivals", 1) : Buffer<uint32_t>();
   Event done = queue.run(program.kernel("multiply"), in_groups(program, plan.tiles.size(), vectors),
                          plan.tiles, a.row_starts.whole(), a.column_indices.whole(), a.values.whole(),
                          x.buffer.whole(), segment_sums, y.buffer.whole(), places, options.alpha,
