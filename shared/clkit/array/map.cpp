@@ -212,6 +212,9 @@ bool is_ragged_copy(const Device& device, const Job& job) {
   const size_t row_bytes = job.turned ? job.axes[1].step[output_slot] * job.turned_bytes : 0;
   return is_copy(device, job) && job.tile_columns == 0 && row_bytes % 32 != 0;
 }
+bool is_fitted_copy(const Device& device, const Job& job) {
+  return is_copy(device, job) && job.tile_columns > 0 && !job.is_aligned();
+}
 bool is_other(const Device& device, const Job& job) {
   return !is_copy(device, job) && !is_wide(device, job) && !job.by_elements;
 }
@@ -230,6 +233,7 @@ const Table& table() {
       "clkit/array/",
       {{"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", others},
        {"nvidia", gpu, "GROUP=512 RUN=1 TILE=64 STAGED=1", {is_ragged_copy, "transpose"}},
+       {"nvidia", gpu, "GROUP=384 RUN=1 TILE=64 STAGED=1", {is_fitted_copy, "transpose"}},
        {"nvidia", gpu, "GROUP=256 RUN=1 TILE=64 STAGED=1", copies},
        {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0", {is_copy, "transpose-mali"}},
        {"mali", gpu, "GROUP=64 RUN=1 TILE=4 STAGED=0"},

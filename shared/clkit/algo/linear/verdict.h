@@ -77,73 +77,89 @@ CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.
 CLKIT_INLINE T at(Matrix a, Offset i, Offset j) { return a.first[i * a.row + j * a.column]; }
 
 // A GPU substitutes STEPS columns at a time, and so waits less for memory.
+#define HAS_WARPS (CLKIT_NVIDIA_SM > 0 && GROUP >= 32)
 #if GROUP == 1
 #define STEPS 1
-#elif CLKIT_NVIDIA_SM && GROUP >= CLKIT_WARP
-#define STEPS (HELD ? HELD : CLKIT_WARP)
-#define BY_WARP 1
 #elif ON_CPU || HELD
 #define STEPS 2
 #else
-#define STEPS 8
+#define STEPS (HAS_WARPS ? 32 : 8)
 #endif
 #define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
-#define FOR_STEPS(p) CLKIT_UNROLL for (uint p = 0; p < STEPS; ++p)
+#define FOR_STEPS(p, steps) CLKIT_UNROLL for (uint p = 0; p < (steps); ++p)
 #define MOST_VECTORS 2
 #define FOR_VECTORS(v) CLKIT_UNROLL for (uint v = 0; v < MOST_VECTORS; ++v) if (v < count)
 
-// The unknowns of the STEPS columns that follow the first `done`.
-CLKIT_INLINE void solve_block(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
+// These two find the unknowns of a block of columns, which follows the first `done`.
+CLKIT_INLINE void solve_alone(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
                               uint count) {
-#if BY_WARP  // a lane has a row
+  for (uint v = 0; v < (clkit_local_id() == 0 ? count : 0); ++v, x += n) {
+    T known[STEPS];
+    FOR_STEPS(p, STEPS) {
+      known[p] = x[PLACE(p)];
+      FOR_STEPS(q, p) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
+      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
+    }
+    FOR_STEPS(p, STEPS) if (done + p < n) x[PLACE(p)] = known[p];
+  }
+}
+
+#if HAS_WARPS
+#define WARP_STEPS (HELD ? HELD : CLKIT_WARP)
+CLKIT_INLINE void solve_by_warp(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
+                                uint count) {
   if (clkit_warp() > 0) return;
   const uint lane = clkit_lane(), i = PLACE(lane);
   const T diagonal = is_unit ? 1 : at(a, i, i);
-  T row[STEPS], own[MOST_VECTORS];
-  FOR_STEPS(p) row[p] = at(a, i, PLACE(p));
+  T row[WARP_STEPS], own[MOST_VECTORS];
+  FOR_STEPS(p, WARP_STEPS) row[p] = at(a, i, PLACE(p));
   FOR_VECTORS(v) own[v] = x[v * n + i];
-  FOR_STEPS(p) {
-    if (done + p + 1 < n) FOR_VECTORS(v) {
-        const T known = clkit_shuffle(own[v] / diagonal, p);
-        if (lane > p) own[v] -= row[p] * known;
-      }
+  FOR_STEPS(p, WARP_STEPS) {
+    if (done + p + 1 >= n) continue;
+    FOR_VECTORS(v) {
+      const T known = clkit_shuffle(own[v] / diagonal, p);
+      if (lane > p) own[v] -= row[p] * known;
+    }
   }
   clkit_warp_barrier();
   FOR_VECTORS(v) if (done + lane < n) x[v * n + i] = own[v] / diagonal;
-#else
-  for (uint v = 0; v < (clkit_local_id() == 0 ? count : 0); ++v, x += n) {
-    T known[STEPS];
-    FOR_STEPS(p) {
-      known[p] = x[PLACE(p)];
-      CLKIT_UNROLL for (uint q = 0; q < p; ++q) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
-      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
-    }
-    FOR_STEPS(p) if (done + p < n) x[PLACE(p)] = known[p];
-  }
-#endif
 }
+#endif
 
 // x = a^-1 * x, for one triangle of a, and `count` vectors that follow each other.
 CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x, uint count) {
   synchronize();
+#if HAS_WARPS && HELD
+  // For one vector a warp would cost small_qr more than it saves. The loop runs once, but keeps the compiler
+  // from holding the rows in registers between calls.
+  if (count > 1) {
+    for (uint done = 0; done < n; done += HELD) {
+      solve_by_warp(a, n, done, is_upper, is_unit, x, count);
+      synchronize();
+    }
+    return;
+  }
+#endif
   for (uint done = 0; done < n; done += STEPS) {
-    solve_block(a, n, done, is_upper, is_unit, x, count);
+#if HAS_WARPS && !HELD
+    solve_by_warp(a, n, done, is_upper, is_unit, x, count);
+#else
+    solve_alone(a, n, done, is_upper, is_unit, x, count);
+#endif
     synchronize();
-#if STEPS != HELD
     T known[MOST_VECTORS][STEPS];
-    FOR_VECTORS(v) FOR_STEPS(p) known[v][p] = x[v * n + PLACE(p)];
+    FOR_VECTORS(v) FOR_STEPS(p, STEPS) known[v][p] = x[v * n + PLACE(p)];
     const uint rest = sub_sat(n, done + STEPS);
     FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
       T row[STEPS];
-      FOR_STEPS(p) row[p] = at(a, i, is_upper ? n - 1 - done - p : done + p);
+      FOR_STEPS(p, STEPS) row[p] = at(a, i, is_upper ? n - 1 - done - p : done + p);
       FOR_VECTORS(v) {
         T value = x[(Offset)v * n + i];
-        FOR_STEPS(p) value -= row[p] * known[v][p];
+        FOR_STEPS(p, STEPS) value -= row[p] * known[v][p];
         x[(Offset)v * n + i] = value;
       }
     }
     synchronize();
-#endif
   }
 }
 
@@ -184,8 +200,9 @@ CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VEC
                                 local uint* scratch) {
   T sum[2] = {0}, lost[2] = {0};
   uint j = clkit_local_id() % ROW_TEAM;
+#define JITTER(i, j) (2 * EPSILON * noise(i, j))
 #define ADD_TERM(sum, lost, element, j) \
-  add_exactly(sum, lost, element, x[(Offset)v * n + j], v ? 2 * EPSILON* noise(i, j) : 0)
+  add_exactly(sum, lost, element, x[(Offset)v * n + j], v ? JITTER(i, j) : 0)
 #if GROUP == 1  // a CPU keeps a sum in each lane of its vectors
 #define PARTS 32
   T sums[2][PARTS] = {{0}}, losses[2][PARTS] = {{0}}, elements[PARTS];
