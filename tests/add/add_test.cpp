@@ -74,6 +74,13 @@ TEST(AddKernels, ARepeatedRowOrColumnOfAnOddWidth) {
   }
 }
 
+TEST(AddKernels, SmallTransposedInputsThatRepeat) {
+  clkit::Random random(7);
+  const Layout a = Layout({3, 1, 29, 16}).permuted({0, 1, 3, 2}), b({1, 101, 1, 29}, {0, 2, 0, 205});
+  EXPECT_TRUE(adds<float>(random, a, b, Layout({3, 101, 16, 29}), 1));
+  EXPECT_TRUE(adds<float>(random, a, b, Layout({16, 29, 101, 3}).permuted({3, 2, 0, 1}), 0));
+}
+
 TEST(AddKernels, MoreAxesThanAKernelTakes) {
   clkit::Random random(4);
   const Shape shape(9, 3);

@@ -5,8 +5,10 @@
 
 #include <clkit/array/call_key.hpp>
 #include <clkit/array/formula.hpp>
+#include <clkit/array/staging.hpp>
 
 #include <algorithm>
+#include <functional>
 
 namespace clkit {
 namespace detail {
@@ -20,7 +22,7 @@ constexpr size_t least_run = 24, tile_bytes = 16 << 10, least_fitted = 1 << 20;
 // Below this, a row is not worth a vector of a CPU, nor a sector of a GPU.
 constexpr size_t short_row = 8;
 // An output this large would only push the inputs out of a CPU's caches.
-constexpr size_t streaming_bytes = 16 << 20, cached_bytes = 256 << 10;
+constexpr size_t streaming_bytes = 16 << 20;
 
 struct Job {
   explicit Job(Formula what) : formula(std::move(what)), axes(simplified(formula.axes(), output_slot)) {
@@ -66,11 +68,6 @@ struct Job {
     const auto own =
         std::find_if(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.step[slot] == 1; });
     if (axes[0].step[slot] <= 1 || own == axes.end() || turned_bytes + bytes > most_turned_bytes) return;
-    // A CPU gathers from its cache sooner than it turns the same squares again and again.
-    const size_t extent = formula.arrays()[k].layout.extent();
-    if (formula.device().traits().target == Target::cpu && extent * bytes <= cached_bytes &&
-        extent < formula.output().size() / 4)
-      return;
     if (turned != 0 && own != axes.begin() + 1) return;
     std::rotate(axes.begin() + 1, own, own + 1);
     turned |= 1 << k;
@@ -249,9 +246,28 @@ const Table& table() {
   return rows;
 }
 
+using StandIn = std::function<RawBuffer(const RawView&)>;
+
+/// A CPU would turn or gather a small input again each time that it repeats. So that gets a stand-in, which
+/// lies in the output's order.
+void put_in_order(RawView& array, const RawView& output, const StandIn& stand_in) {
+  constexpr size_t least_output = 1 << 17, least_repeats = 4;
+  if (output.size() < least_output) return;
+  const std::vector<size_t> order = memory_order(output.layout);
+  RawView once = array.permuted(order);
+  for (size_t axis = 0; axis < order.size(); ++axis) {
+    if (once.layout.strides[axis] == 0) once = once.sliced(axis, 0, 1);
+  }
+  if (output.size() < least_repeats * once.size() || once.layout.strides.back() <= 1) return;
+  array.buffer = stand_in(once);
+  const std::vector<size_t> steps = dense_strides(once.shape());
+  for (size_t axis = 0; axis < order.size(); ++axis)
+    array.layout.strides[order[axis]] = once.shape()[axis] == 1 ? 0 : steps[axis];
+}
+
 /// Nothing if the output is empty.
 std::optional<Job> checked_job(Checks checks, const Expression& expression, const char* name,
-                               const RawView& out) {
+                               const RawView& out, const StandIn& stand_in) {
   Shape shape = shape_of(checks, expression);
   if (out.rank() != 1 || shape.size() <= 1)
     shape = checks.common_shape({{"the input", shape}, {name, out.shape()}});
@@ -261,6 +277,10 @@ std::optional<Job> checked_job(Checks checks, const Expression& expression, cons
   Expression inputs = checked(checks, expression, shape);
   RawView output = checks.writes(name, out, shape, InPlace::allowed);
   if (output.size() == 0) return std::nullopt;
+  for (Operand& operand : inputs.operands) {
+    if (operand.array && checks.device().traits().target == Target::cpu)
+      put_in_order(*operand.array, output, stand_in);
+  }
   return Job({checks.device(), std::move(inputs), std::move(output), bits_of(out.type().size)});
 }
 
@@ -285,7 +305,10 @@ RawView as_bits(const RawView& view) {
 
 Event plan_map(const Queue& queue, const char* algorithm, const Expression& expression, const char* name,
                const RawView& out) {
-  const std::optional<Job> job = checked_job({queue.device(), algorithm}, expression, name, out);
+  std::optional<Staging> staging;  // made only if needed, since other threads would wait for it
+  const std::optional<Job> job = checked_job(
+      {queue.device(), algorithm}, expression, name, out,
+      [&](const RawView& array) { return (staging ? *staging : staging.emplace(queue)).input(array); });
   if (!job) return {};
   return with_fallback(queue, [&] {
     const Table::Choice choice = compile(*job);
@@ -315,7 +338,13 @@ Event map_as(const char* algorithm, const Queue& queue, const Expression& expres
 
 std::string explain_map(const char* algorithm, const Device& device, const Expression& expression,
                         const char* name, const RawView& out) {
-  const std::optional<Job> job = checked_job({device, algorithm}, expression, name, out);
+  std::string text;
+  const std::optional<Job> job =
+      checked_job({device, algorithm}, expression, name, out, [&](const RawView& array) {
+        text += concat("An input of ", array.size(),
+                       " elements repeats, so it is first copied into the output's order.\n");
+        return RawBuffer(device, array.type(), array.size());
+      });
   if (!job) return "The result is empty, so nothing is launched.";
   const Table::Choice choice = compile(*job);
   const Launch launch = choice.launcher(choice.program, *job);
@@ -323,8 +352,8 @@ std::string explain_map(const char* algorithm, const Device& device, const Expre
   const size_t span = launch.grid.span, units = device.info().compute_units;
   const size_t groups = divide_up(parts[0].work_items(), choice.program.group());
 
-  std::string text = concat("1. Axes. The ", out.rank(), " axes of ", describe(out.shape()), " merge into ",
-                            job->axes.size(), ", innermost first:\n");
+  text += concat("1. Axes. The ", out.rank(), " axes of ", describe(out.shape()), " merge into ",
+                 job->axes.size(), ", innermost first:\n");
   for (const Axis& axis : job->axes) {
     std::vector<size_t> strides(&axis.step[first_array_slot],
                                 &axis.step[first_array_slot] + job->formula.arrays().size());
