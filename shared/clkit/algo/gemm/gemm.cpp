@@ -23,6 +23,7 @@ constexpr size_t longest_dot = 32, many_dots = 1 << 16, thin_tile = 64, many_thi
 constexpr size_t many_terms = 1 << 24;
 // A c this small would leave most of a GPU's smallest tile empty.
 constexpr size_t few_sums = 32;
+constexpr uint64_t cached_elements = 1 << 20;
 
 bool uses_tensor_cores(const Device& device, const Product& p) {
   if (device.traits().nvidia_sm < 80) return false;
@@ -91,7 +92,12 @@ Event multiply(const Queue& queue, Product product) {
   // Copies take up to twice the bytes of what they copy, and should stay a small part of the device's memory.
   const DeviceInfo& info = queue.device().info();
   const uint64_t most_bytes = std::min({info.max_allocation, info.global_memory / 16, uint64_t{1} << 33});
-  const uint64_t most_elements = most_bytes / 2 / product.a.type().size;
+  uint64_t most_elements = most_bytes / 2 / product.a.type().size;
+  // A CPU keeps them in its cache, if that seldom copies the smaller operand again.
+  if (queue.device().traits().target == Target::cpu) {
+    const uint64_t smaller = uint64_t{product.k()} * std::min(product.m(), product.n());
+    most_elements = std::min(most_elements, std::max(cached_elements, 16 * std::min(smaller, most_elements)));
+  }
   Event last;
   for (Product& block : cut_product(std::move(product), most_elements))
     last = multiply_through_copies(queue, std::move(block), tensor_cores);
