@@ -29,6 +29,12 @@ def test_the_next_row_does_the_work_and_says_so_once(refusing, name, refused):
     sample(name, "--quick", "--step=library", env={**refusing, **refused, "CLKIT_FALLBACK": "off"}, status=3)
 
 
+def test_an_fft_falls_back_if_only_the_kernel_for_its_length_is_refused(refusing):
+    refused = {"CLKIT_TARGET": "gpu", "REFUSED_TEXT": "STAGE(0,16,1)"}
+    report = sample("fft", "--quick", "--step=library", env={**refusing, **refused})
+    assert "fft_local.cl" in report and "uses slower kernels" in report and report.endswith("PASSED\n")
+
+
 def test_if_every_row_is_refused_the_error_is_the_drivers(refusing):
     report = sample("matrixMul", "--quick", "--step=library", status=3,
                     env={**refusing, "REFUSED_TEXT": "#define TRANSPOSE_A"})

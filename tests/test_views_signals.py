@@ -77,6 +77,27 @@ def test_a_gpu_takes_the_inner_axes_of_a_small_array_at_once(random, real, compl
         check_spectrum(back, numpy.fft.irfftn(spectrum, [shape[axis] for axis in axes], axes))
 
 
+@pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
+def test_nvidia_runs_the_passes_of_a_small_array_in_one_launch(random, real, complex_):
+    """Groups of unequal sizes, convolutions, lines of several passes, and reals at either end."""
+    call = driver()
+    if "NVIDIA" not in call.device:
+        pytest.skip("needs an NVIDIA GPU")
+    for shape in (909, 59), (24, 23, 83), (2, 37, 2048), (3, 40000), (2, 10007), (1500, 7), (7, 5, 900, 2):
+        x, out = signals(random, shape, complex_).copy(), numpy.empty(shape, complex_)
+        axes = tuple(range(len(shape)))
+        for _ in range(3):  # the counters must be ready for the next call
+            call("fft_axes", x, axes, out, "forward")
+            check_spectrum(out, numpy.fft.fftn(x.astype("c16")))
+        call("fft_axes", out, axes, out, "inverse")
+        check_spectrum(out, x)
+        spectrum, back = out[..., :shape[-1] // 2 + 1].copy(), numpy.empty(shape, real)
+        call("rfft", x.real.copy(), axes, spectrum)
+        check_spectrum(spectrum, numpy.fft.rfftn(x.real.astype("f8")))
+        call("irfft", spectrum, axes, back)
+        check_spectrum(back, x.real)
+
+
 def check_real_lines(random, target, shape, dtype):
     x = random.normal(size=shape).astype(dtype)
     expected = numpy.fft.rfft(x.astype("f8"))
@@ -90,10 +111,11 @@ def check_real_lines(random, target, shape, dtype):
 
 def test_the_ends_of_a_gpus_transform(random):
     """Pairs, reals and chirps, in one pass and in several. PoCL takes seconds to compile each."""
-    target, lengths, types = "gpu", [12, 521, 37 * 21], ["f4"]
+    target, lengths, types = "gpu", [12, 521, 37 * 21, 4096], ["f4"]
     if "NVIDIA" in driver().device:
         target, types = "", ["f4", "f8"]
-        lengths = [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 10007, 3 ** 9, 23 << 12, 127 << 8, 139 * 243]
+        lengths = [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 10007, 3 ** 9, 23 << 12, 127 << 8, 139 * 243,
+                   1 << 20, 2 * 10007]
     for n, dtype in itertools.product(lengths, types):
         check_real_lines(random, target, (3, n), dtype)
 

@@ -35,10 +35,11 @@ struct FftAxis {
   size_t points_at(const FftEnd& end) const { return end.form == FftEnd::plain ? length : end.points; }
   size_t results() const { return to.form == FftEnd::cut_short ? to.points : length; }
   size_t arrays() const { return in.size() / points_at(from) / inner; }
+  size_t points() const { return arrays() * length * inner; }
+  size_t complex_bytes() const { return points() * complex_type().size; }
   const RawBuffer& first_factors() const { return from.factors.empty() ? filter : from.factors; }
   const RawBuffer& last_factors() const { return to.factors.empty() ? filter_spectrum : to.factors; }
   bool has_plain_ends() const { return !from.form && !to.form && from.factors.empty() && to.factors.empty(); }
-  bool is_tangled() const { return from.form == FftEnd::tangled || to.form == FftEnd::tangled; }
   bool has_doubles() const { return in.type().scalar == Scalar::float64; }
   const char* real_type() const { return has_doubles() ? "double" : "float"; }
   ElementType complex_type() const { return has_doubles() ? element_type<double2> : element_type<float2>; }
@@ -48,17 +49,25 @@ struct FftAxis {
 /// and the next two write no results, and return nothing.
 std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis);
 
-/// For a length with a prime factor that the kernel has no butterfly for, as a convolution of a smooth one.
+/// Each on the results of the one before, if their passes may share a launch.
+std::optional<Event> transform_together(const Queue& queue, const std::vector<FftAxis>& axes);
+
+/// For a length with a prime factor too large for the chip, as a convolution of a smooth one.
 std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis);
 
 /// Its FftAxis::filter and filter_spectrum, which the queue keeps.
 std::pair<RawBuffer, RawBuffer> chirp_filters(const Queue& queue, const FftAxis& axis);
 
-/// All of that convolution, if the kernel can hold a padded line on the chip.
-std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis);
-
 /// The length of that convolution.
 size_t padded_length(const Queue& queue, const FftAxis& axis);
+
+/// Whether passes over an array of this size take so little time that they had better be one launch.
+bool passes_share_launches(const Device& device, size_t bytes);
+
+/// The transforms of a dense array along those of `axes` that have several points, from the last one back.
+/// Only the first is out of place.
+std::vector<FftAxis> along_axes(RawBuffer in, const RawBuffer& out, const Shape& shape,
+                                const std::vector<size_t>& axes, FftDirection direction);
 
 /// The innermost axes of a transform of a dense array, as many as are best done together in one launch. With
 /// reals, `shape` is theirs, and its last axis is halved.

@@ -30,11 +30,10 @@ std::optional<Event> convolve_at_ends(const Queue& queue, const FftAxis& axis, c
   };
   const size_t padded = axis.filter.size();
   const FftEnd filtered{FftEnd::plain, 0, axis.filter_spectrum};
-  if (!transform_axis(queue,
-                      {axis.in, work, padded, axis.inner, axis.inverse, 1, chirped(axis.from), filtered}))
-    return std::nullopt;
-  return transform_axis(
-      queue, {work, axis.out, padded, axis.inner, axis.inverse, axis.divisor, FftEnd(), chirped(axis.to)});
+  const FftAxis there{axis.in, work, padded, axis.inner, axis.inverse, 1, chirped(axis.from), filtered},
+      back{work, axis.out, padded, axis.inner, axis.inverse, axis.divisor, FftEnd(), chirped(axis.to)};
+  if (std::optional<Event> done = transform_together(queue, {there, back})) return done;
+  return transform_axis(queue, there) ? transform_axis(queue, back) : std::nullopt;
 }
 
 Event convolve_with_maps(const Queue& queue, const FftAxis& axis, const RawBuffer& work) {
@@ -117,8 +116,7 @@ std::pair<RawBuffer, RawBuffer> chirp_filters(const Queue& queue, const FftAxis&
 
 std::optional<Event> transform_by_chirp(const Queue& queue, FftAxis axis) {
   std::tie(axis.filter, axis.filter_spectrum) = chirp_filters(queue, axis);
-  const std::optional<Event> done = chirp_in_one_pass(queue, axis);
-  return done || axis.is_tangled() ? done : convolve_in_passes(queue, axis);
+  return convolve_in_passes(queue, axis);
 }
 
 }  // namespace clkit::detail

@@ -51,23 +51,26 @@ Event transform_axes(const Queue& queue, const RawView& in, const Axes& axes, co
       lengths, places, detail::SmallFft::complex);
   Event done;
   if (!small.empty()) done = small.run(queue, std::exchange(from, results), results, direction);
-  for (auto place = small.others().rbegin(); place != small.others().rend(); ++place) {
-    const size_t length = lengths[*place],
-                 inner = element_count({lengths.begin() + *place + 1, lengths.end()});
-    if (length == 1) continue;
-    const detail::FftAxis axis{from,
-                               results,
-                               length,
-                               inner,
-                               direction != FftDirection::forward,
-                               direction == FftDirection::inverse ? length : 1};
-    done = transform_axis(queue, axis).value();
-    from = results;
-  }
+  const std::vector<detail::FftAxis> rest =
+      detail::along_axes(from, results, lengths, small.others(), direction);
+  if (const std::optional<Event> all = transform_together(queue, rest)) return staging.finish(*all);
+  for (const detail::FftAxis& axis : rest) done = transform_axis(queue, axis).value();
   return staging.finish(done);
 }
 
 }  // namespace
+
+std::vector<detail::FftAxis> detail::along_axes(RawBuffer in, const RawBuffer& out, const Shape& shape,
+                                                const std::vector<size_t>& axes, FftDirection direction) {
+  std::vector<FftAxis> transforms;
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    const size_t length = shape[*axis], inner = element_count({shape.begin() + *axis + 1, shape.end()});
+    if (length == 1) continue;
+    transforms.push_back({std::exchange(in, out), out, length, inner, direction != FftDirection::forward,
+                          direction == FftDirection::inverse ? length : 1});
+  }
+  return transforms;
+}
 
 Event fft(const Queue& queue, const RawView& in, const Axes& axes, const RawView& out,
           FftDirection direction) {

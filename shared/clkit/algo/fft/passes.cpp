@@ -1,7 +1,7 @@
-// A transform along one axis as passes over memory, with the kernel that suits the device.
+// Transforms along axes as passes over memory, with the kernel that suits the device.
 
-#include <clkit/algo/fft/axis.hpp>
 #include <clkit/algo/fft/factors.hpp>
+#include <clkit/algo/fft/pass.hpp>
 #include <clkit/base/shape.hpp>
 #include <clkit/runtime/workspace.hpp>
 #include <clkit/tuning/kernel_table.hpp>
@@ -13,77 +13,23 @@
 namespace clkit::detail {
 namespace {
 
-/// As in fft_pass.h, which describes it.
-struct alignas(8) Pass {
-  /// The pass that joins transforms of `joined` points, `points` at a time.
-  Pass(const FftAxis& axis, size_t points, size_t joined)
-      : in_offset(axis.in.offset()),
-        out_offset(axis.out.offset()),
-        divisor(joined * points == axis.length ? axis.divisor : 1),
-        length(points),
-        lines(axis.arrays() * axis.inner * (axis.length / points)),
-        in_stride(axis.length / points * axis.inner),
-        out_stride(joined * axis.inner),
-        inner(axis.inner),
-        span(joined),
-        inverse(axis.inverse),
-        in_points(axis.points_at(axis.from)),
-        out_points(axis.points_at(axis.to)) {}
-
-  uint64_t in_offset, out_offset, radices = 0, divisor;
-  uint32_t length, lines, in_stride, out_stride, inner, span, inverse, in_points, out_points;
-};
-
 constexpr size_t radix_bits = 6;
-
-/// What a GPU's kernel is compiled for. The shortest pass serves to learn the row's fields.
-struct Plan {
-  size_t length = 2;
-  std::vector<size_t> radices = {2};
-  size_t items = 1, lines = 1;  // work-items for each line, and lines for each group
-  bool strided_in = false, strided_out = false, twisted = false, chirped = false;
-  FftEnd from{}, to{};
-};
 
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
-  Event (*run)(const Queue&, const TunedProgram& row, const FftAxis&, Pass);
+  Event (*run)(const Queue&, const TunedProgram& row, const std::vector<FftStep>&);
   size_t (*padding)(const TunedProgram& row, const FftAxis&);  // on the chip; 0 if it does not fit
-  bool (*takes)(const FftAxis&);                               // its ends
+  bool (*takes)(const FftAxis&, bool in_one_pass);             // its ends
   size_t largest_prime;
 };
 
-using Table = KernelTable<FftAxis, Launcher>;
+struct Job {
+  bool has_doubles, must_be_portable = false;
+};
+
+using Table = KernelTable<Job, Launcher>;
 const Table& table();
 
-Table::Choice compile(const Queue& queue, const FftAxis& axis, const Plan& plan = {}) {
-  std::string stages;
-  size_t span = 1, points = 0;
-  for (const size_t radix : plan.radices) {
-    stages += concat("STAGE(", radix, ",", span, ")");
-    span *= radix;
-    points = std::max(points, divide_up(plan.length / radix, plan.items) * radix);
-  }
-  return table().choose(queue.device(), axis,
-                        {{"T", axis.real_type()},
-                         {"LENGTH", plan.length},
-                         {"STAGES", stages},
-                         {"FIRST_RADIX", plan.radices.front()},
-                         {"LAST_RADIX", plan.radices.back()},
-                         {"POINTS", points},
-                         {"ITEMS", plan.items},
-                         {"LINES", plan.lines},
-                         {"STRIDED_IN", plan.strided_in},
-                         {"STRIDED_OUT", plan.strided_out},
-                         {"TWISTED", plan.twisted},
-                         {"CHIRPED", plan.chirped},
-                         {"READS", static_cast<int>(plan.from.form)},
-                         {"WRITES", static_cast<int>(plan.to.form)},
-                         {"CHIRPS_IN", !plan.from.factors.empty()},
-                         {"FILTERS_OUT", !plan.to.factors.empty()}});
-}
-
-/// Element r * span + k - 1 is exp(-2 pi i r k / (span * radix)), for each stage's span and radix.
 template <class Complex>
 RawBuffer twiddle_table(const Queue& queue, const std::vector<size_t>& radices) {
   const size_t length = element_count(radices);
@@ -102,10 +48,6 @@ RawBuffer twiddle_table(const Queue& queue, const std::vector<size_t>& radices) 
     }
     queue.write(table, buffer);
   });
-}
-
-RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<size_t>& radices) {
-  return axis.has_doubles() ? twiddle_table<double2>(queue, radices) : twiddle_table<float2>(queue, radices);
 }
 
 std::vector<size_t> fewest_passes(const TunedProgram& row, const FftAxis& axis) {
@@ -147,55 +89,25 @@ size_t padding_in_lanes(const TunedProgram& row, const FftAxis& axis) {
 
 size_t no_padding(const TunedProgram&, const FftAxis&) { return 0; }
 
-bool any_ends(const FftAxis&) { return true; }
-bool plain_ends(const FftAxis& axis) { return axis.has_plain_ends(); }
-bool complex_ends(const FftAxis& axis) {
-  return axis.from.form != FftEnd::reals && axis.to.form != FftEnd::reals &&
-         axis.from.form != FftEnd::half_spectrum;
+bool any_ends(const FftAxis& axis, bool in_one_pass) {
+  return axis.to.form != FftEnd::tangled || in_one_pass;
+}
+bool plain_ends(const FftAxis& axis, bool) { return axis.has_plain_ends(); }
+bool complex_ends(const FftAxis& axis, bool in_one_pass) {
+  const auto suits = [&](FftEnd::Form form) {
+    return form == FftEnd::tangled ? in_one_pass : form <= FftEnd::cut_short;
+  };
+  return suits(axis.from.form) && suits(axis.to.form);
 }
 
-std::vector<size_t> radices_in_groups(const TunedProgram& row, const Plan& plan, bool is_strided) {
-  const size_t length = plan.length, power_of_two = length & -length, largest = row["RADIX"];
-  // A short line is still shared by several work-items, so that together they read whole sectors.
-  if (!is_strided && length <= 64) return radices_of(length, std::clamp<size_t>(length / 4, 2, largest));
-  if (!plan.chirped || length == power_of_two) return fewest_radices(length, largest);
-
-  size_t outer = largest;  // convolve() in fft_local.cl needs the same radix at both ends
-  while (outer * outer > power_of_two) outer /= 2;
-  std::vector<size_t> radices = fewest_radices(length / outer / outer, largest);
-  radices.insert(radices.begin(), outer);
-  radices.push_back(outer);
-  return radices;
+template <Event (*Run)(const Queue&, const TunedProgram&, const FftAxis&, FftPass)>
+Event one_by_one(const Queue& queue, const TunedProgram& row, const std::vector<FftStep>& steps) {
+  Event done;
+  for (const auto& [axis, pass] : steps) done = Run(queue, row, axis, pass);
+  return done;
 }
 
-Event run_in_groups(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
-  Plan plan;
-  plan.chirped = !axis.filter.empty();
-  plan.length = plan.chirped ? axis.filter.size() : pass.length;
-  plan.from = axis.from, plan.to = axis.to;
-  if (plan.chirped) plan.from.factors = plan.to.factors = axis.filter;
-  plan.strided_in = pass.in_stride > 1;
-  plan.twisted = pass.span > 1;
-  plan.radices = radices_in_groups(row, plan, pass.out_stride > 1);
-  // A stage has one role, and so have the two that meet in a convolution.
-  plan.strided_out = plan.radices.size() == 1 || plan.chirped ? plan.strided_in : pass.out_stride > 1;
-
-  plan.items = plan.length / plan.radices[0];
-  // A convolution of doubles wants more registers than a large group has.
-  const size_t longest_shared = row["LONGEST_STRIDED"] / (plan.chirped && axis.has_doubles() ? 2 : 1);
-  plan.lines = plan.strided_in && plan.length <= longest_shared ? row["STRIDED_LINES"] : 1;
-  while (plan.items > 1 && plan.items * plan.lines > row["LARGE_GROUP"])
-    plan.items = divide_up(plan.items, 2);
-  while (2 * plan.items * plan.lines <= row["SMALL_GROUP"]) plan.lines *= 2;
-
-  const size_t group = plan.items * plan.lines;
-  return queue.run(compile(queue, axis, plan).program.kernel("fft_pass"),
-                   Range{divide_up(pass.lines, plan.lines) * group}.groups(group), axis.in.whole(),
-                   axis.out.whole(), pass, twiddles(queue, axis, plan.radices), axis.first_factors(),
-                   axis.last_factors());
-}
-
-Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, Pass pass) {
+Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, FftPass pass) {
   const std::vector<size_t> radices =
       radices_of(std::max<size_t>(pass.length, axis.filter.size()), row["RADIX"]);
   for (size_t stage = 0; stage < radices.size(); ++stage)
@@ -208,10 +120,18 @@ Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& a
                    int{!axis.from.factors.empty()}, int{!axis.to.factors.empty()});
 }
 
-Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& axis, Pass pass) {
-  const Table::Choice choice = compile(queue, axis, {pass.length, {pass.length}});
-  return queue.run(choice.program.kernel("fft_pass"), cover(pass.lines).groups(choice.program.group()),
-                   axis.in.whole(), axis.out.whole(), pass);
+Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& axis, FftPass pass) {
+  const TunedProgram& program = table()
+                                    .choose(queue.device(), {axis.has_doubles(), true},
+                                            {{"T", axis.real_type()}, {"LENGTH", pass.length}})
+                                    .program;
+  return queue.run(program.kernel("fft_pass"), cover(pass.lines).groups(program.group()), axis.in.whole(),
+                   axis.out.whole(), pass);
+}
+
+template <bool HasDoubles, bool IsPortable>
+bool serves(const Device&, const Job& job) {
+  return job.has_doubles == HasDoubles && (IsPortable || !job.must_be_portable);
 }
 
 // RADIX bounds the butterflies of a power of two. A pass transforms lines of at most LONGEST points,
@@ -219,10 +139,11 @@ Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& ax
 const Table& table() {
   const Table::File in_groups{"fft_local.cl",
                               {fewest_passes, run_in_groups, padding_in_groups, any_ends, 31}},
-      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, padding_in_lanes, complex_ends, 61}},
-      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, no_padding, plain_ends, 13}};
-  const Table::Sizes floats{[](const Device&, const FftAxis&axis) { return !axis.has_doubles(); }},
-      doubles{[](const Device&, const FftAxis&axis) { return axis.has_doubles(); }, "fft-double"};
+      in_lanes{"fft_cpu.cl", {fewest_passes, one_by_one<run_in_lanes>, padding_in_lanes, complex_ends, 61}},
+      butterflies{"fft_portable.cl",
+                  {one_stage_each, one_by_one<run_butterflies>, no_padding, plain_ends, 13}};
+  const Table::Sizes floats{serves<false, false>}, doubles{serves<true, false>, "fft-double"},
+      portable_floats{serves<false, true>}, portable_doubles{serves<true, true>, "fft-double"};
   // clang-format off
   static const Table rows{"fft", "clkit/algo/fft/", {
       {"hopper", in_groups, "RADIX=16 LONGEST=16384 LONGEST_STRIDED=4096 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=1024 AHEAD=64", floats},
@@ -231,17 +152,22 @@ const Table& table() {
       {"avx2", in_lanes, "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=8", floats},
       {"cpu", in_lanes, "RADIX=8 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=4", floats},
       {"cpu", in_lanes, "RADIX=8 LONGEST=512 LONGEST_STRIDED=512 WIDTH=4", floats},
-      {"mali", butterflies, "RADIX=4 GROUP=64", floats},
+      {"mali", butterflies, "RADIX=4 GROUP=64", portable_floats},
       {"gpu", in_groups, "RADIX=16 LONGEST=1024 LONGEST_STRIDED=128 STRIDED_LINES=8 SMALL_GROUP=64 LARGE_GROUP=64", floats},
-      {"portable", butterflies, "RADIX=8 GROUP=64", floats},
+      {"portable", butterflies, "RADIX=8 GROUP=64", portable_floats},
       {"hopper", in_groups, "RADIX=16 LONGEST=8192 LONGEST_STRIDED=2048 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=512", doubles},
       {"nvidia", in_groups, "RADIX=8 LONGEST=2048 LONGEST_STRIDED=512 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=512", doubles},
       {"avx512", in_lanes, "RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=8", doubles},
       {"avx2", in_lanes, "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=4", doubles},
       {"cpu", in_lanes, "RADIX=8 LONGEST=256 LONGEST_STRIDED=256 WIDTH=4", doubles},
-      {"portable", butterflies, "RADIX=4 GROUP=64", doubles}}};
+      {"portable", butterflies, "RADIX=4 GROUP=64", portable_doubles}}};
   // clang-format on
   return rows;
+}
+
+Table::Choice choose_row(const Queue& queue, const FftAxis& axis, Defines defines = shortest_pass()) {
+  defines.insert(defines.end(), {{"LENGTH", 2}, {"T", axis.real_type()}});
+  return table().choose(queue.device(), {axis.has_doubles()}, defines);
 }
 
 /// The length of the convolution, or 0 if it takes more than one pass.
@@ -249,61 +175,87 @@ size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
   return choice.launcher.padding(choice.program, axis);
 }
 
-std::optional<Event> run_passes(const Queue& queue, const FftAxis& axis) {
-  const Table::Choice choice = compile(queue, axis);
+/// The passes of one axis. There are none if it takes a convolution that does not fit the chip.
+struct Route {
+  std::vector<size_t> lengths;
+  std::optional<FftAxis> convolved;  // by the first pass
+};
+
+/// The factors that have no butterfly are a convolution, together with the others if all fit the chip.
+Route route_of(const Table::Choice& choice, const FftAxis& axis) {
   const auto& [row, launcher] = choice;
-  if (!launcher.takes(axis)) return std::nullopt;
-
-  // The factors that have no butterfly are a convolution. If only they fit the chip, that is the first pass.
   const size_t rough = rough_part(axis.length, launcher.largest_prime);
+  if (rough == 1) return {launcher.pass_lengths(row, axis), std::nullopt};
+  if (padded_on_chip(choice, axis) > 0) return {{axis.length}, axis};
+
   const FftAxis first{axis.in, axis.out, rough, axis.length / rough * axis.inner};
-  if (rough > 1 &&
-      (rough == axis.length || padded_on_chip(choice, axis) > 0 || padded_on_chip(choice, first) == 0))
-    return transform_by_chirp(queue, axis);
-  std::vector<size_t> lengths = rough > 1 ? even_factors(axis.length / rough, row["LONGEST_STRIDED"])
-                                          : launcher.pass_lengths(row, axis);
-  if (rough > 1) lengths.insert(lengths.begin(), rough);
-  if (axis.is_tangled() && lengths.size() > 1) return std::nullopt;
+  if (rough == axis.length || padded_on_chip(choice, first) == 0) return {};
+  std::vector<size_t> lengths = even_factors(axis.length / rough, row["LONGEST_STRIDED"]);
+  lengths.insert(lengths.begin(), rough);
+  return {lengths, first};
+}
 
-  // Only the last pass can work in place. The others go to and fro between a home and the scratch.
+/// Only the last pass can work in place. The others go to and fro between a home and the scratch, which later
+/// axes may use again.
+void add_steps(const Queue& queue, const FftAxis& axis, const Route& route, std::vector<FftStep>& steps) {
   Workspace workspace(queue);
-  const auto take = [&] {
-    return workspace.take(axis.complex_type(), axis.arrays() * axis.length * axis.inner);
-  };
-  const RawBuffer home = axis.to.form == FftEnd::plain || lengths.size() == 1 ? axis.out : take();
-  const RawBuffer scratch = lengths.size() > (axis.in.overlaps(home) ? 1 : 2) ? take() : home;
+  const auto take = [&] { return workspace.take(axis.complex_type(), axis.points()); };
+  const size_t passes = route.lengths.size();
+  const RawBuffer home = axis.to.form == FftEnd::plain || passes == 1 ? axis.out : take();
+  const RawBuffer scratch = passes > (axis.in.overlaps(home) ? 1 : 2) ? take() : home;
 
-  Event done;
-  FftAxis step = axis;
-  if (rough > 1) std::tie(step.filter, step.filter_spectrum) = chirp_filters(queue, first);
+  FftAxis part = axis;
+  if (route.convolved) std::tie(part.filter, part.filter_spectrum) = chirp_filters(queue, *route.convolved);
   size_t span = 1;
-  for (const size_t length : lengths) {
+  for (const size_t length : route.lengths) {
     const bool last = span * length == axis.length;
-    step.out = last ? axis.out : step.in.overlaps(home) ? scratch : home;
-    step.to = last ? axis.to : FftEnd{};
-    done = launcher.run(queue, row, step, {step, length, span});
-    step.in = step.out, step.from = {}, step.filter = step.filter_spectrum = axis.filter;
+    part.out = last ? axis.out : part.in.overlaps(home) ? scratch : home;
+    part.to = last ? axis.to : FftEnd{};
+    steps.push_back({part, {part, length, span}});
+    part.in = part.out, part.from = {}, part.filter = part.filter_spectrum = axis.filter;
     span *= length;
   }
-  return done;
+}
+
+std::optional<Event> run_passes(const Queue& queue, const std::vector<FftAxis>& axes) {
+  const Table::Choice choice = choose_row(queue, axes[0]);
+  const Workspace outermost(queue);
+  std::vector<FftStep> steps;
+  for (const FftAxis& axis : axes) {
+    const Route route = route_of(choice, axis);
+    if (!choice.launcher.takes(axis, route.lengths.size() == 1)) return std::nullopt;
+    if (route.lengths.empty()) return axes.size() == 1 ? transform_by_chirp(queue, axis) : std::nullopt;
+    add_steps(queue, axis, route, steps);
+  }
+  return choice.launcher.run(queue, choice.program, steps);
 }
 
 }  // namespace
 
+RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<size_t>& radices) {
+  return axis.has_doubles() ? twiddle_table<double2>(queue, radices) : twiddle_table<float2>(queue, radices);
+}
+
+const TunedProgram& compile_like(const Queue& queue, const TunedProgram& row, const FftAxis& axis,
+                                 const Defines& defines) {
+  const TunedProgram& program = choose_row(queue, axis, defines).program;
+  if (program.file() == row.file()) return program;
+  throw LaunchRefused(concat("fft: the driver refuses ", row.file(), " for the length ", axis.length, "."),
+                      CL_OUT_OF_RESOURCES, row.program().get());
+}
+
 std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis) {
-  return with_fallback(queue, [&] { return run_passes(queue, axis); });
+  return with_fallback(queue, [&] { return run_passes(queue, {axis}); });
+}
+
+std::optional<Event> transform_together(const Queue& queue, const std::vector<FftAxis>& axes) {
+  if (axes.empty() || !passes_share_launches(queue.device(), axes[0].complex_bytes())) return std::nullopt;
+  return with_fallback(queue, [&] { return run_passes(queue, axes); });
 }
 
 size_t padded_length(const Queue& queue, const FftAxis& axis) {
-  const size_t on_chip = padded_on_chip(compile(queue, axis), axis);
+  const size_t on_chip = padded_on_chip(choose_row(queue, axis), axis);
   return on_chip > 0 ? on_chip : to_smooth_length(axis);
-}
-
-std::optional<Event> chirp_in_one_pass(const Queue& queue, const FftAxis& axis) {
-  const Table::Choice choice = compile(queue, axis);
-  // After a fallback, the filter may be another kernel's.
-  if (padded_on_chip(choice, axis) != axis.filter.size() || !choice.launcher.takes(axis)) return std::nullopt;
-  return choice.launcher.run(queue, choice.program, axis, {axis, axis.length, 1});
 }
 
 }  // namespace clkit::detail

@@ -46,6 +46,8 @@ class RealTransform {
     const RawBuffer reals = is_in_order() ? in_place() : staging_.take(reals_.type(), reals_.size());
     if (!is_in_order()) copy(queue_, reals_, reals);
     const SmallFft small = join_innermost(SmallFft::from_reals);
+    if (const std::optional<Event> all = small.empty() ? forward_together(reals, spectrum) : std::nullopt)
+      return staging_.finish(*all);
     const Event done = small.empty() ? to_spectrum(reals, spectrum)
                                      : small.run(queue_, reals, spectrum.buffer, FftDirection::forward);
     return staging_.finish(others_.empty() ? done : fft(queue_, spectrum, Axes(others_), spectrum));
@@ -56,14 +58,15 @@ class RealTransform {
     const SmallFft small = join_innermost(SmallFft::to_reals);
     const RawBuffer spectrum =
         others_.empty() ? staging_.input(spectrum_) : staging_.take(spectrum_.type(), spectrum_.size());
-    if (!others_.empty())
-      fft(queue_, spectrum_, Axes(others_), RawView(spectrum, Layout(spectrum_.shape())),
-          FftDirection::inverse);
-
     const RawBuffer reals = is_in_order() ? in_place() : staging_.take(reals_.type(), reals_.size());
-    Event done = small.empty() ? from_spectrum(spectrum, reals)
-                               : small.run(queue_, spectrum, reals, FftDirection::inverse);
-    return is_in_order() ? done : copy(queue_, reals, reals_);
+    std::optional<Event> done = small.empty() ? inverse_together(spectrum, reals) : std::nullopt;
+    if (!done) {
+      const RawView dense(spectrum, Layout(spectrum_.shape()));
+      if (!others_.empty()) fft(queue_, spectrum_, Axes(others_), dense, FftDirection::inverse);
+      done = small.empty() ? from_spectrum(spectrum, reals)
+                           : small.run(queue_, spectrum, reals, FftDirection::inverse);
+    }
+    return is_in_order() ? *done : copy(queue_, reals, reals_);
   }
 
  private:
@@ -83,26 +86,57 @@ class RealTransform {
     return small;
   }
 
+  FftAxis halving(const RawBuffer& reals, const RawBuffer& spectrum, bool in_pairs) const {
+    if (!in_pairs)
+      return {reals, spectrum, n_, 1, false, 1, {FftEnd::reals, n_}, {FftEnd::cut_short, n_ / 2 + 1}};
+    return {as_points(reals), spectrum, n_ / 2, 1, false, 1, {}, {FftEnd::tangled, n_ / 2 + 1}};
+  }
+
+  FftAxis doubling(const RawBuffer& spectrum, const RawBuffer& reals) const {
+    const FftEnd half{is_odd() ? FftEnd::half_spectrum : FftEnd::tangled, n_ / 2 + 1};
+    return {spectrum, as_points(reals), points(), 1,
+            true,     points(),         half,     {is_odd() ? FftEnd::reals : FftEnd::plain, n_}};
+  }
+
+  /// A line that takes several passes cannot be untangled by the last. Twice the work is quicker than a
+  /// launch.
+  std::optional<Event> forward_together(const RawBuffer& reals, const RawView& spectrum) const {
+    std::vector<FftAxis> axes =
+        along_axes(spectrum.buffer, spectrum.buffer, spectrum.shape(), others_, FftDirection::forward);
+    const bool in_pairs = !is_odd() && n_ > 2;
+    axes.insert(axes.begin(), halving(reals, spectrum.buffer, in_pairs));
+    std::optional<Event> done = n_ > 1 ? transform_together(queue_, axes) : std::nullopt;
+    if (done || !in_pairs) return done;
+    axes[0] = halving(reals, spectrum.buffer, false);
+    return transform_together(queue_, axes);
+  }
+
+  std::optional<Event> inverse_together(const RawBuffer& spectrum, const RawBuffer& reals) const {
+    if (points() == 1 || !spectrum_.layout.is_dense()) return std::nullopt;
+    const RawBuffer in = spectrum_.buffer.slice(0, spectrum_.size());
+    std::vector<FftAxis> axes = along_axes(in, spectrum, spectrum_.shape(), others_, FftDirection::inverse);
+    axes.push_back(doubling(axes.empty() ? in : spectrum, reals));
+    return transform_together(queue_, axes);
+  }
+
   Event to_spectrum(const RawBuffer& reals, const RawView& spectrum) {
-    const FftEnd half{is_odd() ? FftEnd::cut_short : FftEnd::tangled, n_ / 2 + 1};
-    const FftAxis whole{as_points(reals), spectrum.buffer, points(), 1, false, 1, end_of_reals(), half};
+    const FftAxis whole = halving(reals, spectrum.buffer, !is_odd());
     if (std::optional<Event> done = points() > 1 ? transform_axis(queue_, whole) : std::nullopt) return *done;
 
     if (n_ == 2) return run("untangle", whole.in, spectrum.buffer, 1);
     const RawView lines = complex_lines();
     if (is_odd()) map(queue_, {concat("(", real_type(), "2)(x, 0)"), {{"x", reals}}}, lines.buffer);
     fft(queue_, is_odd() ? lines : RawView(whole.in, lines.layout), lines);
-    return is_odd() ? copy(queue_, lines.sliced(1, 0, half.points), spectrum.buffer)
+    return is_odd() ? copy(queue_, lines.sliced(1, 0, whole.to.points), spectrum.buffer)
                     : run("untangle", lines.buffer, spectrum.buffer, n_ / 4 + 1);
   }
 
   Event from_spectrum(const RawBuffer& spectrum, const RawBuffer& reals) {
-    const FftEnd half{is_odd() ? FftEnd::half_spectrum : FftEnd::tangled, n_ / 2 + 1};
-    const FftAxis whole{spectrum, as_points(reals), points(), 1, true, points(), half, end_of_reals()};
+    const FftAxis whole = doubling(spectrum, reals);
     if (std::optional<Event> done = points() > 1 ? transform_axis(queue_, whole) : std::nullopt) return *done;
 
     const RawView lines = complex_lines();
-    run(is_odd() ? "mirror" : "tangle", spectrum, lines.buffer, is_odd() ? half.points : n_ / 4 + 1);
+    run(is_odd() ? "mirror" : "tangle", spectrum, lines.buffer, is_odd() ? whole.from.points : n_ / 4 + 1);
     Event done =
         fft(queue_, lines, is_odd() ? lines : RawView(whole.out, lines.layout), FftDirection::inverse);
     if (!is_odd()) return done;
@@ -112,7 +146,6 @@ class RealTransform {
   /// These describe the complex transforms of the last axis.
   size_t points() const { return is_odd() ? n_ : n_ / 2; }
   RawBuffer as_points(const RawBuffer& reals) const { return is_odd() ? reals : reals.as(spectrum_.type()); }
-  FftEnd end_of_reals() const { return {is_odd() ? FftEnd::reals : FftEnd::plain, n_}; }
   RawView complex_lines() {
     const Shape shape{reals_.size() / n_, points()};
     return {staging_.take(spectrum_.type(), element_count(shape)), Layout(shape)};

@@ -15,7 +15,8 @@ constexpr size_t most_points = 16384, usual_points = 2048;  // in a group
 constexpr size_t driver_bytes = 1024;                       // of local memory, which it may add to a kernel's
 
 // Time is counted in the instructions of one compute unit.
-constexpr double time_of_launch = 1 << 19, time_of_byte = 4, time_of_ends = 30;
+constexpr double time_of_launch = 1 << 19, time_of_turn = 0.7 * time_of_launch, time_of_byte = 4,
+                 time_of_ends = 30;
 
 /// What has no butterfly is one radix, and the last.
 std::vector<size_t> small_radices(size_t length) {
@@ -45,7 +46,11 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
   const std::vector<std::string>& keys = traits.tuning_keys;
   if (traits.target == Target::mali || std::count(keys.begin(), keys.end(), "gpu") == 0) return best;
   const size_t units = device.info().compute_units, size = element_count(shape);
-  const double pass = std::max(time_of_launch, time_of_byte * real.size * (has_reals ? 2 : 4) * size / units);
+  const size_t all_bytes = real.size * (has_reals ? 1 : 2) * size;
+  // Where the passes would share a launch, joining only some of the axes would add one.
+  const bool is_one_launch = passes_share_launches(device, all_bytes);
+  const double traffic = time_of_byte * 2 * all_bytes / units,
+               least = is_one_launch ? time_of_turn : time_of_launch;
   double apart = 0, for_each_point = time_of_ends, most_saved = 0;
   for (size_t first = axes.size(); first-- > 0;) {
     const size_t length = shape[axes[first]], points = points_from(shape, axes[first]);
@@ -58,11 +63,11 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
     // work-items that those touch only parts of sectors.
     const bool is_rough = radices.back() > largest_prime;
     const bool is_thin = !is_rough && points == length && length <= 5 * radices_of(length, 2)[0];
-    apart += pass * (is_rough ? 1.5 : is_thin ? 4 : 1);
+    apart += std::max(least, traffic * (is_thin ? 4 : 1)) * (is_rough ? 1.5 : 1);
     for_each_point += time_of_stages(radices) / (has_reals && points > shape.back() ? 2 : 1);
     const double together = for_each_point * real.size / 4 * points * divide_up(size / points, units);
-    if (const double saved = apart - std::max(together, pass); saved > most_saved)
-      most_saved = saved, best = first;
+    const double saved = apart - std::max({together, traffic, time_of_launch});
+    if (saved > most_saved && (first == 0 || !is_one_launch)) most_saved = saved, best = first;
   }
   return best;
 }
@@ -89,7 +94,10 @@ SmallFft::SmallFft(const Device& device, ElementType real, const Shape& shape, s
   const size_t wanted =
       small_radices(shape[axes.back()])[0] > largest_radix ? 2 * usual_points : usual_points;
   const size_t room = std::min<size_t>(wanted, device.traits().static_local_memory / 8 / real.size);
-  if (arrays_ > 4 * device.info().compute_units) arrays_each_ = std::max<size_t>(room / points_, 1);
+  // Every compute unit needs groups. A power of two keeps the compilations few.
+  size_t fair_share = 1;
+  while (4 * fair_share * device.info().compute_units <= arrays_) fair_share *= 2;
+  arrays_each_ = std::clamp<size_t>(room / points_, 1, fair_share);
 
   // The axis of the reals lies next to them, since the others take only half of it.
   if (form == from_reals) std::reverse(axes.begin(), axes.end());
