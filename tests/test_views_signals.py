@@ -88,12 +88,12 @@ def test_nvidia_runs_the_passes_of_a_small_array_in_one_launch(random, real, com
         axes = tuple(range(len(shape)))
         for _ in range(3):  # the counters must be ready for the next call
             call("fft_axes", x, axes, out, "forward")
-            check_spectrum(out, numpy.fft.fftn(x.astype("c16")))
+            check_spectrum(out.copy(), numpy.fft.fftn(x.astype("c16")))
         call("fft_axes", out, axes, out, "inverse")
         check_spectrum(out, x)
         spectrum, back = out[..., :shape[-1] // 2 + 1].copy(), numpy.empty(shape, real)
         call("rfft", x.real.copy(), axes, spectrum)
-        check_spectrum(spectrum, numpy.fft.rfftn(x.real.astype("f8")))
+        check_spectrum(spectrum.copy(), numpy.fft.rfftn(x.real.astype("f8")))
         call("irfft", spectrum, axes, back)
         check_spectrum(back, x.real)
 
@@ -144,6 +144,23 @@ def test_the_ends_of_a_cpus_transform(random, real, complex_):
         for direction, transform in ("forward", numpy.fft.fft), ("inverse", numpy.fft.ifft):
             driver()("fft_axes", x, (1,), out, direction)
             check_spectrum(out, transform(x.astype("c16"), axis=1))
+
+
+@pytest.mark.parametrize("real, complex_", [("f4", "c8"), ("f8", "c16")])
+def test_a_cpus_lane_holds_several_axes_and_stacks_of_short_arrays(random, real, complex_):
+    if "NVIDIA" in driver().device:
+        pytest.skip("needs a CPU")
+    cases = [((4099, 2), (1,)), ((4096, 3, 4), (1, 2)), ((5003, 6, 3), (1,)), ((19, 12, 5, 40), (1, 2)),
+             ((17, 9, 20, 6), (1, 2, 3)), ((33, 4, 5, 8), (1, 3)), ((2,) * 12, tuple(range(12))),
+             ((4101, 10), (1,)), ((18, 67, 4, 6), (1, 2, 3))]
+    for shape, axes in cases:
+        x, out = signals(random, shape, complex_).copy(), numpy.empty(shape, complex_)
+        driver()("fft_axes", x, axes, out, "forward")
+        check_spectrum(out.copy(), numpy.fft.fftn(x.astype("c16"), axes=axes))
+        driver()("fft_axes", out, axes, out, "inverse")
+        check_spectrum(out, x)
+    for shape in (4099, 4), (4096, 6), (5003, 20), (4101, 64):
+        check_real_lines(random, "", shape, real)
 
 
 def test_fft_takes_leading_axes_as_the_batch(random):

@@ -37,6 +37,14 @@ struct FftAxis {
   size_t arrays() const { return in.size() / points_at(from) / inner; }
   size_t points() const { return arrays() * length * inner; }
   size_t complex_bytes() const { return points() * complex_type().size; }
+  /// The same transform of only some of the arrays.
+  FftAxis part(size_t first, size_t count) const {
+    FftAxis some = *this;
+    const size_t in_each = points_at(from) * inner, out_each = points_at(to) * inner;
+    some.in = in.slice(first * in_each, count * in_each),
+    some.out = out.slice(first * out_each, count * out_each);
+    return some;
+  }
   const RawBuffer& first_factors() const { return from.factors.empty() ? filter : from.factors; }
   const RawBuffer& last_factors() const { return to.factors.empty() ? filter_spectrum : to.factors; }
   bool has_plain_ends() const { return !from.form && !to.form && from.factors.empty() && to.factors.empty(); }
@@ -49,7 +57,7 @@ struct FftAxis {
 /// and the next two write no results, and return nothing.
 std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis);
 
-/// Each on the results of the one before, if their passes may share a launch.
+/// Each on the results of the one before, if the device's kernel gains by having them all.
 std::optional<Event> transform_together(const Queue& queue, const std::vector<FftAxis>& axes);
 
 /// For a length with a prime factor too large for the chip, as a convolution of a smooth one.

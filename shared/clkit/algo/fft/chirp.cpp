@@ -69,11 +69,7 @@ std::optional<Event> convolve_in_passes(const Queue& queue, const FftAxis& axis)
   std::optional<Event> done;
   for (size_t first = 0; first < axis.arrays(); first += at_once) {
     const size_t count = std::min(at_once, axis.arrays() - first);
-    const auto own = [&](const RawBuffer& all) {
-      return all.slice(first * (all.size() / axis.arrays()), count * (all.size() / axis.arrays()));
-    };
-    FftAxis part = axis;
-    part.in = own(axis.in), part.out = own(axis.out);
+    const FftAxis part = axis.part(first, count);
     const RawBuffer work = room.slice(0, count * padded_array);
     done = convolve_at_ends(queue, part, work);
     if (!done && !axis.has_plain_ends()) break;

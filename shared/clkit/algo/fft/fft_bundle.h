@@ -81,7 +81,7 @@ CLKIT_INLINE void load_bundle(local Complex* points, global const Pair* in, Arra
 }
 
 // Result r is points[slots[r]].
-CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* slots, global Pair* out,
+CLKIT_INLINE void store_bundle(local const Complex* points, global const ushort* slots, global Pair* out,
                                Arrays arrays, const Bundle* bundle, Pair factors, bool stream) {
   const ulong stride = arrays.stride;
   int r = 0;
@@ -115,7 +115,7 @@ CLKIT_INLINE void store_bundle(local const Complex* points, local const ushort* 
 
 // The factors of Bluestein's algorithm, which has one for each position along the axis. An input is
 // multiplied by their conjugates. A result is multiplied by them, and conjugated.
-CLKIT_INLINE void apply_factors(local Complex* points, local const ushort* slots, bool are_results,
+CLKIT_INLINE void apply_factors(local Complex* points, global const ushort* slots, bool are_results,
                                 global const Pair* factors, Arrays arrays, const Bundle* bundle, uint inner) {
   uint positions[WIDTH];
   for (int i = 0; i < WIDTH; ++i) positions[i] = bundle->columns[i] / inner;

@@ -1,7 +1,10 @@
 // A pass for CPUs. A work-item transforms WIDTH lines at once, one in each lane of its vectors, so the
 // butterflies need no shuffles. The lines are transformed in place, which keeps them in the core's
 // own cache, and leaves their points in digit-reversed order. One program serves every length.
-// Interface: 3
+//
+// A line may hold several axes of an array, and a stack of short arrays. Only the host's tables show it: of
+// the twiddles, and of the `slots` in which the stages leave the results.
+// Interface: 4
 // Example defines: T=float WIDTH=16 RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048
 // Example defines: T=double WIDTH=4 RADIX=4 LONGEST=256 LONGEST_STRIDED=256
 
@@ -11,18 +14,6 @@
 #define CAPACITY (LONGEST > LONGEST_STRIDED ? LONGEST : LONGEST_STRIDED)
 
 CLKIT_INLINE int first_radix(ulong radices) { return radices % (1 << RADIX_BITS); }
-
-// slots[r] is where the stages leave result r.
-CLKIT_INLINE void reverse_digits(local ushort* slots, ulong radices) {
-  slots[0] = 0;
-  for (int span = 1; radices != 0; span *= first_radix(radices), radices >>= RADIX_BITS) {
-    const int radix = first_radix(radices);
-    for (int i = span - 1; i >= 0; --i) {
-      const int slot = slots[i];
-      for (int r = 0; r < radix; ++r) slots[i * radix + r] = slot + r * span;
-    }
-  }
-}
 
 // A root costs as much as a dozen products, so each is made of a near one and a far one.
 CLKIT_INLINE void twist_bundle(local Complex* points, Pass pass, uint first) {
@@ -39,21 +30,26 @@ CLKIT_INLINE void twist_bundle(local Complex* points, Pass pass, uint first) {
   }
 }
 
+// Without twiddles, they are all 1.
+CLKIT_INLINE void run_butterfly(local Complex* points, int radix, int span, bool has_twiddles,
+                                global const Pair* twiddles) {
+  Complex held[LARGEST_RADIX];
+  CLKIT_UNROLL
+  for (int r = 0; r < radix; ++r) held[r] = get(points + r * span);
+  butterfly(held, radix);
+  CLKIT_UNROLL
+  for (int r = 0; r < radix; ++r) {
+    if (r > 0 && has_twiddles) held[r] = times(held[r], from_pair(twiddles[r * span - 1]));
+    put(points + r * span, held[r]);
+  }
+}
+
 // Splits each transform into `radix` transforms of `span` points.
 CLKIT_INLINE void run_stage(local Complex* points, int length, int radix, int span,
                             global const Pair* twiddles) {
   for (int start = 0; start < length; start += span * radix) {
-    for (int k = 0; k < span; ++k) {
-      Complex held[LARGEST_RADIX];
-      CLKIT_UNROLL
-      for (int r = 0; r < radix; ++r) held[r] = get(points + start + r * span + k);
-      butterfly(held, radix);
-      CLKIT_UNROLL
-      for (int r = 0; r < radix; ++r) {
-        if (r > 0) held[r] = times(held[r], from_pair(twiddles[r * span + k - 1]));
-        put(points + start + r * span + k, held[r]);
-      }
-    }
+    run_butterfly(points + start, radix, span, false, twiddles);
+    for (int k = 1; k < span; ++k) run_butterfly(points + start + k, radix, span, true, twiddles + k);
   }
 }
 
@@ -93,9 +89,9 @@ CLKIT_INLINE void run_prime_stage(local Complex* points, int length, int p, int 
   }
 }
 
-CLKIT_INLINE void run_stages(local Complex* points, int length, ulong radices, global const Pair* twiddles) {
-  for (int shift = (63 - clz(radices)) / RADIX_BITS * RADIX_BITS, span = length; shift >= 0;
-       shift -= RADIX_BITS) {
+CLKIT_INLINE void run_stages(local Complex* points, int length, int span, ulong radices,
+                             global const Pair* twiddles) {
+  for (int shift = (63 - clz(radices)) / RADIX_BITS * RADIX_BITS; shift >= 0; shift -= RADIX_BITS) {
     const int radix = first_radix(radices >> shift);
     span /= radix;
     switch (radix) {
@@ -116,7 +112,7 @@ CLKIT_INLINE void chirp(local Complex* points, int length, global const Pair* fi
   for (int r = 0; r < length; ++r) put(points + r, times(get(points + r), conjugate(from_pair(filter[r]))));
 }
 
-CLKIT_INLINE void apply_filter(local Complex* points, local const ushort* slots, int padded,
+CLKIT_INLINE void apply_filter(local Complex* points, global const ushort* slots, int padded,
                                global const Pair* spectrum) {
   Reals re[CAPACITY], im[CAPACITY];
   for (int r = 0; r < padded; ++r) re[r] = points[slots[r]].re, im[r] = points[slots[r]].im;
@@ -124,14 +120,14 @@ CLKIT_INLINE void apply_filter(local Complex* points, local const ushort* slots,
     put(points + r, conjugate(times(complex_of(re[r], im[r]), from_pair(spectrum[r]))));
 }
 
-CLKIT_INLINE void unchirp(local Complex* points, local const ushort* slots, int length,
+CLKIT_INLINE void unchirp(local Complex* points, global const ushort* slots, int length,
                           global const Pair* filter) {
   for (int r = 0; r < length; ++r)
     put(points + slots[r], conjugate(times(get(points + slots[r]), from_pair(filter[r]))));
 }
 
 // Between a line of m pairs of reals and the m + 1 points of its spectrum.
-CLKIT_INLINE void untangle_bundle(local Complex* points, local const ushort* slots, bool are_results, int m,
+CLKIT_INLINE void untangle_bundle(local Complex* points, global const ushort* slots, bool are_results, int m,
                                   const Lanes* roots) {
   if (are_results) put(points + slots[m], get(points + slots[0]));
   if (!are_results) points[0].im = points[m].im = 0;
@@ -141,6 +137,15 @@ CLKIT_INLINE void untangle_bundle(local Complex* points, local const ushort* slo
     Complex own = get(low), partner = get(high);
     untangle_pair(&own, &partner, from_pair(lane_of(roots + k / WIDTH, k % WIDTH)));
     put(low, own), put(high, partner);
+  }
+}
+
+// Each of a stack of half spectra has one point more than its transform, so the later ones move down.
+CLKIT_INLINE void tangle_stack(local Complex* points, int stacked, int m, const Lanes* roots) {
+  for (int array = 0; array < stacked; ++array) {
+    local Complex* own = points + array * (m + 1);
+    untangle_bundle(own, 0, false, m, roots);
+    for (int k = 0; array > 0 && k < m; ++k) put(own - array + k, get(own + k));
   }
 }
 
@@ -155,16 +160,14 @@ CLKIT_INLINE bool should_stream(global const Pair* in, global Pair* out, Pass pa
 // With `padded`, each line is convolved at that length: `filter` is then the filter, and `factors` its
 // spectrum. Otherwise they serve the two ends of a longer convolution. An end is PLAIN, SHORT or TANGLED.
 kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles,
-                     global const Pair* filter, global const Pair* factors, int padded, int reads, int writes,
-                     int chirps_in, int filters_out) {
+                     global const ushort* slots, int stacked, global const Pair* filter,
+                     global const Pair* factors, int padded, int reads, int writes, int chirps_in,
+                     int filters_out) {
   local Complex points[CAPACITY + 1];
-  local ushort slots[CAPACITY + 1];
-  const int length = pass.length, room = padded ? padded : length;
-  reverse_digits(slots, pass.radices);
-  slots[room] = room;
+  const int length = pass.length, room = padded ? padded : length, each = length / stacked;
   Lanes roots[CAPACITY / 2 / WIDTH + 1];
-  for (int k = 0; max(reads, writes) == TANGLED && k <= length / 2; k += WIDTH)
-    roots[k / WIDTH] = lanes_of(roots_from(k, 2 * length));
+  for (int k = 0; max(reads, writes) == TANGLED && k <= each / 2; k += WIDTH)
+    roots[k / WIDTH] = lanes_of(roots_from(k, 2 * each));
 
   const Arrays inputs =
       arrays_of(pass.in_offset, array_size(pass, reads, pass.in_stride, pass.in_points), pass.in_stride);
@@ -176,20 +179,21 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
     const Bundle from = bundle_at(inputs, i * WIDTH, pass.lines),
                  to = bundle_at(outputs, i * WIDTH, pass.lines);
     load_bundle(points, in, inputs, &from, input_factors(pass));
-    if (reads == TANGLED) untangle_bundle(points, slots, false, length, roots);
+    if (reads == TANGLED) tangle_stack(points, stacked, each, roots);
     if (chirps_in) apply_factors(points, slots, false, filter, inputs, &from, pass.inner);
     for (int r = min(inputs.rows, length); r < room; ++r) put(points + r, complex_of(0, 0));
 
     if (pass.span > 1) twist_bundle(points, pass, i * WIDTH);
     if (padded) chirp(points, length, filter);
     for (int transforms = padded ? 2 : 1; transforms > 0; --transforms) {
-      run_stages(points, room, pass.radices, twiddles);
+      run_stages(points, room, padded ? padded : each, pass.radices, twiddles);
       if (transforms == 2) apply_filter(points, slots, padded, factors);
     }
     if (padded) unchirp(points, slots, length, filter);
 
     if (filters_out) apply_factors(points, slots, true, factors, outputs, &to, pass.inner);
-    if (writes == TANGLED) untangle_bundle(points, slots, true, length, roots);
+    for (int array = 0; writes == TANGLED && array < stacked; ++array)
+      untangle_bundle(points, slots + array * (each + 1), true, each, roots);
     store_bundle(points, slots, out, outputs, &to, output_factors(pass), stream);
   }
   if (stream) clkit_finish_streaming();

@@ -126,7 +126,7 @@ Event launch(const Queue& queue, const TunedProgram& row, const FftStep* steps,
     const auto& [axis, pass] = steps[i];
     add(axis.out.whole());
     arguments.push_back(Argument::of(pass));
-    add(twiddles(queue, axis, plans[i].radices)), add(axis.first_factors()), add(axis.last_factors());
+    add(twiddles(queue, axis, {plans[i].radices})), add(axis.first_factors()), add(axis.last_factors());
     tiles += divide_up(pass.lines, plans[i].lines);
   }
   const size_t group = largest_group(plans);

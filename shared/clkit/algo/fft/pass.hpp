@@ -33,19 +33,26 @@ struct FftStep {
   FftPass pass;
 };
 
-/// Element r * span + k - 1 is exp(-2 pi i r k / (span * radix)), for each stage's span and radix.
-RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<size_t>& radices);
+/// For stages with these radices, along axes from the innermost outwards, behind which lie `inner` points.
+/// Element r * span + k - 1 is exp(-2 pi i r k / (span * radix)), with k rounded down to a step along the
+/// axis.
+RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<Shape>& radices,
+                   size_t inner = 1);
+
+/// Names those stages in the key of a table that the queue keeps.
+std::string key_of(const std::vector<Shape>& radices, size_t inner);
 
 /// The file of `row` with other macros. If the driver refuses that, the call must fall back from the row
 /// itself.
 const TunedProgram& compile_like(const Queue& queue, const TunedProgram& row, const FftAxis& axis,
                                  const Defines& defines);
 
-/// Launches fft_local.cl, once for all the steps if they are best done so. Each reads what the one before
-/// wrote.
+/// These launch fft_local.cl and fft_cpu.cl, for several steps at once where that is best. Each step reads
+/// what the one before wrote.
 Event run_in_groups(const Queue& queue, const TunedProgram& row, const std::vector<FftStep>& steps);
+Event run_in_lanes(const Queue& queue, const TunedProgram& row, const std::vector<FftStep>& steps);
 
-/// The macros of its shortest pass, which serve to learn a row's fields.
+/// The macros of fft_local.cl's shortest pass, which serve to learn a row's fields.
 Defines shortest_pass();
 
 }  // namespace clkit::detail

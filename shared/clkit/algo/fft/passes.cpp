@@ -13,13 +13,12 @@
 namespace clkit::detail {
 namespace {
 
-constexpr size_t radix_bits = 6;
-
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
   Event (*run)(const Queue&, const TunedProgram& row, const std::vector<FftStep>&);
   size_t (*padding)(const TunedProgram& row, const FftAxis&);  // on the chip; 0 if it does not fit
   bool (*takes)(const FftAxis&, bool in_one_pass);             // its ends
+  bool (*joins_axes)(const Device&, const FftAxis&);
   size_t largest_prime;
 };
 
@@ -31,20 +30,24 @@ using Table = KernelTable<Job, Launcher>;
 const Table& table();
 
 template <class Complex>
-RawBuffer twiddle_table(const Queue& queue, const std::vector<size_t>& radices) {
-  const size_t length = element_count(radices);
-  const std::string key = concat("fft ", element_type<Complex>.name(), " ", join(radices));
-  return Workspace(queue).keep<Complex>(key, length - 1, [&](const Buffer<Complex>& buffer) {
-    std::vector<Complex> table(length - 1);
-    size_t span = 1;
-    for (const size_t radix : radices) {
-      for (size_t i = span; i < span * radix; ++i) {
-        const size_t r = i / span, k = i % span;
-        const long double angle = -2 * std::acos(-1.0L) * (r * k) / (span * radix);
-        table[i - 1].x = std::cos(angle);
-        table[i - 1].y = std::sin(angle);
+RawBuffer twiddle_table(const Queue& queue, const std::vector<Shape>& radices, size_t inner) {
+  size_t points = inner;
+  for (const Shape& axis : radices) points *= element_count(axis);
+  const std::string key = concat("fft ", element_type<Complex>.name(), " ", key_of(radices, inner));
+  return Workspace(queue).keep<Complex>(key, points - 1, [&](const Buffer<Complex>& buffer) {
+    std::vector<Complex> table(points - 1);
+    size_t span = inner;
+    for (const Shape& axis : radices) {
+      const size_t step = span;
+      for (const size_t radix : axis) {
+        for (size_t i = span; i < span * radix; ++i) {
+          const size_t r = i / span, k = i % span / step * step;
+          const long double angle = -2 * std::acos(-1.0L) * (r * k) / (span * radix);
+          table[i - 1].x = std::cos(angle);
+          table[i - 1].y = std::sin(angle);
+        }
+        span *= radix;
       }
-      span *= radix;
     }
     queue.write(table, buffer);
   });
@@ -100,33 +103,21 @@ bool complex_ends(const FftAxis& axis, bool in_one_pass) {
   return suits(axis.from.form) && suits(axis.to.form);
 }
 
-template <Event (*Run)(const Queue&, const TunedProgram&, const FftAxis&, FftPass)>
-Event one_by_one(const Queue& queue, const TunedProgram& row, const std::vector<FftStep>& steps) {
+bool when_small(const Device& device, const FftAxis& axis) {
+  return passes_share_launches(device, axis.complex_bytes());
+}
+bool always(const Device&, const FftAxis&) { return true; }
+bool never(const Device&, const FftAxis&) { return false; }
+
+Event run_butterflies(const Queue& queue, const TunedProgram&, const std::vector<FftStep>& steps) {
   Event done;
-  for (const auto& [axis, pass] : steps) done = Run(queue, row, axis, pass);
+  for (const auto& [axis, pass] : steps) {
+    const Defines defines{{"T", axis.real_type()}, {"LENGTH", pass.length}};
+    const TunedProgram& program = table().choose(queue.device(), {axis.has_doubles(), true}, defines).program;
+    done = queue.run(program.kernel("fft_pass"), cover(pass.lines).groups(program.group()), axis.in.whole(),
+                     axis.out.whole(), pass);
+  }
   return done;
-}
-
-Event run_in_lanes(const Queue& queue, const TunedProgram& row, const FftAxis& axis, FftPass pass) {
-  const std::vector<size_t> radices =
-      radices_of(std::max<size_t>(pass.length, axis.filter.size()), row["RADIX"]);
-  for (size_t stage = 0; stage < radices.size(); ++stage)
-    pass.radices |= uint64_t{radices[stage]} << radix_bits * stage;
-  const size_t items =
-      std::min(divide_up(pass.lines, row["WIDTH"]), 16 * queue.device().info().compute_units);
-  return queue.run(row.kernel("fft_pass"), Range{items}.groups(1), axis.in.whole(), axis.out.whole(), pass,
-                   twiddles(queue, axis, radices), axis.first_factors(), axis.last_factors(),
-                   axis.filter.size(), static_cast<int>(axis.from.form), static_cast<int>(axis.to.form),
-                   int{!axis.from.factors.empty()}, int{!axis.to.factors.empty()});
-}
-
-Event run_butterflies(const Queue& queue, const TunedProgram&, const FftAxis& axis, FftPass pass) {
-  const TunedProgram& program = table()
-                                    .choose(queue.device(), {axis.has_doubles(), true},
-                                            {{"T", axis.real_type()}, {"LENGTH", pass.length}})
-                                    .program;
-  return queue.run(program.kernel("fft_pass"), cover(pass.lines).groups(program.group()), axis.in.whole(),
-                   axis.out.whole(), pass);
 }
 
 template <bool HasDoubles, bool IsPortable>
@@ -138,10 +129,9 @@ bool serves(const Device&, const Job& job) {
 // or LONGEST_STRIDED where those are not next to each other. The files explain their other fields.
 const Table& table() {
   const Table::File in_groups{"fft_local.cl",
-                              {fewest_passes, run_in_groups, padding_in_groups, any_ends, 31}},
-      in_lanes{"fft_cpu.cl", {fewest_passes, one_by_one<run_in_lanes>, padding_in_lanes, complex_ends, 61}},
-      butterflies{"fft_portable.cl",
-                  {one_stage_each, one_by_one<run_butterflies>, no_padding, plain_ends, 13}};
+                              {fewest_passes, run_in_groups, padding_in_groups, any_ends, when_small, 31}},
+      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, padding_in_lanes, complex_ends, always, 61}},
+      butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, no_padding, plain_ends, never, 13}};
   const Table::Sizes floats{serves<false, false>}, doubles{serves<true, false>, "fft-double"},
       portable_floats{serves<false, true>}, portable_doubles{serves<true, true>, "fft-double"};
   // clang-format off
@@ -149,6 +139,7 @@ const Table& table() {
       {"hopper", in_groups, "RADIX=16 LONGEST=16384 LONGEST_STRIDED=4096 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=1024 AHEAD=64", floats},
       {"nvidia", in_groups, "RADIX=16 LONGEST=4096 LONGEST_STRIDED=512 STRIDED_LINES=8 SMALL_GROUP=128 LARGE_GROUP=512", floats},
       {"avx512", in_lanes, "RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=16", floats},
+      {"avx2", in_lanes, "RADIX=4 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=8", floats},
       {"avx2", in_lanes, "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=8", floats},
       {"cpu", in_lanes, "RADIX=8 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=4", floats},
       {"cpu", in_lanes, "RADIX=8 LONGEST=512 LONGEST_STRIDED=512 WIDTH=4", floats},
@@ -158,6 +149,7 @@ const Table& table() {
       {"hopper", in_groups, "RADIX=16 LONGEST=8192 LONGEST_STRIDED=2048 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=512", doubles},
       {"nvidia", in_groups, "RADIX=8 LONGEST=2048 LONGEST_STRIDED=512 STRIDED_LINES=4 SMALL_GROUP=128 LARGE_GROUP=512", doubles},
       {"avx512", in_lanes, "RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=8", doubles},
+      {"avx2", in_lanes, "RADIX=4 LONGEST=4096 LONGEST_STRIDED=2048 WIDTH=4", doubles},
       {"avx2", in_lanes, "RADIX=4 LONGEST=2048 LONGEST_STRIDED=2048 WIDTH=4", doubles},
       {"cpu", in_lanes, "RADIX=8 LONGEST=256 LONGEST_STRIDED=256 WIDTH=4", doubles},
       {"portable", butterflies, "RADIX=4 GROUP=64", portable_doubles}}};
@@ -232,8 +224,14 @@ std::optional<Event> run_passes(const Queue& queue, const std::vector<FftAxis>& 
 
 }  // namespace
 
-RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<size_t>& radices) {
-  return axis.has_doubles() ? twiddle_table<double2>(queue, radices) : twiddle_table<float2>(queue, radices);
+std::string key_of(const std::vector<Shape>& radices, size_t inner) {
+  std::string key = concat(inner, "; ");
+  for (const Shape& axis : radices) key += concat(join(axis), "; ");
+  return key;
+}
+
+RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<Shape>& radices, size_t inner) {
+  return (axis.has_doubles() ? twiddle_table<double2> : twiddle_table<float2>)(queue, radices, inner);
 }
 
 const TunedProgram& compile_like(const Queue& queue, const TunedProgram& row, const FftAxis& axis,
@@ -249,7 +247,8 @@ std::optional<Event> transform_axis(const Queue& queue, const FftAxis& axis) {
 }
 
 std::optional<Event> transform_together(const Queue& queue, const std::vector<FftAxis>& axes) {
-  if (axes.empty() || !passes_share_launches(queue.device(), axes[0].complex_bytes())) return std::nullopt;
+  if (axes.empty() || !choose_row(queue, axes[0]).launcher.joins_axes(queue.device(), axes[0]))
+    return std::nullopt;
   return with_fallback(queue, [&] { return run_passes(queue, axes); });
 }
 
