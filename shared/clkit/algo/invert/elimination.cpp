@@ -230,6 +230,14 @@ Event in_registers(const Queue& queue, const TunedProgram& tuned, const Inversio
 Event in_memory(const Queue& queue, const TunedProgram& tuned, const Inversion& job) {
   Blocks blocks{queue, tuned, job, tuned["PANEL"]};
   const RawBuffer factors = blocks.workspace.take(job.a.type(), job.matrices * blocks.band * blocks.panel);
+  // Sharing out a narrow band would cost a CPU more in launches than it saves.
+  const bool is_one_cores_work = job.n <= 512 || job.matrices >= queue.device().info().compute_units;
+  if (tuned.group() == 1 && tuned["SPAN"] > 1 && is_one_cores_work) {
+    return blocks.invert([&](size_t band_top, size_t band_end, size_t) {
+      queue.run(tuned.kernel("eliminate_band"), in_groups(tuned, 1, job.matrices), job.n, band_top, band_end,
+                blocks.work, blocks.step_of_column, blocks.column_of_step, blocks.pivots, factors);
+    });
+  }
   const Kernel eliminate_panel = tuned.kernel("eliminate_panel"), update_band = tuned.kernel("update_band");
   return blocks.invert([&](size_t band_top, size_t band_end, size_t panels) {
     for (size_t top = band_top; top < band_end; top += blocks.panel) {

@@ -1,10 +1,14 @@
 // After the elimination: puts the inverse in order, and judges whether it can be trusted.
 // Interface: 4
 // Example defines: T=float GROUP=256 ROWS=8 RUN=32
+// Example defines: T=double GROUP=1 ROWS=16 RUN=256
 
 #define CLKIT_GROUP_SIZE GROUP
 
 #include <clkit/algo/invert/verdict.h>
+#include <clkit/cl/cpu.h>
+
+#define STRIP 64
 
 // A group writes ROWS rows of the inverse, so that what it reads of a column of a shares a cache line. It
 // leaves three measures of them: the sensitivity, the sum of |inverse|, and the largest element or pivot.
@@ -24,6 +28,25 @@ kernel CLKIT_GROUP(GROUP, 1) void put_in_order(uint n, global const T* a, Places
   }
   T sensitivity = 0, sum = 0, largest = 0;
   FOR_OWN(row, rows) largest = max(largest, fabs(pivots[matrix * n + top + row]));
+#if GROUP == 1
+  // A strip of a is turned in the cache, so that the sums run along rows, in the lanes of vectors.
+  for (size_t left = 0; left < n; left += STRIP) {
+    const size_t width = min((size_t)STRIP, n - left);
+    T turned[ROWS][STRIP], products[STRIP] = {0}, of_inverse[STRIP] = {0}, of_a[STRIP] = {0};
+    for (size_t k = 0; k < width; ++k) {
+      clkit_prefetch(a + (left + k + STRIP) * in.row);
+      for (size_t row = 0; row < rows; ++row) turned[row][k] = a[(left + k) * in.row + row];
+    }
+    for (size_t row = 0; row < rows; ++row) {
+      for (size_t k = 0; k < width; ++k) {
+        const T x = fabs(inverse[row * out.row + left + k]), y = fabs(turned[row][k]);
+        products[k] += x * y, of_inverse[k] += x, of_a[k] = y > of_a[k] ? y : of_a[k];
+      }
+    }
+    for (size_t k = 0; k < width; ++k)
+      sensitivity += products[k], sum += of_inverse[k], largest = max(largest, of_a[k]);
+  }
+#else
   FOR_OWN(k, n) {
     T products = 0, of_inverse = 0, of_a = 0;
     for (size_t row = 0; row < rows; ++row) {
@@ -32,6 +55,7 @@ kernel CLKIT_GROUP(GROUP, 1) void put_in_order(uint n, global const T* a, Places
     }
     sensitivity += products, sum += of_inverse, largest = max(largest, of_a);
   }
+#endif
   sensitivity = clkit_group_sum(sensitivity, scratch);
   sum = clkit_group_sum(sum, scratch);
   largest = clkit_group_max(largest, scratch);
