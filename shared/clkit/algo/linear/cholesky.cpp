@@ -11,7 +11,7 @@ const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
   static const TuningTable table{"cholesky",
                                  linear_folder,
                                  {{"nvidia", "cholesky.cl", "GROUP=256 BLOCK=64 SPAN=64 STRIP=1024"},
-                                  {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 SPAN=0 STRIP=256"},
+                                  {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 SPAN=0 STRIP=96"},
                                   {"portable", "cholesky.cl", "GROUP=64 BLOCK=32 SPAN=16 STRIP=256"}}};
   return tuned_program(queue.device(), table, defines_for(queue, a));
 }

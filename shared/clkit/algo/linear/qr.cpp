@@ -67,10 +67,12 @@ const Table& table() {
   return rows;
 }
 
-/// How many reflections reach the rest of the matrix together.
-size_t block_of(const Queue& queue) {
+/// How many of `k` reflections reach the rest of the matrix together. Their products with each other are
+/// extra work, which repays a CPU only where the rest is large.
+size_t block_of(const Queue& queue, size_t k) {
   const Traits& traits = queue.device().traits();
-  return traits.nvidia_sm > 0 ? 256 : traits.target == Target::cpu ? 128 : 64;
+  const size_t on_cpu = k <= 512 ? 32 : k <= 1024 ? 64 : 128;
+  return std::min<size_t>(k, traits.nvidia_sm > 0 ? 256 : traits.target == Target::cpu ? on_cpu : 64);
 }
 
 /// The steps of a factorization, each on the reflections [left, right).
@@ -140,13 +142,13 @@ Event factor_copy(const Queue& queue, const RawView& a, const RawView& vectors, 
 }  // namespace
 
 Reflections Reflections::of(const Queue& queue, Workspace* memory, const RawView& a) {
-  const size_t k = std::min(rows_of(a), columns_of(a)), width = std::min(k, block_of(queue));
+  const size_t k = std::min(rows_of(a), columns_of(a)), width = block_of(queue, k);
   return {a, new_matrices(queue, memory, a.type(), {count_of(a), k, columns_of(a)}),
           new_matrices(queue, memory, a.type(), {count_of(a), width, k})};
 }
 
 Reflections Reflections::from_vectors(const Queue& queue, Workspace& workspace, const RawView& vectors) {
-  const size_t k = columns_of(vectors), width = std::min(k, block_of(queue));
+  const size_t k = columns_of(vectors), width = block_of(queue, k);
   Reflections made{vectors, vectors,
                    new_matrices(queue, &workspace, vectors.type(), {count_of(vectors), width, k})};
   for (size_t left = 0; left < k; left += width)

@@ -33,6 +33,7 @@ CLKIT_INLINE T reflected_top(Reflection by, T first, T top, T sum) {
 
 // The power of two that brings this magnitude to about 1.
 CLKIT_INLINE T unit_for(T magnitude) {
-  const int limit = IS_DOUBLE ? 1020 : 124;
-  return ldexp((T)1, -clamp(ilogb(magnitude), -limit, limit));
+  const int limit = IS_DOUBLE ? 1020 : 124, bias = IS_DOUBLE ? 1023 : 127, shift = IS_DOUBLE ? 20 : 23;
+  const int exponent = (int)(magnitude_key(magnitude) >> shift) - bias;
+  return magnitude_of((uint)(bias - clamp(exponent, -limit, limit)) << shift);
 }
