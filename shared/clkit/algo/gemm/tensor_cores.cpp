@@ -119,6 +119,7 @@ auto& families() {
           {64, 128, "GROUP=256 STAGES=8"}, {128, 64, "GROUP=384 STAGES=8"}, {64, 64, "GROUP=256 STAGES=12"}}},
       {"hopper-double", "hopper", mma, is_double, 4, {
           {128, 128, "GROUP=256 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4"},
+          {96, 96, "GROUP=384 WARP_M=48 WARP_N=16 STAGE_BYTES=128 STAGES=4"},
           {64, 64, "GROUP=128 WARP_M=32 WARP_N=32 STAGE_BYTES=128 STAGES=3", 4},
           {32, 32, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=128 STAGES=3", 8}}},
       {"mma-double", "ampere", mma, is_double, 4, {
