@@ -31,6 +31,16 @@ def test_a_gpu_transposes_narrow_matrices(random, shape):
     check(out, x)
 
 
+@pytest.mark.parametrize("shape", [(2, 401, 440, 3), (1, 2500, 70, 7)])
+def test_a_gpu_turns_arrays_whose_rows_are_shorter_than_a_sector(random, shape):
+    x, y = (random.normal(size=shape).astype("f4").transpose(0, 3, 2, 1) for _ in range(2))
+    out = numpy.zeros(x.shape, "f4")
+    driver("gpu")("copy", x, out)
+    check(out, x)
+    driver("gpu")("add", x, y, out)
+    check(out, x + y)
+
+
 def test_copy_converts(random):
     values = scattered(random, random.normal(size=(5, 37)).astype("f4") * 99)
     halves, doubles, integers = (numpy.empty(values.shape, dtype) for dtype in ("f2", "f8", "i4"))

@@ -27,10 +27,10 @@ constexpr size_t streaming_bytes = 16 << 20;
 struct Job {
   explicit Job(Formula what) : formula(std::move(what)), axes(simplified(formula.axes(), output_slot)) {
     if (axes.empty()) axes.emplace_back();
-    for (size_t k = 0; k < formula.arrays().size(); ++k) turn_if_across(k);
-
     const Target target = formula.device().traits().target;
     const bool has_groups = target != Target::cpu && target != Target::mali;
+    for (size_t k = 0; k < formula.arrays().size(); ++k) turn_if_across(k, has_groups);
+
     if (turned && has_groups) fit_tiles();
     const size_t side = turned ? std::min(axes[0].length, axes[1].length) : axes[0].length;
     const bool is_narrow = turned ? side < least_side && tile_columns == 0
@@ -63,11 +63,25 @@ struct Job {
     tile_rows = fits_whole || columns != shorter ? rows : longer;
   }
 
-  void turn_if_across(size_t k) {
+  void turn_if_across(size_t k, bool has_groups) {
     const size_t slot = first_array_slot + k, bytes = formula.arrays()[k].type().size;
-    const auto own =
-        std::find_if(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.step[slot] == 1; });
+    const auto with_step = [&](size_t step) {
+      return std::find_if(axes.begin(), axes.end(),
+                          [&](const Axis& axis) { return axis.step[slot] == step; });
+    };
+    auto own = with_step(1);
     if (axes[0].step[slot] <= 1 || own == axes.end() || turned_bytes + bytes > most_turned_bytes) return;
+    // Rows of less than a sector make no tile, but the axis along which they follow each other may. Its tiles
+    // then share sectors through the cache.
+    const auto next = with_step(own->length);
+    if (has_groups && turned == 0 && own->length < short_row && next != axes.end() && next != axes.begin() &&
+        std::min(next->length, axes[0].length) >= least_side && formula.output().size() >= least_fitted) {
+      std::rotate(axes.begin() + 1, own, own + 1);
+      own = with_step(axes[1].length);
+      shares_sectors = true;
+    } else if (shares_sectors && own == axes.begin() + 2 && next == axes.begin() + 1) {
+      own = next;
+    }
     if (turned != 0 && own != axes.begin() + 1) return;
     std::rotate(axes.begin() + 1, own, own + 1);
     turned |= 1 << k;
@@ -130,6 +144,7 @@ struct Job {
   std::vector<Axis> axes;  // the output runs along the first, and the turned inputs along the second
   unsigned turned = 0;     // a bit for each array
   size_t turned_bytes = 0;
+  bool shares_sectors = false;             // tiles do so along the third axis
   size_t tile_columns = 0, tile_rows = 0;  // 0 for the row's squares
   bool by_elements;                        // and so nothing is turned but in the cache
   size_t lanes_axis = 0;                   // with by_elements; 0 if there is only one lane
@@ -167,6 +182,7 @@ Launch on_gpu(const TunedProgram& program, const Job& job) {
   if (!program["STAGED"]) return {"map_blocks", job.grid(4)};
   Grid grid = job.tile_columns > 0 ? job.grid(job.tile_columns, job.tile_rows) : job.grid(program["TILE"]);
   grid.team = program.group();
+  if (job.shares_sectors) std::rotate(grid.axes.begin(), grid.axes.begin() + 2, grid.axes.begin() + 3);
   return {job.is_aligned() ? "map_aligned_tiles" : "map_tiles", grid};
 }
 
@@ -209,8 +225,10 @@ bool is_ragged_copy(const Device& device, const Job& job) {
   const size_t row_bytes = job.turned ? job.axes[1].step[output_slot] * job.turned_bytes : 0;
   return is_copy(device, job) && job.tile_columns == 0 && row_bytes % 32 != 0;
 }
+/// Lines of 256 would leave a third of its group idle.
 bool is_fitted_copy(const Device& device, const Job& job) {
-  return is_copy(device, job) && job.tile_columns > 0 && !job.is_aligned();
+  return is_copy(device, job) && job.tile_columns > 0 && std::max(job.tile_columns, job.tile_rows) != 256 &&
+         !job.is_aligned();
 }
 bool is_other(const Device& device, const Job& job) {
   return !is_copy(device, job) && !is_wide(device, job) && !job.by_elements;
