@@ -118,6 +118,16 @@ TEST_F(TensorCoreKernels, Doubles) {
   sweep<double>(options_for("TT"), unaligned);
 }
 
+TEST_F(TensorCoreKernels, DoublesInThinTilesAndBetweenWaves) {
+  for (const char* transposes : {"NT", "TN"}) {
+    for (const size_t k : {7, 130}) {
+      EXPECT_TRUE(is_exact<double>({9001, 5, k, options_for(transposes), unaligned, 1}));
+      EXPECT_TRUE(is_exact<double>({16, 9001, k, options_for(transposes), aligned, 1}));
+    }
+    EXPECT_TRUE(is_exact<double>({1051, 1024, 300, options_for(transposes), unaligned, 1}));
+  }
+}
+
 TEST_F(TensorCoreKernels, NarrowAndShallowProducts) {
   for (const size_t side : {17, 20, 26, 32}) {
     for (const size_t step : {aligned, unaligned}) {

@@ -68,8 +68,10 @@ struct Family {
 bool is_double(const Device&, const Product& product) { return product.a.type() == element_type<double>; }
 bool is_not_double(const Device& device, const Product& product) { return !is_double(device, product); }
 bool is_split(const Device&, const Product& product) { return product.is_split(); }
+/// While each multiprocessor has only one tile of doubles, its empty part costs nothing.
 bool is_thin(const Device& device, const Product& product) {
-  return is_not_double(device, product) && std::min(product.m(), product.n()) <= 16;
+  return std::min(product.m(), product.n()) <= 16 &&
+         (is_not_double(device, product) || product.tiles(32, 32) > device.info().compute_units);
 }
 bool is_thin_and_shallow(const Device& device, const Product& product) {
   return is_thin(device, product) && std::max(product.m(), product.n()) > 16 &&
