@@ -144,6 +144,7 @@ bool passes_share_launches(const Device& device, size_t bytes) {
 
 Event run_in_groups(const Queue& queue, const TunedProgram& row, const std::vector<FftStep>& steps) {
   std::vector<Plan> plans;
+  plans.reserve(steps.size());
   for (const FftStep& step : steps) plans.push_back(plan_for(row, step));
   const FftAxis& axis = steps[0].axis;
   const size_t group = largest_group(plans), room = queue.device().traits().static_local_memory / 2;
