@@ -13,8 +13,8 @@ namespace clkit::detail {
 namespace {
 
 constexpr size_t radix_bits = 6, most_stages = 64 / radix_bits;  // as in fft_pass.h
-// Below this many points, finding a line takes longer than transforming it.
-constexpr size_t short_line = 64;
+// Shorter lines take long to find, and end before the processor has learnt to fetch them ahead.
+constexpr size_t short_line = 256;
 // Fewer arrays are not worth another launch for those that are left over from the stacks.
 constexpr size_t many_arrays = 4096;
 
