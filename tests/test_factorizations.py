@@ -278,6 +278,28 @@ def test_a_small_pivot_alone_does_not_fail_a_matrix(random, target, dtype):
         assert len(a) > 0 and not status.any()
 
 
+@both_precisions
+@pytest.mark.parametrize("n", [257, 610])
+def test_verdicts_on_a_few_large_matrices(random, dtype, n):
+    """NVIDIA's groups share these. Each batch has a plain matrix, a suspect and a singular one."""
+    a = numpy.array([with_values(random, n, n, numpy.linspace(1, 2, n))] * 3)
+    small = {"f4": 3e-3, "f8": 1e-8}[dtype]
+    squares = a.transpose(0, 2, 1) @ a + numpy.array([0, 0.3 / small, 0])[:, None, None]
+    squares[2, -1], squares[2, :, -1] = squares[2, 0], squares[2, :, 0]
+    squares[2, -1, -1] = squares[2, 0, 0]
+    a[1, :, -1] = a[1, :, 0] + small * a[1, :, -1]
+    a = a.astype(dtype)
+    a[2, :, -1] = 2 * a[2, :, 0]
+    for call, matrices in ("qr", a), ("cholesky", squares.astype(dtype)), ("lu", a.transpose(0, 2, 1)):
+        status = numpy.full(3, 77, "u4")
+        driver("")(call, matrices, status)
+        assert list(status) == [0, 0, n], call
+    pivots, estimates = numpy.zeros((3, n), "u4"), empty(dtype, 3, 3, 3, 3)
+    driver("")("lu", a, status, None, None, a.copy(), pivots, *estimates)
+    share = estimates[3][:2] / numpy.linalg.cond(a[:2].astype("f8"), 1)
+    assert list(status) == [0, 0, n] and (share > 0.3).all() and (share < 1.01).all()
+
+
 @every_setup
 def test_tall_least_squares_spoils_only_a_deficient_matrix(random, target, dtype):
     for n, sides in (2, 1), (9, 4), (36, 2), (9, 5):

@@ -139,6 +139,16 @@ struct SmallKernels {
 std::optional<SmallKernels> small_kernels(const Queue& queue, const RawView& a);
 /// The kernels of judge.cl, for matrices of this size.
 const TunedProgram& judge_program(const Queue& queue, const RawView& matrices);
+/// A launch of one of them that gives each matrix a crew, as in crew.h, and each group room for some vectors.
+struct Crews {
+  const TunedProgram& tuned;
+  Range range;
+  RawBuffer room;
+  size_t size;
+  Buffer<uint32_t> exchange;
+};
+constexpr size_t probe_vectors = 5, rank_vectors = 2;  // as in verdict.h
+Crews crews_for(const Queue& queue, Workspace& workspace, const RawView& matrices, size_t vectors);
 /// For each column: the sum of its magnitudes, the largest, or the largest in the upper triangle.
 enum class Measure : uint32_t { sum, largest, largest_of_upper };
 void measure_columns(const Queue& queue, const RawView& matrices, Measure measure, const RawBuffer& out);
@@ -150,7 +160,7 @@ Event judge_rank(const Queue& queue, const RawView& r, const Verdicts& verdicts)
 
 /// The macros of every kernel here.
 Defines defines_for(const Queue& queue, const RawView& matrices);
-/// The memory of exchange.h, with this many bytes of places, if a panel is shared among groups.
+/// The memory of exchange.h, with this many bytes of places, if groups share their work.
 Buffer<uint32_t> exchange_for(const Queue& queue, Workspace& workspace, bool is_shared, size_t bytes);
 /// Whether groups of this many rows, all running at once, can hold these columns.
 template <size_t Rows>

@@ -1,5 +1,5 @@
-// How the groups that share a panel tell each other their results, within one launch. Each number has a place
-// of its own, which starts with every bit set, and so needs no flag and no fence. Only if SHARED.
+// How the groups that share a matrix tell each other their results, within one launch. Each number has a
+// place of its own, which starts with every bit set, and so needs no flag and no fence. Only if SHARED.
 #pragma once
 
 #include <clkit/algo/linear/common.h>
@@ -16,6 +16,13 @@ CLKIT_INLINE void publish(volatile global Bits* place, T value) {
 }
 
 CLKIT_INLINE T number_of(Bits bits) { return CLKIT_JOIN(as_, T)(bits); }
+
+CLKIT_INLINE T awaited(volatile global const Bits* place) {
+  Bits bits;
+  do bits = *place;
+  while (bits == PENDING);
+  return number_of(bits);
+}
 
 // Numbers the groups as they start, so that none waits for one that cannot run yet.
 CLKIT_INLINE uint own_group(global void* counter, local uint* scratch) {

@@ -16,20 +16,36 @@ Shape checked_batch(const char* name, const Queue& queue, const RawView& a, bool
   return batch;
 }
 
+bool suits_crews(const Device& device, const RawView& matrices) {
+  return rows_of(matrices) > 256 && 2 * count_of(matrices) <= device.info().compute_units;
+}
+
 }  // namespace
 
 const TunedProgram& detail::judge_program(const Queue& queue, const RawView& matrices) {
-  const MatrixTable::File file{"judge.cl", nullptr};
+  const MatrixTable::File file{"judge.cl", nullptr}, shared{"judge.cl", nullptr, groups_may_wait};
   static const MatrixTable table{
       "judge",
       linear_folder,
-      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32", {is_small_matrix, "judge-small"}},
-       {"nvidia", file, "GROUP=128 TEAM=8 HELD=0 LONGEST=128", {has_at_most<128>, "judge-128"}},
-       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 LONGEST=1024", {has_at_most<1024>, "judge-1024"}},
-       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0"},
-       {"cpu", file, "GROUP=1 TEAM=1 HELD=0"},
-       {"portable", file, "GROUP=64 TEAM=8 HELD=0"}}};
+      {{"nvidia", file, "GROUP=32 TEAM=4 HELD=32 SHARED=0", {is_small_matrix, "judge-small"}},
+       {"nvidia", file, "GROUP=128 TEAM=8 HELD=0 LONGEST=128 SHARED=0", {has_at_most<128>, "judge-128"}},
+       {"nvidia", shared, "GROUP=256 TEAM=32 HELD=0 SHARED=1", {suits_crews, "judge-shared"}},
+       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 LONGEST=1024 SHARED=0", {has_at_most<1024>, "judge-1024"}},
+       {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 SHARED=0"},
+       {"cpu", file, "GROUP=1 TEAM=1 HELD=0 SHARED=0"},
+       {"portable", file, "GROUP=64 TEAM=8 HELD=0 SHARED=0"}}};
   return program_for(queue, table, matrices);
+}
+
+Crews detail::crews_for(const Queue& queue, Workspace& workspace, const RawView& matrices, size_t vectors) {
+  constexpr size_t exchanged_vectors = 192, least_rows_each = 16;  // the first as in crew.h
+  const TunedProgram& tuned = judge_program(queue, matrices);
+  const size_t n = rows_of(matrices), count = count_of(matrices), bytes = count * n * matrices.type().size;
+  const size_t size = tuned["SHARED"]
+                          ? std::min<size_t>(queue.device().info().compute_units / count, n / least_rows_each)
+                          : 1;
+  return {tuned, in_groups(tuned, count * size), workspace.take(matrices.type(), count * size * vectors * n),
+          size, exchange_for(queue, workspace, tuned["SHARED"], exchanged_vectors * bytes)};
 }
 
 void detail::measure_columns(const Queue& queue, const RawView& matrices, Measure measure,
@@ -82,21 +98,18 @@ Event detail::judge_factors(const Queue& queue, const RawView& a, const RawView&
                             const RawBuffer& pivots, const Verdicts& verdicts) {
   Workspace workspace(queue);
   const RawBuffer largest = largest_of_upper(queue, workspace, factors);
-  const TunedProgram& tuned = judge_program(queue, factors);
-  constexpr size_t probe_vectors = 5;  // as in verdict.h
-  return verdicts.run(queue, tuned.kernel("judge_factors"), in_groups(tuned, count_of(a)),
-                      factors.buffer.whole(), MatrixSteps(factors), rows_of(a), pivots, largest,
-                      a.buffer.whole(), MatrixSteps(a),
-                      workspace.take(a.type(), probe_vectors * largest.size()));
+  const Crews crews = crews_for(queue, workspace, factors, probe_vectors);
+  return verdicts.run(queue, crews.tuned.kernel("judge_factors"), crews.range, factors.buffer.whole(),
+                      MatrixSteps(factors), rows_of(a), pivots, largest, a.buffer.whole(), MatrixSteps(a),
+                      crews.room, crews.size, crews.exchange);
 }
 
 Event detail::judge_rank(const Queue& queue, const RawView& r, const Verdicts& verdicts) {
   Workspace workspace(queue);
   const RawBuffer largest = largest_of_upper(queue, workspace, r);
-  const TunedProgram& tuned = judge_program(queue, r);
-  return verdicts.run(queue, tuned.kernel("judge_rank"), in_groups(tuned, count_of(r)), r.buffer.whole(),
-                      MatrixSteps(r), rows_of(r), columns_of(r), largest,
-                      workspace.take(r.type(), count_of(r) * rows_of(r)));
+  const Crews crews = crews_for(queue, workspace, r, rank_vectors);
+  return verdicts.run(queue, crews.tuned.kernel("judge_rank"), crews.range, r.buffer.whole(), MatrixSteps(r),
+                      rows_of(r), columns_of(r), largest, crews.room, crews.size, crews.exchange);
 }
 
 Factorization::Factorization(const char* name, bool square, const Queue& queue, const RawView& a,

@@ -1,7 +1,8 @@
 // What is asked of finished factors: whether they can be trusted, the condition number and the determinant.
-// Interface: 3
+// Interface: 4
 // Example defines: T=float GROUP=256 TEAM=32 HELD=32
 // Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=512 TEAM=32 HELD=0 LONGEST=1024
+// Example defines: CLKIT_NVIDIA_SM=90 T=double GROUP=256 TEAM=32 HELD=0 SHARED=1
 // Example defines: T=double GROUP=1 TEAM=1 HELD=0
 
 #include <clkit/algo/linear/verdict.h>
@@ -51,33 +52,36 @@ kernel CLKIT_GROUP(GROUP, 1) void measure_columns(global const T* a, Steps of_a,
   }
 }
 
-// In these four a group takes a matrix.
+// In these four a crew takes a matrix.
 kernel CLKIT_GROUP(GROUP, 1) void judge_factors(global const T* factors, Steps of_factors, uint n,
                                                 global const uint* pivots, global const T* largest,
                                                 global const T* input, Steps of_input, global T* room,
-                                                global uint* status, global uint* reported,
-                                                ulong first_reported) {
+                                                uint crew_size, global uint* exchange, global uint* status,
+                                                global uint* reported, ulong first_reported) {
   CLKIT_GROUP_SCRATCH(scratch);
   DECLARE_MATRIX(held_factors);
   DECLARE_MATRIX(held_input);
   DECLARE_VECTORS(probe, PROBE_VECTORS, room);
-  const size_t matrix = get_group_id(0);
+  Crew crew = join_crew(crew_size, n, exchange, scratch);
+  const size_t matrix = crew.matrix;
   const Matrix lu = matrix_of(factors, of_factors, matrix, n, n, held_factors);
   const Matrix a = matrix_of(input, of_input, matrix, n, n, held_input);
-  const uint verdict = verdict_on_factors(lu, a, n, pivots, matrix * n, largest + matrix * n, probe, scratch);
-  if (clkit_local_id() == 0) record((Verdicts){status, reported, first_reported}, matrix, verdict);
+  const uint verdict = verdict_on_factors(&crew, lu, a, n, pivots, largest + matrix * n, probe, scratch);
+  if (leads(&crew)) record((Verdicts){status, reported, first_reported}, matrix, verdict);
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void judge_rank(global const T* factors, Steps of_factors, uint n, uint columns,
-                                             global T* largest, global T* room, global uint* status,
+                                             global const T* largest, global T* room, uint crew_size,
+                                             global uint* exchange, global uint* status,
                                              global uint* reported, ulong first_reported) {
   CLKIT_GROUP_SCRATCH(scratch);
   DECLARE_MATRIX(held);
-  DECLARE_VECTORS(probe, 1, room);
-  const size_t matrix = get_group_id(0);
+  DECLARE_VECTORS(probe, RANK_VECTORS, room);
+  Crew crew = join_crew(crew_size, n, exchange, scratch);
+  const size_t matrix = crew.matrix;
   const Matrix r = matrix_of(factors, of_factors, matrix, n, n, held);
-  const uint verdict = verdict_on_rank(r, n, columns, largest + matrix * columns, probe, scratch);
-  if (clkit_local_id() == 0) record((Verdicts){status, reported, first_reported}, matrix, verdict);
+  const uint verdict = verdict_on_rank(&crew, r, n, columns, largest + matrix * columns, probe, scratch);
+  if (leads(&crew)) record((Verdicts){status, reported, first_reported}, matrix, verdict);
 }
 
 // The end of least squares, from the R of [a b]. It judges R's first n columns, and solves for the others.
@@ -87,8 +91,9 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_and_solve(global const T* both, Steps of
                                                   ulong first_reported) {
   CLKIT_GROUP_SCRATCH(scratch);
   DECLARE_MATRIX(held);
-  DECLARE_VECTORS(unknowns, 1, room);
-  const size_t matrix = get_group_id(0);
+  DECLARE_VECTORS(unknowns, RANK_VECTORS, room);
+  Crew crew = crew_of_one(get_group_id(0));
+  const size_t matrix = crew.matrix;
   const Matrix r = matrix_of(both, of_both, matrix, n, n, held);
   largest += matrix * n;
   FOR_OWN(j, 0, n) {
@@ -96,11 +101,11 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_and_solve(global const T* both, Steps of
     for (uint i = 0; i <= j; ++i) key = max(key, magnitude_key(at(r, i, j)));
     largest[j] = magnitude_of(key);
   }
-  const uint verdict = verdict_on_rank(r, n, n, largest, unknowns, scratch);
-  if (clkit_local_id() == 0) record((Verdicts){status, reported, first_reported}, matrix, verdict);
+  const uint verdict = verdict_on_rank(&crew, r, n, n, largest, unknowns, scratch);
+  if (leads(&crew)) record((Verdicts){status, reported, first_reported}, matrix, verdict);
   for (uint side = 0; side < sides; ++side) {
     FOR_OWN(i, 0, n) unknowns[i] = both[place_of(of_both, matrix, i, n + side)];
-    substitute(r, n, true, false, unknowns, 1);
+    substitute(&crew, r, n, true, false, unknowns, 1);
     FOR_OWN(i, 0, n) x[place_of(of_x, matrix, i, side)] = verdict ? NAN : unknowns[i];
   }
 }
@@ -109,9 +114,11 @@ kernel CLKIT_GROUP(GROUP, 1) void judge_and_solve(global const T* both, Steps of
 // Higham's alternating vector. The swaps only reorder those columns, so they are left out.
 kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, Steps of_factors, uint n,
                                                      global const T* column_sums, global const uint* status,
-                                                     global T* room, global T* estimates) {
+                                                     global T* room, uint crew_size, global uint* exchange,
+                                                     global T* estimates) {
   CLKIT_GROUP_SCRATCH(scratch);
-  const size_t matrix = get_group_id(0);
+  Crew crew = join_crew(crew_size, n, exchange, scratch);
+  const size_t matrix = crew.matrix;
   DECLARE_MATRIX(held);
   const Matrix lu = matrix_of(factors, of_factors, matrix, n, n, held);
   const uint last = 4;
@@ -128,20 +135,20 @@ kernel CLKIT_GROUP(GROUP, 1) void estimate_condition(global const T* factors, St
       const T alternating = (i % 2 ? -1 : 1) * (1 + (T)i / n) / (1.5f * n);
       x[i] = scale * (round == 0 ? (T)1 / n : round == last ? alternating : i == column);
     }
-    substitute(lu, n, false, true, x, 1);
-    substitute(lu, n, true, false, x, 1);
+    substitute(&crew, lu, n, false, true, x, 1);
+    substitute(&crew, lu, n, true, false, x, 1);
     T sum = 0;
     FOR_OWN(i, 0, n) sum += fabs(x[i]), x[i] = copysign(scale, x[i]);
     estimate = fmax(estimate, clkit_group_sum(sum, scratch) * scale);
 
     const uint climbing = round + 1 < last ? n : 0;
-    substitute(transposed(lu), climbing, false, false, x, 1);
-    substitute(transposed(lu), climbing, true, true, x, 1);
+    substitute(&crew, transposed(lu), climbing, false, false, x, 1);
+    substitute(&crew, transposed(lu), climbing, true, true, x, 1);
     ulong key = 0;
     FOR_OWN(i, 0, climbing) key = max(key, upsample(magnitude_key(x[i]), (uint)i));
     column = clkit_group_max(key, scratch);
   }
-  if (clkit_local_id() == 0) estimates[matrix] = status[matrix] ? INFINITY : estimate;
+  if (leads(&crew)) estimates[matrix] = status[matrix] ? INFINITY : estimate;
 }
 
 // A work-item takes a matrix. The exponent is kept apart, so nothing overflows on the way.

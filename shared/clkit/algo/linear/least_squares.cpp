@@ -107,7 +107,7 @@ Event finish(const Queue& queue, const RawView& both, size_t n, const RightSides
     return verdicts.run(queue, tuned.kernel("judge_and_solve"), in_groups(tuned, count_of(r)),
                         r.buffer.whole(), MatrixSteps(r), n, sides.columns(), x->buffer.whole(),
                         MatrixSteps(*x), workspace.take(r.type(), count_of(r) * n),
-                        workspace.take(r.type(), count_of(r) * n));
+                        workspace.take(r.type(), count_of(r) * rank_vectors * n));
   }
   judge_rank(queue, r, verdicts);
   substitute(queue, r, Triangle::upper, work);

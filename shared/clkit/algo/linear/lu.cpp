@@ -204,10 +204,10 @@ Event RawLu::condition(const Queue& queue, const RawView& estimate) const {
   Checks checks(queue.device(), "Lu::condition");
   Staging staging(queue);
   const RawBuffer out = staging.output(check_output(checks, "estimate", estimate, factors_.type(), batch_));
-  const TunedProgram& tuned = judge_program(queue, factors_);
-  return staging.finish(queue.run(tuned.kernel("estimate_condition"), in_groups(tuned, count_of(factors_)),
-                                  factors_.buffer, MatrixSteps(factors_), rows_of(factors_), column_sums_,
-                                  status_, staging.take(factors_.type(), pivots_.size()), out));
+  const Crews crews = crews_for(queue, staging, factors_, 1);
+  return staging.finish(queue.run(crews.tuned.kernel("estimate_condition"), crews.range, factors_.buffer,
+                                  MatrixSteps(factors_), rows_of(factors_), column_sums_, status_, crews.room,
+                                  crews.size, crews.exchange, out));
 }
 
 RawView RawLu::factors() const { return with_batch(factors_, batch_); }

@@ -69,10 +69,7 @@ CLKIT_INLINE void agree(ulong* key, T* element, volatile global Offer* offers, u
   }
   *key = team_best(best, scratch);
   winner = team_best(best == *key ? winner : 0, scratch);
-  Bits bits;
-  do bits = offers[winner].row[id];
-  while (bits == PENDING);
-  *element = number_of(bits);
+  *element = awaited(offers[winner].row + id);
 }
 
 // `exchange` has an Offer for each step of each group.

@@ -141,8 +141,9 @@ CLKIT_INLINE void judge_factors(global const T* a, Steps of_a, uint n, global co
     const size_t matrix = suspect(memory, number);
     const Matrix lu = matrix_of(factors, (Steps){0, n * n, 1, n}, matrix, n, n, memory->trial.factors);
     const Matrix input = matrix_of(a, of_a, matrix, n, n, memory->trial.input);
-    const uint verdict = verdict_on_factors(lu, input, n, pivots, matrix * n, largest + matrix * n,
-                                            memory->trial.probe, scratch);
+    Crew crew = crew_of_one(matrix);
+    const uint verdict =
+        verdict_on_factors(&crew, lu, input, n, pivots, largest + matrix * n, memory->trial.probe, scratch);
     if (clkit_local_id() == 0) record(verdicts, matrix, verdict);
   }
 }
@@ -305,8 +306,9 @@ kernel CLKIT_GROUP(GROUP, 1) void small_qr(global const T* a, Steps of_a, uint m
   for (uint number = 0; number < (JUDGES ? memory.suspect_count : 0); ++number) {
     const size_t matrix = suspect(&memory, number);
     const Matrix triangle = matrix_of(r, of_r, matrix, steps, steps, memory.trial.factors);
+    Crew crew = crew_of_one(matrix);
     const uint verdict =
-        verdict_on_rank(triangle, steps, n, largest + matrix * n, memory.trial.probe, scratch);
+        verdict_on_rank(&crew, triangle, steps, n, largest + matrix * n, memory.trial.probe, scratch);
     if (clkit_local_id() == 0) record(verdicts, matrix, verdict);
   }
 }

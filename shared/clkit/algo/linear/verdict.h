@@ -1,32 +1,19 @@
-// The verdict of one group on a matrix's factors: 0, or else the step that fails, counted from 1.
+// The verdict of a crew on a matrix's factors: 0, or else the step that fails, counted from 1.
 //
 // Rounding seldom leaves a pivot of exactly 0. So a small one only makes its matrix a suspect, and the
 // factors are then tried on a vector.
 #pragma once
 
-#include <clkit/algo/linear/common.h>
-#include <clkit/cl/nvidia/warp.h>
+#include <clkit/algo/linear/substitution.h>
 
 // About the chance that a random probe has so little of a null vector in it.
 #define FADED 0x1p-24f
 #define MOST_ROUNDS 32
 // The room that verdict_on_factors takes: two probes, their changes, and the order of the rows.
 #define PROBE_VECTORS 5
-
-// A row that serves matrices of up to HELD rows keeps them in local memory; one for LONGEST, only the
-// vectors.
-#if HELD
-#define LONGEST HELD
-#define MATRIX_SPACE local
-#else
-#define MATRIX_SPACE global
-#endif
-#if LONGEST
-#define VECTOR_SPACE local
-#else
-#define VECTOR_SPACE global
-#endif
-#define HELD_ELEMENTS (HELD * (HELD + 1))
+// That of verdict_on_rank: a probe, and the lengths of the columns.
+#define RANK_VECTORS 2
+_Static_assert(MOST_ROUNDS * 6 <= EXCHANGED_VECTORS, "a round exchanges both probes three times");
 
 // `reported` is the caller's copy of the status, or null.
 typedef struct {
@@ -44,123 +31,6 @@ CLKIT_INLINE T noise(uint i, uint j) {
   uint bits = (i + 1) * 0x9e3779b9 ^ (j + 1) * 0x85ebca6b;
   bits = (bits ^ bits >> 15) * 0xc2b2ae35;
   return (int)((bits ^ bits >> 13) * 0x27d4eb2f) * 0x1p-31f;
-}
-
-#if HELD
-typedef uint Offset;
-#else
-typedef size_t Offset;
-#endif
-
-typedef struct {
-  MATRIX_SPACE const T* first;
-  Offset row, column;
-} Matrix;
-
-CLKIT_INLINE Matrix matrix_of(global const T* a, Steps steps, size_t matrix, uint rows, uint columns,
-                              local T* room) {
-  a += place_of(steps, matrix, 0, 0);
-#if HELD
-  FOR_OWN(i, 0, rows) {
-    T row[HELD];
-    FOR_EACH(j, HELD) row[j] = j < columns ? a[i * steps.row + j * steps.column] : 0;
-    FOR_EACH(j, HELD) room[j * (HELD + 1) + i] = row[j];
-  }
-  synchronize();
-  return (Matrix){room, 1, HELD + 1};
-#else
-  (void)rows, (void)columns, (void)room;
-  return (Matrix){a, steps.row, steps.column};
-#endif
-}
-CLKIT_INLINE Matrix transposed(Matrix a) { return (Matrix){a.first, a.column, a.row}; }
-CLKIT_INLINE T at(Matrix a, Offset i, Offset j) { return a.first[i * a.row + j * a.column]; }
-
-// A GPU substitutes STEPS columns at a time, and so waits less for memory.
-#define HAS_WARPS (CLKIT_NVIDIA_SM > 0 && GROUP >= 32)
-#if GROUP == 1
-#define STEPS 1
-#elif ON_CPU || HELD
-#define STEPS 2
-#else
-#define STEPS (HAS_WARPS ? 32 : 8)
-#endif
-#define PLACE(step) (is_upper ? n - 1 - min(done + (step), n - 1) : min(done + (step), n - 1))
-#define FOR_STEPS(p, steps) CLKIT_UNROLL for (uint p = 0; p < (steps); ++p)
-#define MOST_VECTORS 2
-#define FOR_VECTORS(v) CLKIT_UNROLL for (uint v = 0; v < MOST_VECTORS; ++v) if (v < count)
-
-// These two find the unknowns of a block of columns, which follows the first `done`.
-CLKIT_INLINE void solve_alone(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
-                              uint count) {
-  for (uint v = 0; v < (clkit_local_id() == 0 ? count : 0); ++v, x += n) {
-    T known[STEPS];
-    FOR_STEPS(p, STEPS) {
-      known[p] = x[PLACE(p)];
-      FOR_STEPS(q, p) known[p] -= at(a, PLACE(p), PLACE(q)) * known[q];
-      if (!is_unit) known[p] /= at(a, PLACE(p), PLACE(p));
-    }
-    FOR_STEPS(p, STEPS) if (done + p < n) x[PLACE(p)] = known[p];
-  }
-}
-
-#if HAS_WARPS
-#define WARP_STEPS (HELD ? HELD : CLKIT_WARP)
-CLKIT_INLINE void solve_by_warp(Matrix a, uint n, uint done, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
-                                uint count) {
-  if (clkit_warp() > 0) return;
-  const uint lane = clkit_lane(), i = PLACE(lane);
-  const T diagonal = is_unit ? 1 : at(a, i, i);
-  T row[WARP_STEPS], own[MOST_VECTORS];
-  FOR_STEPS(p, WARP_STEPS) row[p] = at(a, i, PLACE(p));
-  FOR_VECTORS(v) own[v] = x[v * n + i];
-  FOR_STEPS(p, WARP_STEPS) {
-    if (done + p + 1 >= n) continue;
-    FOR_VECTORS(v) {
-      const T known = clkit_shuffle(own[v] / diagonal, p);
-      if (lane > p) own[v] -= row[p] * known;
-    }
-  }
-  clkit_warp_barrier();
-  FOR_VECTORS(v) if (done + lane < n) x[v * n + i] = own[v] / diagonal;
-}
-#endif
-
-// x = a^-1 * x, for one triangle of a, and `count` vectors that follow each other.
-CLKIT_INLINE void substitute(Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x, uint count) {
-  synchronize();
-#if HAS_WARPS && HELD
-  // For one vector a warp would cost small_qr more than it saves. The loop runs once, but keeps the compiler
-  // from holding the rows in registers between calls.
-  if (count > 1) {
-    for (uint done = 0; done < n; done += HELD) {
-      solve_by_warp(a, n, done, is_upper, is_unit, x, count);
-      synchronize();
-    }
-    return;
-  }
-#endif
-  for (uint done = 0; done < n; done += STEPS) {
-#if HAS_WARPS && !HELD
-    solve_by_warp(a, n, done, is_upper, is_unit, x, count);
-#else
-    solve_alone(a, n, done, is_upper, is_unit, x, count);
-#endif
-    synchronize();
-    T known[MOST_VECTORS][STEPS];
-    FOR_VECTORS(v) FOR_STEPS(p, STEPS) known[v][p] = x[v * n + PLACE(p)];
-    const uint rest = sub_sat(n, done + STEPS);
-    FOR_OWN(i, is_upper ? 0 : n - rest, is_upper ? rest : n) {
-      T row[STEPS];
-      FOR_STEPS(p, STEPS) row[p] = at(a, i, is_upper ? n - 1 - done - p : done + p);
-      FOR_VECTORS(v) {
-        T value = x[(Offset)v * n + i];
-        FOR_STEPS(p, STEPS) value -= row[p] * known[v][p];
-        x[(Offset)v * n + i] = value;
-      }
-    }
-    synchronize();
-  }
 }
 
 // The least ratio of a pivot to the largest of its column, and its step. What is not finite counts as 0.
@@ -191,13 +61,16 @@ CLKIT_INLINE void add_exactly(T* sum, T* lost, T element, T x, T jitter) {
 typedef CLKIT_JOIN(T, 2) Two;
 #define FOR_PROBES(v) CLKIT_UNROLL for (uint v = 0; v < 2; ++v)
 
-// In a large matrix, NVIDIA's warps each read along a row, and then add up their floats as doubles.
-#define ROW_TEAM (CLKIT_NVIDIA_SM && !HELD && !IS_DOUBLE && GROUP >= 512 ? 32 : 1)
+// In a large matrix, NVIDIA's warps each read along a row.
+#if CLKIT_NVIDIA_SM && !HELD && (SHARED || GROUP >= 512)
+#define ROW_TEAM CLKIT_WARP
+#else
+#define ROW_TEAM 1
+#endif
 
 // Row i of a * x, as if in twice the precision, for both probes. For the second, each element of a is moved
 // by what rounding could do to it.
-CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VECTOR_SPACE const T* x,
-                                local uint* scratch) {
+CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VECTOR_SPACE const T* x) {
   T sum[2] = {0}, lost[2] = {0};
   uint j = clkit_local_id() % ROW_TEAM;
 #define JITTER(i, j) (2 * EPSILON * noise(i, j))
@@ -229,9 +102,10 @@ CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VEC
     FOR_PROBES(v) ADD_TERM(sum + v, lost + v, element, j);
   }
 #if ROW_TEAM > 1
-  FOR_PROBES(v) sum[v] = clkit_team_sum((double)sum[v] + lost[v], ROW_TEAM, scratch), lost[v] = 0;
-#else
-  (void)scratch;
+  for (uint distance = 1; distance < ROW_TEAM; distance *= 2) FOR_PROBES(v) {
+      lost[v] += clkit_shuffle(lost[v], clkit_lane() ^ distance);
+      add_exactly(sum + v, lost + v, clkit_shuffle(sum[v], clkit_lane() ^ distance), 1, 0);
+    }
 #endif
   return (Two)(sum[0] + lost[0], sum[1] + lost[1]);
 }
@@ -246,9 +120,8 @@ CLKIT_INLINE uint row_at(uint i, VECTOR_SPACE const uint* swaps) {
 // A probe goes through rounds of probe -= (L * U)^-1 * P * a * probe. It fades if the factors give a right
 // digit, but a null vector of a stays in it for ever. A second probe must fade too, with a's elements moved.
 // Without pivots the factors are Cholesky's, and L is the transpose of U.
-CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const uint* pivots,
-                                     size_t first_pivot, global const T* largest, VECTOR_SPACE T* probes,
-                                     local uint* scratch) {
+CLKIT_INLINE uint verdict_on_factors(Crew* crew, Matrix lu, Matrix a, uint n, global const uint* pivots,
+                                     global const T* largest, VECTOR_SPACE T* probes, local uint* scratch) {
   const bool is_symmetric = pivots == 0;
   VECTOR_SPACE T* changes = probes + 2 * n;
   VECTOR_SPACE uint *swaps = (VECTOR_SPACE uint*)changes, *rows = (VECTOR_SPACE uint*)(changes + 2 * n);
@@ -258,18 +131,20 @@ CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const u
   const uint tried = has_faded ? 0 : n;
   FOR_OWN(j, 0, tried) {
     probes[j] = probes[n + j] = (2 + noise(n, j)) * rsqrt(largest[j]);
-    if (!is_symmetric) swaps[j] = pivots[first_pivot + j];
+    if (!is_symmetric) swaps[j] = pivots[crew->matrix * n + j];
   }
   synchronize();
-  FOR_OWN(i, 0, tried) rows[i] = is_symmetric ? i : row_at(i, swaps);
+  FOR_SHARE(i, crew, tried) rows[i] = is_symmetric ? i : row_at(i, swaps);
   for (uint round = 0; ratio > 0 && !has_faded && round < MOST_ROUNDS; ++round) {
     synchronize();
-    for (uint i = clkit_local_id() / ROW_TEAM; i < n; i += GROUP / ROW_TEAM) {
-      const Two products = exact_products(a, is_symmetric, rows[i], n, probes, scratch);
+    for (uint i = share_start(crew, n) + clkit_local_id() / ROW_TEAM; i < share_end(crew, n);
+         i += GROUP / ROW_TEAM) {
+      const Two products = exact_products(a, is_symmetric, rows[i], n, probes);
       if (clkit_local_id() % ROW_TEAM == 0) changes[i] = products.x, changes[n + i] = products.y;
     }
-    substitute(is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, changes, 2);
-    substitute(lu, n, true, false, changes, 2);
+    pool_shares(crew, changes, n, 2);
+    substitute(crew, is_symmetric ? transposed(lu) : lu, n, false, !is_symmetric, changes, 2);
+    substitute(crew, lu, n, true, false, changes, 2);
     T left = 0;
     FOR_OWN(j, 0, n) FOR_PROBES(v) left += fabs(probes[v * n + j] -= changes[v * n + j]) * sqrt(largest[j]);
     left = clkit_group_sum(left, scratch);
@@ -282,23 +157,25 @@ CLKIT_INLINE uint verdict_on_factors(Matrix lu, Matrix a, uint n, global const u
 
 // Estimates the least singular value of the triangle r, with its columns scaled to length 1, by one round of
 // inverse iteration.
-CLKIT_INLINE uint verdict_on_rank(Matrix r, uint n, uint columns, global T* lengths, VECTOR_SPACE T* probe,
-                                  local uint* scratch) {
+CLKIT_INLINE uint verdict_on_rank(Crew* crew, Matrix r, uint n, uint columns, global const T* largest,
+                                  VECTOR_SPACE T* probe, local uint* scratch) {
   uint step;
-  const float ratio = weakest_pivot(r, n, columns, lengths, &step, scratch);
+  const float ratio = weakest_pivot(r, n, columns, largest, &step, scratch);
   const uint tried = ratio > 0 && ratio <= suspect_ratio(n) ? n : 0;
-  FOR_OWN(j, 0, tried) {
+  VECTOR_SPACE T* lengths = probe + n;
+  FOR_SHARE(j, crew, tried) {
     T squares = 0;
-    for (uint i = 0; i <= j; ++i) squares += at(r, i, j) / lengths[j] * (at(r, i, j) / lengths[j]);
-    lengths[j] *= sqrt(squares);
-    probe[j] = noise(n, j) * EPSILON;
+    for (uint i = 0; i <= j; ++i) squares += at(r, i, j) / largest[j] * (at(r, i, j) / largest[j]);
+    lengths[j] = largest[j] * sqrt(squares);
   }
-  substitute(r, tried, true, false, probe, 1);
+  pool_shares(crew, lengths, tried, 1);
+  FOR_OWN(j, 0, tried) probe[j] = noise(n, j) * EPSILON;
+  substitute(crew, r, tried, true, false, probe, 1);
   T squares = 0;
   FOR_OWN(j, 0, tried) probe[j] *= lengths[j], squares += probe[j] * probe[j];
   const T scale = rsqrt(clkit_group_sum(squares, scratch));
   FOR_OWN(j, 0, tried) probe[j] = probe[j] * scale * lengths[j];
-  substitute(transposed(r), tried, false, false, probe, 1);
+  substitute(crew, transposed(r), tried, false, false, probe, 1);
   squares = 0;
   FOR_OWN(j, 0, tried) squares += probe[j] * probe[j];
   squares = clkit_group_sum(squares, scratch);
