@@ -10,8 +10,6 @@ namespace {
 
 bool is_in_name(unsigned char letter) { return letter == '_' || (letter < 128 && std::isalnum(letter)); }
 
-bool is_narrow_float(const RawView& array) { return array.is_bfloat16 || array.type() == element_type<half>; }
-
 /// The function that makes the text's type of an array's bits.
 std::string decoder_of(const RawView& array) {
   if (!is_narrow_float(array)) return "as_" + array.type().name();
@@ -45,6 +43,8 @@ bool mentions(const Expression& expression, std::string_view name) {
 }
 
 }  // namespace
+
+bool is_narrow_float(const RawView& array) { return array.is_bfloat16 || array.type() == element_type<half>; }
 
 bool uses_index(const Expression& expression) { return mentions(expression, "i"); }
 
@@ -187,9 +187,9 @@ void Formula::add_defines(Defines& defines) const {
   defines.emplace_back("FORMULA", expression_.text);
   defines.emplace_back("RESULT", stored_.name());
   defines.emplace_back("COMPONENTS", components());
-  defines.emplace_back(
-      "ENCODE(value)",
-      encoding_ ? encoding_->text : "as_" + stored_.name() + "(" + encoding_of(output_, "value") + ")");
+  const std::string converted = is_rounded_last() ? "(float)(value)" : encoding_of(output_, "value");
+  defines.emplace_back("ENCODE(value)",
+                       encoding_ ? encoding_->text : "as_" + stored_.name() + "(" + converted + ")");
   defines.emplace_back("CLKIT_LANES", lanes_);
 }
 

@@ -15,6 +15,8 @@ Shape shape_of(const Checks& checks, const Expression& expression);
 /// Checks the expression's names and types, notes its arrays as inputs, and broadcasts them to `shape`.
 Expression checked(Checks& checks, Expression expression, const Shape& shape);
 
+/// Whether it holds half or bfloat16, which an expression sees as float.
+bool is_narrow_float(const RawView& array);
 /// Whether the text uses `i`, and no operand has that name.
 bool uses_index(const Expression& expression);
 
@@ -42,6 +44,8 @@ class Formula {
   void reaches(const RawBuffer& buffer);
 
   ElementType stored() const { return stored_; }
+  /// Whether the values stay floats, and the kernel rounds what it makes of them to the output's 16 bits.
+  bool is_rounded_last() const { return stored_ == element_type<float> && is_narrow_float(output_); }
   const Expression& expression() const { return expression_; }
   const RawView& output() const { return output_; }
   /// In the order of their slots.

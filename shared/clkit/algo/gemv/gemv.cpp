@@ -210,10 +210,9 @@ Event multiply_views(const Queue& queue, const RawView& a, const RawView& x, con
 Event multiply_by_reducing(const Queue& queue, const RawView& a, const RawView& b, const RawView& out,
                            double alpha, double beta) {
   const Expression terms("a * b", {{"a", a}, {"b", b}});
-  const bool is_narrow = out.type().size == 2;
-  if (alpha == 1 && beta == 0 && !is_narrow) return reduce(queue, terms, Axes{-1}, out);
+  if (alpha == 1 && beta == 0) return reduce(queue, terms, Axes{-1}, out);
   Workspace workspace(queue);
-  const RawView sums(workspace.take(is_narrow ? element_type<float> : out.type(), out.size()),
+  const RawView sums(workspace.take(out.type().size == 2 ? element_type<float> : out.type(), out.size()),
                      Layout(out.shape()));
   reduce(queue, terms, Axes{-1}, sums);
   return scale_and_add(queue, alpha, sums, beta, out);

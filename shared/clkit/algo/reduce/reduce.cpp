@@ -12,10 +12,11 @@ namespace {
 
 Event reduce_axes(const Checks& checks, const Queue& queue, const Expression& in, const Shape& shape,
                   const std::vector<size_t>& axes, const RawView& result, const Operator& op) {
-  checks.require_wide_number("result", result);
-  checks.require_arithmetic(result.type());
+  const ElementType type = is_narrow_float(result) ? element_type<float> : result.type();
+  if (!is_narrow_float(result)) checks.require_wide_number("result", result);
+  checks.require_arithmetic(type);
   const std::optional<Reduction> reduction = checked_reduction(checks, in, shape, axes, "result", result);
-  return reduction ? reduction->run(queue, op, op.working_type(result.type())) : Event();
+  return reduction ? reduction->run(queue, op, op.working_type(type)) : Event();
 }
 
 Event reduce_last_axes(const Queue& queue, const char* name, const Expression& in, const RawView& result,

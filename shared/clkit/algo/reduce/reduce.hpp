@@ -1,5 +1,6 @@
 // Reductions to 32- and 64-bit integers, floats and doubles. The elements are first converted to the
-// result's type. On one device, the same values in the same layout give the same bits on every run.
+// result's type; for a half or a bfloat16 to float, and the result is rounded once. On one device, the same
+// values in the same layout give the same bits on every run.
 #pragma once
 
 #include <clkit/array/expression.hpp>

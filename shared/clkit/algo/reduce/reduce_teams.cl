@@ -1,7 +1,7 @@
 // A team reduces a tile of a line. Its work-items read neighbouring vectors, several in flight. A CPU's
 // one work-item reads STREAMS parts of the tile at once: their sums do not wait for each other, and the
 // core prefetches for each.
-// Interface: 1
+// Interface: 2
 // Example defines: CLKIT_NVIDIA_SM=90 CLKIT_VALUE=float CLKIT_LANES=4 GROUP=256 TEAMS=1 STREAMS=1 BAND=1 FINDS=0
 // Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_LANES=16 GROUP=1 TEAMS=0 STREAMS=4 BAND=64 FINDS=0
 
@@ -10,7 +10,8 @@
 #endif
 #include <clkit/array/teams.h>
 
-#if FINDS  // a Value is a key with its position, and in the end only that is kept, in `index_bytes`
+// `result_bytes` is the size of an element of the result, or 0 for totals that will be combined again.
+#if FINDS  // a Value is a key with its position, and in the end only that is kept
 
 #define Total uint
 CLKIT_GENERIC ulong position_of(ulong packed) { return (uint)packed; }
@@ -19,17 +20,25 @@ CLKIT_GENERIC ulong position_of(ulong2 pair) { return pair.y; }
 CLKIT_GENERIC ulong position_of(double packed) { return as_ulong(packed) % (1 << 29); }
 #endif
 
-CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint index_bytes) {
-  if (index_bytes == 0) ((global Value*)totals)[at] = total;
-  if (index_bytes == 4) totals[at] = position_of(total);
-  if (index_bytes == 8) ((global ulong*)totals)[at] = position_of(total);
+CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint result_bytes) {
+  if (result_bytes == 0) ((global Value*)totals)[at] = total;
+  if (result_bytes == 4) totals[at] = position_of(total);
+  if (result_bytes == 8) ((global ulong*)totals)[at] = position_of(total);
+}
+
+#elif defined(ROUNDED)  // to 16 bits
+
+#define Total ushort
+CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint result_bytes) {
+  if (result_bytes == 0) ((global Value*)totals)[at] = total;
+  if (result_bytes == 2) totals[at] = ROUNDED(total);
 }
 
 #else
 
 #define Total Value
-CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint index_bytes) {
-  (void)index_bytes;
+CLKIT_INLINE void store_total(Value total, global Total* totals, ulong at, uint result_bytes) {
+  (void)result_bytes;
   totals[at] = total;
 }
 
@@ -88,7 +97,7 @@ CLKIT_INLINE Value reduce_vectors(const Inputs* inputs, const Grid* grid, Place 
 }
 
 CLKIT_INLINE void reduce_own_tiles(const Inputs inputs, const Grid grid, global Total* totals,
-                                   uint index_bytes, local uint* scratch) {
+                                   uint result_bytes, local uint* scratch) {
   FOR_OWN_JOBS(job, grid) {
     const Place tile = locate(&grid, job);
     const uint length = job < grid.jobs ? columns_at(&grid, tile) : 0, vectors = length / CLKIT_LANES;
@@ -103,14 +112,14 @@ CLKIT_INLINE void reduce_own_tiles(const Inputs inputs, const Grid grid, global 
     // PoCL miscompiles barriers under such a condition.
     const bool meets = CLKIT_NVIDIA_SM ? grid.team > 1 : TEAMS;
     if (meets) total = clkit_team_reduce(total, grid.team, scratch);
-    if (job < grid.jobs && team_rank(&grid) == 0) store_total(total, totals, tile.of[OUTPUT], index_bytes);
+    if (job < grid.jobs && team_rank(&grid) == 0) store_total(total, totals, tile.of[OUTPUT], result_bytes);
   }
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, global Total* totals,
-                                               uint index_bytes) {
+                                               uint result_bytes) {
   CLKIT_GROUP_SCRATCH(scratch);
-  reduce_own_tiles((Inputs)INPUTS, grid, totals, index_bytes, scratch);
+  reduce_own_tiles((Inputs)INPUTS, grid, totals, result_bytes, scratch);
 }
 
 #if CLKIT_NVIDIA_SM
@@ -118,7 +127,7 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_tiles(INPUT_PARAMETERS Grid grid, globa
 
 /// For one result: the group that ends last combines all the totals, which saves a launch.
 kernel CLKIT_GROUP(GROUP, 1) void reduce_all(INPUT_PARAMETERS Grid grid, global Total* totals,
-                                             uint index_bytes, global Total* result, ulong at,
+                                             uint result_bytes, global Total* result, ulong at,
                                              global uint* arrivals) {
   CLKIT_GROUP_SCRATCH(scratch);
   local uint earlier;
@@ -129,7 +138,7 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_all(INPUT_PARAMETERS Grid grid, global 
   for (uint job = get_local_id(0) % team; job < grid.jobs; job += team)
     total = clkit_combine(total, ((volatile global Value*)totals)[job]);
   total = clkit_team_reduce(total, team, scratch);
-  if (get_local_id(0) == 0) store_total(total, result, at, index_bytes);
+  if (get_local_id(0) == 0) store_total(total, result, at, result_bytes);
 }
 #endif
 
@@ -166,7 +175,7 @@ CLKIT_INLINE void reduce_band(Values* totals, const Inputs* inputs, const Grid* 
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void reduce_bands(INPUT_PARAMETERS Grid grid, global Total* totals,
-                                               uint index_bytes, uint width) {
+                                               uint result_bytes, uint width) {
   const Inputs inputs = INPUTS;
   FOR_JOBS(job, grid) {
     const Place band = locate(&grid, job);
@@ -186,7 +195,7 @@ kernel CLKIT_GROUP(GROUP, 1) void reduce_bands(INPUT_PARAMETERS Grid grid, globa
       CLKIT_FOR_LANES(i) {
         const ulong line = vector * CLKIT_LANES + i - skipped;
         if (i >= skipped)
-          store_total(lanes.lane[i], totals, band.of[OUTPUT] + line * grid.row_step.of[OUTPUT], index_bytes);
+          store_total(lanes.lane[i], totals, band.of[OUTPUT] + line * grid.row_step.of[OUTPUT], result_bytes);
       }
     }
   }

@@ -57,12 +57,14 @@ Event reduce_tiles(const Queue& queue, const TunedProgram& program, const Job& j
                        : tiles_for_teams(program, formula, along, axes, 1);
 
   const auto as_totals = [&](const RawBuffer& buffer) {
-    return buffer.whole().as(job.finds ? element_type<uint32_t> : formula.stored());
+    return buffer.whole().as(job.finds                   ? element_type<uint32_t>
+                             : formula.is_rounded_last() ? element_type<uint16_t>
+                                                         : formula.stored());
   };
-  const auto launch = [&](const RawBuffer& to, size_t index_bytes) {
-    if (!in_bands) return formula.run(queue, program, "reduce_tiles", grid, as_totals(to), index_bytes);
+  const auto launch = [&](const RawBuffer& to, size_t result_bytes) {
+    if (!in_bands) return formula.run(queue, program, "reduce_tiles", grid, as_totals(to), result_bytes);
     const size_t width = join_into_bands(program, formula, grid);
-    return formula.run(queue, program, "reduce_bands", grid, as_totals(to), index_bytes, width);
+    return formula.run(queue, program, "reduce_bands", grid, as_totals(to), result_bytes, width);
   };
   if (std::none_of(grid.axes.begin(), grid.axes.end(), is_reduced))
     return launch(result.buffer, result.type().size);
@@ -74,7 +76,8 @@ Event reduce_tiles(const Queue& queue, const TunedProgram& program, const Job& j
                             std::all_of(grid.axes.begin(), grid.axes.end(), is_reduced);
   Workspace workspace(queue);
   const RawView totals =
-      totals_of_jobs(workspace, job.finds ? formula.stored() : result.type(), grid, output_slot);
+      totals_of_jobs(workspace, job.finds || formula.is_rounded_last() ? formula.stored() : result.type(),
+                     grid, output_slot);
   if (ends_at_once) {
     return formula.run(queue, program, "reduce_all", grid, as_totals(totals.buffer), result.type().size,
                        as_totals(result.buffer), result.buffer.offset(), workspace.keep_zeros("arrivals", 1));
@@ -105,6 +108,7 @@ Event Reduction::run(const Queue& queue, const Operator& op, ElementType type,
   if (finds) job.formula.prefer_narrow_places();
   Defines defines = op.defines(type);
   defines.emplace_back("FINDS", finds);
+  if (job.formula.is_rounded_last()) defines.emplace_back("ROUNDED(total)", encoding_of(result, "total"));
   return job.formula.run_row(queue, table, job, defines);
 }
 
