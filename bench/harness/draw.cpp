@@ -21,10 +21,11 @@ double Draw::size(double smallest, double largest) const {
 
 size_t Draw::side_near(double length) {
   size_t side = std::max(1.0, std::round(length));
-  switch (choice(4)) {
+  switch (choice(5)) {
     case 0: return std::exp2(std::round(std::log2(side)));
     case 1: return side < 8 ? side : side / 8 * 8;
-    case 2: return side | 1;
+    case 2: return side < 10 ? side : side / 10 * 10;
+    case 3: return side | 1;
     default:
       while (!is_prime(side)) --side;
       return side;

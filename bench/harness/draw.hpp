@@ -13,7 +13,7 @@ class Draw {
 
   /// The size that lies at the position, evenly in the logarithm.
   double size(double smallest, double largest) const;
-  /// A power of two, a multiple of 8, an odd number or a prime, near `length`.
+  /// A power of two, a multiple of 8 or of 10, an odd number or a prime, near `length`.
   size_t side_near(double length);
   /// The same at any place between the two, evenly in the logarithm.
   size_t side(double shortest, double longest);
