@@ -137,6 +137,20 @@ TEST_F(TensorCoreKernels, NarrowAndShallowProducts) {
   }
 }
 
+TEST_F(TensorCoreKernels, RowsThatStartAtWords) {
+  for (const size_t step : {2, 4}) {
+    sweep<half>(options_for("NN"), step);
+    EXPECT_TRUE(is_exact<float>({202, 90, 74, options_for("TN", Precision::tf32), step, 1}));
+  }
+}
+
+TEST_F(TensorCoreKernels, LargeResultsWhoseRowsStraddleSectors) {
+  for (const size_t n : {3075, 3330, 3068}) {
+    EXPECT_TRUE(is_exact<half>({4003, n, 3, options_for("NT"), unaligned, 1}));
+    EXPECT_TRUE((is_exact<half, float>({4003, n, 3, options_for("NT"), unaligned, 1})));
+  }
+}
+
 TEST_F(TensorCoreKernels, MoreTilesThanMultiprocessors) {
   Case many{250, 504, 70};
   many.options.batch = 70;

@@ -2,24 +2,25 @@
 // computes one tile of c, and each of its warps a block of WARP_M x WARP_N. cp.async fills a ring of
 // stages in local memory, each with STAGE_BYTES of k, well ahead of their use.
 //
-// A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k. A_ALIGNED and B_ALIGNED
-// are 1 if its rows start at multiples of 16 bytes. Otherwise it is copied an element at a time. A_HOT and
-// B_HOT are as in product.hpp.
+// A_K_DOWN and B_K_DOWN are 1 for an operand that is stored with a row for each k. A_ALIGNMENT and
+// B_ALIGNMENT are the bytes, up to 16, at whose multiples its rows start. It is copied in pieces of that
+// size. A_HOT and B_HOT are as in product.hpp.
 //
-// Interface: 3
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=1 B_ALIGNED=0 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 A_ALIGNED=1 B_ALIGNED=1 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
-// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 A_ALIGNED=0 B_ALIGNED=1 A_HOT=0 B_HOT=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
+// Interface: 4
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=HALF OUTPUT=HALF A_K_DOWN=0 B_K_DOWN=1 A_ALIGNMENT=8 B_ALIGNMENT=2 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=1 A_ALIGNMENT=16 B_ALIGNMENT=4 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=64 STAGE_BYTES=64 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=80 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 A_ALIGNMENT=16 B_ALIGNMENT=16 A_HOT=0 B_HOT=1 GROUP=128 TILE_M=96 TILE_N=64 WARP_M=48 WARP_N=32 STAGE_BYTES=128 STAGES=2 BAND=16
+// Example defines: CLKIT_NVIDIA_SM=90 INPUT=DOUBLE OUTPUT=DOUBLE A_K_DOWN=0 B_K_DOWN=1 A_ALIGNMENT=8 B_ALIGNMENT=16 A_HOT=0 B_HOT=1 GROUP=256 TILE_M=128 TILE_N=128 WARP_M=64 WARP_N=32 STAGE_BYTES=128 STAGES=4 BAND=12
 
-#include <clkit/algo/gemm/strips.h>
+#define STRIP_COLUMNS WARP_N
+
+#include <clkit/algo/gemm/store_strip.h>
 
 #define STEP_BYTES 32  // of k, for one instruction
 #define STEP_K (STEP_BYTES / INPUT_BYTES)
 #define STEPS (STAGE_BYTES / STEP_BYTES)
 #define STAGE_K (STAGE_BYTES / INPUT_BYTES)
 #define STRIPS (WARP_M / 16)
-#define STRIP_SUMS (WARP_N / 2)
 
 #if GROUP != 32 * (TILE_M / WARP_M) * (TILE_N / WARP_N)
 #error "a group has one warp for each block of the tile"
@@ -48,20 +49,20 @@ typedef struct {
   int rows_left, columns_left;
 } Copier;
 
-// 16-bit elements pass through registers, in pairs.
-#define PIECE_BYTES(aligned) (aligned ? 16 : INPUT_BYTES == 8 ? 8 : 4)
+// cp.async takes no less than a word, so 16-bit elements at odd places pass through registers, in pairs.
+#define PIECE_BYTES(alignment) (alignment < 4 ? 4 : alignment)
 #define MOST_PIECES (STAGE_BYTES * (TILE_M > TILE_N ? TILE_M : TILE_N) / GROUP / 4)
 
-#define IS_COPIED_EVENLY(side, k_down, aligned)                         \
-  (GROUP * PIECE_BYTES(aligned) % PANEL_ROW_BYTES(side, k_down) == 0 && \
-   side * STAGE_BYTES % (GROUP * PIECE_BYTES(aligned)) == 0)
-#if !IS_COPIED_EVENLY(TILE_M, A_K_DOWN, A_ALIGNED) || !IS_COPIED_EVENLY(TILE_N, B_K_DOWN, B_ALIGNED)
+#define IS_COPIED_EVENLY(side, k_down, alignment)                         \
+  (GROUP * PIECE_BYTES(alignment) % PANEL_ROW_BYTES(side, k_down) == 0 && \
+   side * STAGE_BYTES % (GROUP * PIECE_BYTES(alignment)) == 0)
+#if !IS_COPIED_EVENLY(TILE_M, A_K_DOWN, A_ALIGNMENT) || !IS_COPIED_EVENLY(TILE_N, B_K_DOWN, B_ALIGNMENT)
 #error "a piece for each work-item must make whole rows of a panel, and divide it"
 #endif
 
 CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile, bool k_down, int side,
-                               int piece, uint first, uint end) {
-  const uint pieces = PANEL_ROW_BYTES(side, k_down) / piece;
+                               int alignment, uint first, uint end) {
+  const uint piece = PIECE_BYTES(alignment), pieces = PANEL_ROW_BYTES(side, k_down) / piece;
   const uint panel_row = (uint)get_local_id(0) / pieces, panel_byte = (uint)get_local_id(0) % pieces * piece;
   const uint row = (k_down ? tile.first_k : first) + panel_row;
   const uint column = (k_down ? first : tile.first_k) + panel_byte / INPUT_BYTES;
@@ -72,7 +73,7 @@ CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile,
 
 #define FOR_PIECES(i, row)                                              \
   CLKIT_UNROLL for (int i = 0, row = 0; row < PANEL_ROWS(side, k_down); \
-                    ++i, row += GROUP * piece / PANEL_ROW_BYTES(side, k_down))
+                    ++i, row += GROUP * PIECE_BYTES(alignment) / PANEL_ROW_BYTES(side, k_down))
 
 #define COPY_THROUGH_L1(size)                                                                      \
   __asm__ volatile("cp.async.ca.shared.global [%0], [%1], %3, %2;" ::"r"(clkit_local_address(to)), \
@@ -81,21 +82,17 @@ CLKIT_INLINE Copier copier_for(global const uchar* base, Steps steps, Tile tile,
 
 // Starts to copy the next panel. What lies outside the matrix becomes zeros, and is not read.
 CLKIT_INLINE void start_panel(local uchar* panel, uint2* held, Copier* copier, bool k_down, int side,
-                              int piece, bool is_hot) {
-  const uint row_bytes = clamp(copier->columns_left, 0, piece / INPUT_BYTES) * INPUT_BYTES;
+                              int alignment, bool is_hot) {
+  const uint row_bytes = clamp(copier->columns_left, 0, PIECE_BYTES(alignment) / INPUT_BYTES) * INPUT_BYTES;
   FOR_PIECES(i, row) {
     local uchar* to = panel + copier->to + row * PITCH(side, k_down);
     global const ushort* from = (global const ushort*)(copier->from + row * copier->row_bytes);
     const uint bytes = row < copier->rows_left ? row_bytes : 0;
-    if (piece == 16 && !is_hot) {
-      clkit_cp_async(to, from, bytes);
-    } else if (piece == 16) {
-      COPY_THROUGH_L1(16);
-    } else if (INPUT_BYTES == 2) {
-      held[i] = (uint2)(bytes > 0 ? from[0] : 0, bytes > 2 ? from[1] : 0);
-    } else {
-      COPY_THROUGH_L1(PIECE_BYTES(0));
-    }
+    if (alignment == 16 && !is_hot) clkit_cp_async(to, from, bytes);
+    if (alignment == 16 && is_hot) COPY_THROUGH_L1(16);
+    if (alignment == 8) COPY_THROUGH_L1(8);
+    if (alignment == 4) COPY_THROUGH_L1(4);
+    if (alignment == 2) held[i] = (uint2)(bytes > 0 ? from[0] : 0, bytes > 2 ? from[1] : 0);
   }
   copier->from += k_down ? STAGE_K * copier->row_bytes : STAGE_BYTES;
   copier->rows_left -= k_down ? STAGE_K : 0;
@@ -103,8 +100,8 @@ CLKIT_INLINE void start_panel(local uchar* panel, uint2* held, Copier* copier, b
 }
 
 CLKIT_INLINE void end_panel(local uchar* panel, const uint2* held, const Copier* copier, bool k_down,
-                            int side, int piece) {
-  if (INPUT_BYTES > 2 ? true : piece == 16) return;
+                            int side, int alignment) {
+  if (alignment > 2) return;
   FOR_PIECES(i, row) {
     *(local uint*)(panel + copier->to + row * PITCH(side, k_down)) = held[i].x | held[i].y << 16;
   }
@@ -121,18 +118,18 @@ typedef struct {
 
 CLKIT_INLINE void start_stage(Copying* copy, local Stage* stage) {
   copy->stage = stage, copy->k_left -= STAGE_K;
-  // Past the end, only copies of single elements are worth a branch.
-  if ((A_ALIGNED & B_ALIGNED) | (copy->k_left > 0)) {
-    start_panel(stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED), A_HOT);
-    start_panel(stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED), B_HOT);
+  // Past the end, only copies of small pieces are worth a branch.
+  if ((A_ALIGNMENT + B_ALIGNMENT == 32) | (copy->k_left > 0)) {
+    start_panel(stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, A_ALIGNMENT, A_HOT);
+    start_panel(stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, B_ALIGNMENT, B_HOT);
   }
   clkit_cp_async_commit();
 }
 
 CLKIT_INLINE void end_stage(const Copying* copy) {
   if (copy->k_left <= 0) return;
-  end_panel(copy->stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED));
-  end_panel(copy->stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED));
+  end_panel(copy->stage->a, copy->of_a, &copy->a, A_K_DOWN, TILE_M, A_ALIGNMENT);
+  end_panel(copy->stage->b, copy->of_b, &copy->b, B_K_DOWN, TILE_N, B_ALIGNMENT);
 }
 
 // `i` is a row of a or a column of b.
@@ -228,8 +225,8 @@ kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, glob
 
   Copying copy;
   copy.k_left = tile.end_k - tile.first_k + STAGE_K;
-  copy.a = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, PIECE_BYTES(A_ALIGNED), tile.top, p.m);
-  copy.b = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, PIECE_BYTES(B_ALIGNED), tile.left, p.n);
+  copy.a = copier_for(a, p.a, tile, A_K_DOWN, TILE_M, A_ALIGNMENT, tile.top, p.m);
+  copy.b = copier_for(b, p.b, tile, B_K_DOWN, TILE_N, B_ALIGNMENT, tile.left, p.n);
 #pragma unroll
   for (int i = 0; i < STAGES; ++i) {
     if (i > 0) end_stage(&copy);
@@ -268,6 +265,6 @@ kernel void multiply(Problem p, Sum alpha, Sum beta, global const uchar* a, glob
   for (int i = 0; i < STRIPS; ++i) {
     const Strip strip = strip_at(p, c, tile.matrix, tile.top + top + 16 * i, tile.left + left);
     scale_strip(p, strip, sums[i], STRIP_SUMS, alpha, beta);
-    store_strip(p, strip, sums[i], STRIP_SUMS, (local StripRoom*)stages + warp);
+    store_strip(p, strip, sums[i], (local StripRoom*)stages + warp);
   }
 }

@@ -13,7 +13,9 @@
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=FLOAT OUTPUT=FLOAT A_K_DOWN=1 B_K_DOWN=0 C_TURNED=1 BULK_STORE=0 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 // Example defines: CLKIT_NVIDIA_SM=90 INPUT=SPLIT OUTPUT=FLOAT A_K_DOWN=0 B_K_DOWN=0 BULK_STORE=1 GROUP=384 TILE_M=128 TILE_N=256 STAGES=4 BAND=16
 
-#include <clkit/algo/gemm/strips.h>
+#define STRIP_COLUMNS TILE_N
+
+#include <clkit/algo/gemm/store_strip.h>
 
 #define CONSUMERS (TILE_M / 64)
 #define CONSUMER_WARPS (4 * CONSUMERS)
@@ -38,7 +40,10 @@ enum { MAP_A, MAP_B, MAP_C, MAPS };
 
 typedef struct {
   Stage stages[STAGES];
-  OutBox out[CONSUMER_WARPS][2];
+  union {
+    OutBox out[CONSUMER_WARPS][2];
+    StripRoom rooms[CONSUMER_WARPS];
+  };
   ClkitTensorMap drafts[MAPS];
   ulong full[STAGES], empty[STAGES];
 } Ring;
@@ -263,7 +268,7 @@ CLKIT_INLINE void consume(Problem p, float alpha, float beta, local Ring* ring,
                  tile.matrix);
       }
     } else {
-      store_strip(p, strip, sums, SUMS, (local StripRoom*)ring->out[warp]);
+      store_strip(p, strip, sums, &ring->rooms[warp]);
     }
   }
   CLKIT_TMA_STORE_WAIT(0);

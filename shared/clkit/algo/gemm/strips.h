@@ -1,4 +1,4 @@
-// What the tensor-core kernels share: the formats, and the way out for a warp's sums.
+// What the tensor-core kernels share: the formats, and where a warp's sums belong.
 #pragma once
 
 #include <clkit/algo/gemm/problem.h>
@@ -98,66 +98,4 @@ CLKIT_INLINE Element to_element(Sum sum) {
     Element elements[2];
   } rounded = {to_pair(sum, 0)};
   return rounded.elements[0];
-}
-
-// A warp's room to gather up to 32 columns of its strip.
-typedef struct {
-  Pair rows[16][17];
-} StripRoom;
-
-// Where rows are not aligned to pairs, a warp's own pattern would write each sector in many pieces.
-CLKIT_INLINE void store_by_rows(Problem p, Strip strip, const Sum* sums, int count, local StripRoom* room) {
-  const uint lane = clkit_lane(), width = count < 16 ? 2 * count : 32;
-  const uint top = strip.row - lane / 4 + lane / width, left = strip.column - lane % 4 * 2 + lane % width;
-#pragma unroll
-  for (int first = 0; first < count; first += 16) {
-    clkit_warp_barrier();
-#pragma unroll
-    for (int i = 0; i < 16; i += 2) {
-      if (i < count)
-        room->rows[lane / 4 + row_of_sum(i)][lane % 4 + column_of_sum(i) / 2] =
-            to_pair(sums[first + i], sums[first + i + 1]);
-    }
-    clkit_warp_barrier();
-    const uint column = left + 2 * first, end = column < p.n ? min(sub_sat(p.m, top), 16 - lane / width) : 0;
-    global uchar* to = (global uchar*)element_at(strip, top, column);
-#pragma unroll 4
-    for (uint row = 0; row < end; row += 32 / width)
-      *(global Element*)(to + row * strip.row_bytes) =
-          ((local Element*)room->rows[row + lane / width])[lane % width];
-  }
-}
-
-#if OUTPUT_BYTES == 2 && !C_TURNED
-// A row's four lanes hold half a sector of each 8 columns. Neighbours trade pairs, and so write whole ones.
-CLKIT_INLINE void store_in_fours(Problem p, Strip strip, const Sum* sums, int count) {
-  const bool is_odd = clkit_lane() % 2;
-  if (is_odd) strip.column += 6;
-#pragma unroll
-  for (int four = 0; four < count / 4; ++four) {
-    const int i = four / 2 * 8 + four % 2 * 2;
-    const Pair left = to_pair(sums[i], sums[i + 1]), right = to_pair(sums[i + 4], sums[i + 5]);
-    const Pair traded = clkit_shuffle(is_odd ? left : right, clkit_lane() ^ 1);
-    if (in_c(p, strip, i))
-      *(global uint2*)place_of_sum(strip, i) = is_odd ? (uint2)(traded, right) : (uint2)(left, traded);
-  }
-}
-#endif
-
-CLKIT_INLINE void store_strip(Problem p, Strip strip, const Sum* sums, int count, local StripRoom* room) {
-#if OUTPUT_BYTES == 2 && !C_TURNED
-  if (((size_t)strip.matrix | strip.row_bytes | 2 * p.n) % 8 == 0)
-    return store_in_fours(p, strip, sums, count);
-#endif
-  const bool in_pairs = C_TURNED ? false : ((size_t)strip.matrix | strip.row_bytes) % sizeof(Pair) == 0;
-  if (C_TURNED ? false : !in_pairs) return store_by_rows(p, strip, sums, count, room);
-  if (in_pairs && in_c(p, strip, count - 1)) {
-#pragma unroll
-    for (int i = 0; i < count; i += 2) *(global Pair*)place_of_sum(strip, i) = to_pair(sums[i], sums[i + 1]);
-    return;
-  }
-#pragma unroll
-  for (int i = 0; i < count; ++i) {
-    if (in_c(p, strip, i)) *place_of_sum(strip, i) = to_element(sums[i]);
-  }
 }

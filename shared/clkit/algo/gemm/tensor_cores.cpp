@@ -74,25 +74,26 @@ bool is_thin(const Device& device, const Product& product) {
          (is_not_double(device, product) || product.tiles(32, 32) > device.info().compute_units);
 }
 bool is_thin_and_shallow(const Device& device, const Product& product) {
-  return is_thin(device, product) && std::max(product.m(), product.n()) > 16 &&
-         product.k() * product.a.type().size <= stage_bytes / 2;
+  return is_thin(device, product) && product.k() * product.a.type().size <= stage_bytes / 2;
 }
 bool is_narrow(const Device& device, const Product& product) {
-  return is_not_double(device, product) && !product.is_split() && std::min(product.m(), product.n()) <= 32 &&
-         std::max(product.m(), product.n()) > 32;
+  return is_not_double(device, product) && !product.is_split() && std::min(product.m(), product.n()) <= 32;
 }
 bool is_narrow_and_shallow(const Device& device, const Product& product) {
   return is_narrow(device, product) && product.k() * product.a.type().size <= stage_bytes;
 }
 bool is_narrow_and_straddling(const Device& device, const Product& product) {
-  return is_narrow(device, product) && straddles(product.m() > product.n() ? product.a : product.b);
+  return is_narrow(device, product) && std::max(product.m(), product.n()) > 32 &&
+         straddles(product.m() > product.n() ? product.a : product.b);
 }
 bool is_slight(const Device& device, const Product& product) {
   const bool must_turn = product.a.type() == element_type<float> && storage_of(product.a).transposed &&
                          !storage_of(product.b).transposed;
+  // Wider tiles write fewer parts of sectors.
+  const double gain = product.n() > 128 && !is_aligned(product.c, sector_bytes) ? 2.0 * product.c.size() : 0;
   return is_not_double(device, product) && !product.is_split() &&
          (std::max(product.m(), product.n()) <= 32 ||
-          ((must_turn || !is_aligned(product)) && reads_in_place(device, product)));
+          ((must_turn || !is_aligned(product)) && reads_in_place(device, product, gain)));
 }
 
 /// The first is used that has one of the device's keys, serves the product, and that the driver builds.
@@ -101,6 +102,7 @@ auto& families() {
   // clang-format off
   static Family all[] = {
       {"mma-shallow", "ampere", mma, is_thin_and_shallow, 2, {
+          {16, 16, "GROUP=32 WARP_M=16 WARP_N=16 STAGE_BYTES=64 STAGES=2", 16},
           {64, 16, "GROUP=64 WARP_M=32 WARP_N=16 STAGE_BYTES=64 STAGES=2", 16},
           {16, 64, "GROUP=64 WARP_M=16 WARP_N=32 STAGE_BYTES=64 STAGES=2", 16}}},
       {"mma-thin", "ampere", mma, is_thin, 2, {
@@ -108,6 +110,7 @@ auto& families() {
           {16, 64, "GROUP=128 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=3", 6},
           {16, 16, "GROUP=32 WARP_M=16 WARP_N=16 STAGE_BYTES=128 STAGES=2", 16}}},
       {"mma-narrow", "ampere", mma, is_narrow_and_shallow, 2, {
+          {32, 32, "GROUP=32 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=2", 16},
           {64, 32, "GROUP=64 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=2", 12},
           {32, 64, "GROUP=64 WARP_M=32 WARP_N=32 STAGE_BYTES=64 STAGES=2", 12}}},
       {"mma-straddling", "ampere", mma, is_narrow_and_straddling, 2, {
@@ -146,8 +149,8 @@ Event multiply_slices(const Queue& queue, const File& file, const Tiling& tiling
                                              {"OUTPUT", format_of(p.c)},
                                              {"A_K_DOWN", storage_of(p.a).transposed},
                                              {"B_K_DOWN", !storage_of(p.b).transposed},
-                                             {"A_ALIGNED", is_aligned(p.a, copy_bytes)},
-                                             {"B_ALIGNED", is_aligned(p.b, copy_bytes)},
+                                             {"A_ALIGNMENT", alignment_of(p.a)},
+                                             {"B_ALIGNMENT", alignment_of(p.b)},
                                              {"A_HOT", p.has_hot_a()},
                                              {"B_HOT", p.has_hot_b()},
                                              {"C_TURNED", c_turned},

@@ -5,21 +5,28 @@
 
 namespace clkit::detail {
 
-/// TMA and cp.async move vectors of 16 bytes, and the L2 cache answers for one line at a time.
-inline constexpr size_t copy_bytes = 16, cache_line_bytes = 128;
+/// TMA and cp.async move vectors of 16 bytes, and the L2 cache answers for one line of sectors at a time.
+inline constexpr size_t copy_bytes = 16, sector_bytes = 32, cache_line_bytes = 128;
 /// Slices of k are a multiple of this long, so that no stage of a kernel lies in two of them.
 inline constexpr size_t stage_bytes = 128;
 
 /// Whether its rows start in the middle of a cache line, and so take two requests.
 inline bool straddles(const RawView& matrices) { return !is_aligned(matrices, cache_line_bytes); }
 
+/// The most bytes, up to copy_bytes, at whose multiples its rows start.
+inline size_t alignment_of(const RawView& matrices) {
+  size_t bytes = copy_bytes;
+  while (!is_aligned(matrices, bytes)) bytes /= 2;
+  return bytes;
+}
+
 inline bool is_aligned(const Product& p) {
   return is_aligned(p.a, copy_bytes) && is_aligned(p.b, copy_bytes);
 }
 
-/// Whether reading unaligned inputs an element at a time is quicker than copying them first. A product of
-/// doubles waits for its arithmetic anyway.
-bool reads_in_place(const Device& device, const Product& product);
+/// Whether reading unaligned inputs in small pieces is quicker than copying them first. A product of
+/// doubles waits for its arithmetic anyway. `gain` is what else the copies would bring, in elements read.
+bool reads_in_place(const Device& device, const Product& product, double gain = 0);
 
 /// The product with inputs that a kernel can read: in place wherever they can be, and else in scratch memory.
 Product with_readable_inputs(const Queue& queue, Workspace& workspace, Product product, bool takes_b_k_down);

@@ -42,14 +42,14 @@ RawView split_floats(const Queue& queue, Workspace& workspace, const RawView& ma
 
 }  // namespace
 
-bool reads_in_place(const Device& device, const Product& p) {
+bool reads_in_place(const Device& device, const Product& p, double gain) {
   // In elements that the kernel could read meanwhile: what a copy costs for each, and for its launch.
   constexpr double for_each_element = 4, for_launch_on_each_unit = 80000;
   const double read = 1.0 * p.k() * p.batch() * (p.m() * divide_up(p.n(), 64) + p.n() * divide_up(p.m(), 64));
   const int copies = is_aligned(p.a, copy_bytes) || is_aligned(p.b, copy_bytes) ? 1 : 2;
   return p.a.type() == element_type<double> ||
-         read < for_each_element * (p.a.size() + p.b.size()) +
-                    for_launch_on_each_unit * copies * device.info().compute_units;
+         read + gain < for_each_element * (p.a.size() + p.b.size()) +
+                           for_launch_on_each_unit * copies * device.info().compute_units;
 }
 
 Product with_readable_inputs(const Queue& queue, Workspace& workspace, Product p, bool takes_b_k_down) {

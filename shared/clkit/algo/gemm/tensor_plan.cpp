@@ -39,10 +39,10 @@ double cycles_of(const Product& p, const Tiling& tile, size_t slices, size_t pro
   const double reading = bytes / (memory_bytes_per_cycle_each * processors);
   // The sums of a sliced product are wider than c, and are read again by a second kernel.
   const double adding = kernel_start_cycles + 3 * storing + slices * cycles_to_add_a_slice;
-  // Unaligned 16-bit elements pass through registers, which hold only one stage. Doubles take so long to
+  // 16-bit elements at odd places pass through registers, which hold only one stage. Doubles take so long to
   // multiply that the stage in use counts too.
   const double in_flight = std::min(tile.stages - (p.a.type().size == 8 ? 0.0 : 1.0),
-                                    p.a.type().size == 2 && !is_aligned(p) ? 1.5 : HUGE_VAL);
+                                    std::min(alignment_of(p.a), alignment_of(p.b)) == 2 ? 1.5 : HUGE_VAL);
   const double waiting =
       tile.together > 1 ? divide_up(jobs, processors * tile.together) * stages * waiting_cycles / in_flight
                         : 0;
