@@ -41,6 +41,14 @@ def test_a_gpu_turns_arrays_whose_rows_are_shorter_than_a_sector(random, shape):
     check(out, x + y)
 
 
+@pytest.mark.parametrize("shape", [(2, 2051), (3001, 3), (11, 1003), (5, 7, 2)])
+def test_channels_are_interleaved_and_parted(random, shape):
+    x = random.normal(size=shape).astype("f4").swapaxes(-1, -2)
+    out = numpy.empty(x.shape, "f4")
+    driver()("copy", x, out)
+    check(out, x)
+
+
 def test_copy_converts(random):
     values = scattered(random, random.normal(size=(5, 37)).astype("f4") * 99)
     halves, doubles, integers = (numpy.empty(values.shape, dtype) for dtype in ("f2", "f8", "i4"))

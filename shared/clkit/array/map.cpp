@@ -21,6 +21,8 @@ constexpr size_t least_row = 16, least_ragged_row = 64, least_side = 32, least_t
 constexpr size_t least_run = 24, tile_bytes = 16 << 10, least_fitted = 1 << 20;
 // Below this, a row is not worth a vector of a CPU, nor a sector of a GPU.
 constexpr size_t short_row = 8;
+// So many stay in a CPU's first cache.
+constexpr size_t cached_elements = 2048;
 // An output this large would only push the inputs out of a CPU's caches.
 constexpr size_t streaming_bytes = 16 << 20;
 
@@ -38,7 +40,10 @@ struct Job {
     by_elements = is_narrow && has_groups;
     if (by_elements) choose_lanes_axis();
     formula.prefer_narrow_places();
-    if (target == Target::cpu && axes.size() > 1 && side >= short_row) formula.limit_lanes(side);
+    // A CPU interleaves a few long rows quicker by elements than by small squares.
+    const bool interleaves = turned && formula.expression().as_array() && axes[1].length >= least_tile;
+    if (target == Target::cpu && axes.size() > 1 && side >= short_row && !interleaves)
+      formula.limit_lanes(side);
   }
 
   /// Takes a short side whole, and of the other as much as fits. The kernel is then compiled for those, which
@@ -189,7 +194,6 @@ Launch on_gpu(const TunedProgram& program, const Job& job) {
 /// Rows of a few elements are all overhead. The jobs then run down the next longer axis, in stretches that
 /// stay in the first cache until the jobs beside them have come.
 std::optional<Grid> down_short_rows(const Job& job) {
-  constexpr size_t cached_elements = 2048;
   size_t axis = 0;
   while (axis < job.axes.size() && job.axes[axis].length < short_row) ++axis;
   if (job.turned || axis == 0 || axis == job.axes.size()) return std::nullopt;
@@ -200,7 +204,10 @@ std::optional<Grid> down_short_rows(const Job& job) {
 }
 
 Launch on_cpu(const TunedProgram& program, const Job& job) {
-  Grid grid = down_short_rows(job).value_or(job.grid(program[job.turned ? "TILE" : "RUN"]));
+  // Too thin for a square of vectors, a tile may be as long as stays in the first cache.
+  const size_t side = job.turned ? std::min(job.axes[0].length, job.axes[1].length) : 0;
+  const size_t tile = job.turned && side < job.formula.lanes() ? cached_elements / side : program["TILE"];
+  Grid grid = down_short_rows(job).value_or(job.grid(job.turned ? tile : program["RUN"]));
   const size_t elements = std::min(grid.span, grid.column.length) * std::min(grid.span, grid.row.length);
   grid.jobs_each = divide_up(program["RUN"], elements);
   // A cache line that is only partly streamed is slow.

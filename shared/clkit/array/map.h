@@ -34,11 +34,3 @@ CLKIT_INLINE void load_turned_block(Operands* rows, const Inputs* inputs, const 
   }
   ARRAYS(TURN)
 }
-
-/// A rectangle, one element at a time.
-CLKIT_INLINE void map_edge(const Inputs* inputs, global Result* out, const Grid* grid, Place corner,
-                           uint rows, uint columns) {
-#pragma unroll 1
-  for (uint row = 0; row < rows; ++row)
-    map_elements(inputs, out, place_in_square(grid, corner, row, 0), grid->column_step, columns);
-}

@@ -125,6 +125,21 @@ CLKIT_INLINE void map_square(const Inputs* inputs, global Result* out, const Gri
   }
 }
 
+/// A tile that is too thin for squares, in lines along its longer side.
+CLKIT_INLINE void map_lines(const Inputs* inputs, global Result* out, Place corner, Place along, uint length,
+                            Place across, uint lines) {
+#pragma unroll 1
+  for (; lines > 0; --lines, corner = advanced(corner, across, 1)) {
+    Place place = corner;
+#pragma unroll 1
+    for (uint fours = length / 4; fours > 0; --fours) {
+      CLKIT_UNROLL for (uint i = 0; i < 4; ++i, place = advanced(place, along, 1)) out[place.of[OUTPUT]] =
+          result_at(inputs, place);
+    }
+    map_elements(inputs, out, place, along, length % 4);
+  }
+}
+
 kernel CLKIT_GROUP(1, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
   FOR_JOBS(job, grid) {
@@ -133,7 +148,9 @@ kernel CLKIT_GROUP(1, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global Resu
     if (has_blocks(&grid) && min(rows, columns) >= CLKIT_LANES) {
       map_square(&inputs, out, &grid, corner, rows, columns, locate(&grid, job + 1));
     } else {
-      map_edge(&inputs, out, &grid, corner, rows, columns);
+      const bool is_tall = rows > columns;
+      map_lines(&inputs, out, corner, is_tall ? grid.row_step : grid.column_step, max(rows, columns),
+                is_tall ? grid.column_step : grid.row_step, min(rows, columns));
     }
   }
   clkit_finish_streaming();

@@ -45,7 +45,9 @@ kernel CLKIT_GROUP(GROUP, 1) void map_blocks(INPUT_PARAMETERS Grid grid, global 
   const Place corner = locate(&grid, get_global_id(0));
   const uint rows = rows_at(&grid, corner), columns = columns_at(&grid, corner);
   if (min(rows, columns) != CLKIT_LANES || rows != columns || !has_blocks(&grid)) {
-    map_edge(&inputs, out, &grid, corner, rows, columns);
+#pragma unroll 1
+    for (uint row = 0; row < rows; ++row)
+      map_elements(&inputs, out, place_in_square(&grid, corner, row, 0), grid.column_step, columns);
     return;
   }
   Operands block[CLKIT_LANES];
