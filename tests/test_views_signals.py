@@ -57,7 +57,7 @@ def test_real_ffts_along_any_axes(random, real, complex_):
 def test_a_gpu_takes_the_inner_axes_of_a_small_array_at_once(random, real, complex_):
     cases = [((601, 37, 6), (1, 2)), ((6, 3, 7, 4), (2, 0)), ((700, 9, 48), (0, 2, 1)),
              ((4, 5, 1), (0, 1, 2)), ((3, 2, 2), (1, 2)), ((2, 5, 67), (1, 2)),
-             ((2,) * 8, tuple(range(8))), ((5, 2), (1,))]
+             ((2,) * 8, tuple(range(8))), ((5, 2), (1,)), ((20000, 37), (1,)), ((300, 43, 41), (1, 2))]
     call = driver()
     if "NVIDIA" not in call.device:  # PoCL compiles each for a second
         call, cases = driver("gpu"), cases[:3] if real == "f4" else cases[3:5]

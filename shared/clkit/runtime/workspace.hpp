@@ -24,7 +24,7 @@ class Workspace {
 
   /// At least `count` elements that keep their contents between calls, such as a table or a
   /// counter. `initialise(buffer)` runs when `key` is new, has outgrown its buffer, or was dropped: a queue
-  /// that keeps more than 256 MiB, or 512 of them, starts anew.
+  /// that keeps 512 of them, or more than both 256 MiB and a 32nd of its device's memory, starts anew.
   template <class T, class Initialise>
   Buffer<T> keep(const std::string& key, size_t count, Initialise initialise) {
     if (const Buffer<uint8_t>& kept = kept_bytes(key); kept.bytes() / sizeof(T) >= count) return kept.as<T>();

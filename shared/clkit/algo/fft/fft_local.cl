@@ -127,6 +127,9 @@ CLKIT_INLINE void transform_tile(Plan plan, uint tile, global const Pair* in, gl
   if (plan.chirped) {
     apply_filter(plan, points, factors);
     barrier(CLK_LOCAL_MEM_FENCE);
+    // The same tables, for pass.lines is not 0. But a compiler that knew so would hold all their entries in
+    // registers from the first transform on.
+    twiddles += pass.lines == 0, filter += pass.lines == 0;
     transform(plan, points, exchange, twiddles);
   }
   write_line(plan, tile, points, out, pass, plan.chirped ? filter : factors, exchange);

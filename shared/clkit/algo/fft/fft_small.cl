@@ -72,28 +72,42 @@ CLKIT_INLINE void run_butterflies(Stage stage, local Pair* points, local const P
   }
 }
 
+/// For a number below twice the radix.
+CLKIT_INLINE uint wrapped(uint number, uint radix) { return min(number, number - radix); }
+
 /// For a radix that has no butterfly, which is the last of its axis. Points j and radix - j meet conjugate
-/// roots, and so do results k and radix - k. A work-item sums such a pair of results.
+/// roots, and so do results k and radix - k. A job sums a run of such pairs of results, which share its
+/// loads.
 CLKIT_INLINE void run_sums(Stage stage, local Pair* points, local const Pair* roots) {
-  const uint pairs = stage.radix / 2 + 1, jobs = butterflies_of(stage) * pairs;
-  Complex evens[TURNS], odds[TURNS];
+  const uint pairs = stage.radix / 2 + 1, lines = butterflies_of(stage);
+  const uint run = (pairs - 1) / (GROUP > lines ? GROUP / lines : 1) + 1,
+             jobs = lines * ((pairs - 1) / run + 1);
+#define FOR_RUN(i) CLKIT_UNROLL for (uint i = 0; i < run; ++i)
+  Pair evens[2 * TURNS], odds[2 * TURNS];
   FOR_TURNS(turn, job, jobs) {
     if (job >= jobs) continue;
-    const uint first = first_point_of(stage, job / pairs), k = job % pairs;
-    Pair even = POINT(0), odd = 0;
-#pragma unroll 4
-    for (uint j = 1, root = k; j < pairs; ++j, root = min(root + k, root + k - stage.radix)) {
-      const Pair own = POINT(j), mirrored = POINT((stage.radix - j)), factor = roots[root];
-      even += factor.x * (own + mirrored), odd += factor.y * (own - mirrored);
+    const uint first = first_point_of(stage, job % lines), k = job / lines * run;
+    FOR_RUN(i) evens[turn * run + i] = POINT(0), odds[turn * run + i] = 0;
+#pragma unroll 2
+    for (uint j = 1, start = k; j < pairs; ++j, start = wrapped(start + k, stage.radix)) {
+      const Pair own = POINT(j), mirrored = POINT((stage.radix - j));
+      uint root = start;
+      FOR_RUN(i) {
+        const Pair factor = roots[root];
+        evens[turn * run + i] += factor.x * (own + mirrored),
+            odds[turn * run + i] += factor.y * (own - mirrored);
+        root = wrapped(root + j, stage.radix);
+      }
     }
-    evens[turn] = from_pair(even), odds[turn] = times_minus_i(from_pair(odd));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  FOR_TURNS(turn, job, jobs) {
-    if (job >= jobs) continue;
-    const uint first = first_point_of(stage, job / pairs), k = job % pairs;
-    POINT(k) = to_pair(minus(evens[turn], odds[turn]));
-    if (k > 0) POINT((stage.radix - k)) = to_pair(plus(evens[turn], odds[turn]));
+  FOR_TURNS(turn, job, jobs) FOR_RUN(i) {
+    const uint first = first_point_of(stage, job % lines), k = job / lines * run + i;
+    if (job >= jobs || k >= pairs) continue;
+    const Complex even = from_pair(evens[turn * run + i]),
+                  odd = times_minus_i(from_pair(odds[turn * run + i]));
+    POINT(k) = to_pair(minus(even, odd));
+    if (k > 0) POINT((stage.radix - k)) = to_pair(plus(even, odd));
   }
 }
 

@@ -30,7 +30,7 @@ std::vector<size_t> small_radices(size_t length) {
 /// For each point.
 double time_of_stages(const std::vector<size_t>& radices) {
   double time = 0;
-  for (const size_t radix : radices) time += 16 + (radix > largest_prime ? 4 * radix : radix);
+  for (const size_t radix : radices) time += 16 + (radix > largest_prime ? 2 * radix : radix);
   return time;
 }
 
@@ -63,7 +63,9 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
     // work-items that those touch only parts of sectors.
     const bool is_rough = radices.back() > largest_prime;
     const bool is_thin = !is_rough && points == length && length <= 5 * radices_of(length, 2)[0];
-    apart += std::max(least, traffic * (is_thin ? 4 : 1)) * (is_rough ? 1.5 : 1);
+    const double padding = std::max(length < 64 ? 128.0 / length : 256.0 / length, 2.0);
+    apart += is_rough ? std::max(1.5 * least, 0.9 * padding * traffic)
+                      : std::max(least, traffic * (is_thin ? 4 : 1));
     for_each_point += time_of_stages(radices) / (has_reals && points > shape.back() ? 2 : 1);
     const double together = for_each_point * real.size / 4 * points * divide_up(size / points, units);
     const double saved = apart - std::max({together, traffic, time_of_launch});
@@ -91,8 +93,8 @@ SmallFft::SmallFft(const Device& device, ElementType real, const Shape& shape, s
   points_ = points_from(shape, axes[0]);
   arrays_ = element_count(shape) / points_;
   // A large radix has few butterflies to share out.
-  const size_t wanted =
-      small_radices(shape[axes.back()])[0] > largest_radix ? 2 * usual_points : usual_points;
+  const size_t radix = small_radices(shape[axes.back()])[0];
+  const size_t wanted = radix > largest_radix && radix <= largest_prime ? 2 * usual_points : usual_points;
   const size_t room = std::min<size_t>(wanted, device.traits().static_local_memory / 8 / real.size);
   // Every compute unit needs groups. A power of two keeps the compilations few.
   size_t fair_share = 1;

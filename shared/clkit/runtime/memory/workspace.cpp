@@ -3,6 +3,8 @@
 #include <clkit/runtime/queue/queue_state.hpp>
 #include <clkit/runtime/queue/refusal.hpp>
 
+#include <algorithm>
+
 namespace clkit {
 
 Workspace::Workspace(const Queue& queue) : queue_(queue) {
@@ -30,7 +32,8 @@ RawBuffer Workspace::take(ElementType type, size_t count) {
 Buffer<uint8_t>& Workspace::kept_bytes(const std::string& key) { return queue_.state().kept[key]; }
 
 void Workspace::remember(const std::string& key, const RawBuffer& buffer) {
-  constexpr size_t most_bytes = 256 << 20, most_buffers = 512;
+  constexpr size_t most_buffers = 512;
+  const uint64_t most_bytes = std::max<uint64_t>(256 << 20, queue_.device().info().global_memory / 32);
   auto& kept = queue_.state().kept;
   size_t bytes = 0;
   for (const auto& [name, other] : kept) bytes += other.bytes();
