@@ -244,6 +244,20 @@ def test_svd(random, target, dtype):
             assert (alone == s).all()
 
 
+@every_setup
+def test_least_squares_of_one_nearly_square_matrix(random, target, dtype):
+    for m, n, sides in (1, 1, 1), (5, 5, 4), (10, 5, 1), (37, 30, 2):
+        a = with_values(random, m, n, numpy.linspace(1, 3, n)).astype(dtype)
+        b, x = random.normal(size=(m, sides)).astype(dtype), output(random, (n, sides), dtype)
+        status = numpy.ones((), "u4")
+        driver(target)("least_squares", a, status, b, x)
+        check(x, numpy.linalg.pinv(a.astype("f8")) @ b, atol=50 * numpy.finfo(dtype).eps)
+        assert status == 0
+        a[:, -1] = 2 * a[:, 0] if n > 1 else 0
+        driver(target)("least_squares", a, status, b, x)
+        assert status == n
+
+
 def deficient(random, count, m, n):
     """Whole numbers, often zeros, with a column that is a combination of up to two others."""
     density = random.uniform(0.3, 1, (count, 1, 1))

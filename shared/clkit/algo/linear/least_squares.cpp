@@ -114,9 +114,17 @@ Event finish(const Queue& queue, const RawView& both, size_t n, const RightSides
   return sides.store(queue, work, verdicts.words);
 }
 
+/// A few narrow matrices take the fewest launches that way, even if they are square.
+bool is_worth_shortening(const Queue& queue, const RawView& a, size_t count, size_t columns) {
+  constexpr size_t most_columns_for_runs = 256, narrow = 40;
+  const size_t m = a.shape().end()[-2], n = a.shape().back();
+  if (m >= 2 * columns) return columns <= most_columns_for_runs;
+  return m >= n && columns <= narrow && count <= queue.device().info().compute_units &&
+         folding_program(queue, a, columns);
+}
+
 Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView& x,
           const MatrixStatus& status) {
-  constexpr size_t most_columns_for_runs = 256;
   Checks checks(queue.device(), "least_squares");
   const Shape batch = check_matrices(checks, a, false);
   const size_t count = element_count(batch), m = a.shape()[batch.size()], n = a.shape().back();
@@ -129,7 +137,7 @@ Event fit(const Queue& queue, const RawView& a, const RawView& b, const RawView&
   if (a.size() == 0) {
     verdicts.pass_all(queue);
     if (!sides.empty()) sides.store(queue, sides.load(queue, workspace));
-  } else if (m >= 2 * columns && columns <= most_columns_for_runs && !sides.empty()) {
+  } else if (!sides.empty() && is_worth_shortening(queue, a, count, columns)) {
     Staging staging(queue);
     const RawView matrices = as_matrices(staging, a, &Staging::input);
     finish(queue, shorten(queue, staging, matrices, sides.read(queue, staging)), n, sides, verdicts);
