@@ -7,13 +7,22 @@ namespace {
 
 using namespace detail;
 
+/// Wide blocks halve the launches, but have more groups, which each want a compute unit.
+bool suits_wide_blocks(const Device& device, const RawView& a) {
+  const size_t groups = count_of(a) * (rows_of(a) > 128 ? divide_up(rows_of(a) - 128, 16) : 1);
+  return rows_of(a) > 64 && groups <= device.info().compute_units;
+}
+
 const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
-  static const TuningTable table{"cholesky",
-                                 linear_folder,
-                                 {{"nvidia", "cholesky.cl", "GROUP=256 BLOCK=64 SPAN=64 STRIP=1024"},
-                                  {"cpu", "cholesky.cl", "GROUP=1 BLOCK=32 SPAN=0 STRIP=96"},
-                                  {"portable", "cholesky.cl", "GROUP=64 BLOCK=32 SPAN=16 STRIP=256"}}};
-  return tuned_program(queue.device(), table, defines_for(queue, a));
+  const MatrixTable::File file{"cholesky.cl", nullptr};
+  static const MatrixTable table{
+      "cholesky",
+      linear_folder,
+      {{"nvidia", file, "GROUP=256 BLOCK=128 SPAN=16 STRIP=1024", {suits_wide_blocks, "cholesky-wide"}},
+       {"nvidia", file, "GROUP=256 BLOCK=64 SPAN=64 STRIP=1024"},
+       {"cpu", file, "GROUP=1 BLOCK=32 SPAN=0 STRIP=96"},
+       {"portable", file, "GROUP=64 BLOCK=32 SPAN=16 STRIP=256"}}};
+  return program_for(queue, table, a);
 }
 
 struct Halving {
