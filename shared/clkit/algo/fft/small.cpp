@@ -59,8 +59,8 @@ size_t first_to_join(const Device& device, ElementType real, const Shape& shape,
     if (points > most_points || bytes + driver_bytes > traits.static_local_memory) break;
 
     const std::vector<size_t> radices = small_radices(length);
-    // The other kernels convolve a rough length. And they give a dense line of a few butterflies so few
-    // work-items that those touch only parts of sectors.
+    // The other kernels convolve a rough length, which they pad. And they give a dense line of a few
+    // butterflies so few work-items that those touch only parts of sectors.
     const bool is_rough = radices.back() > largest_prime;
     const bool is_thin = !is_rough && points == length && length <= 5 * radices_of(length, 2)[0];
     const double padding = std::max(length < 64 ? 128.0 / length : 256.0 / length, 2.0);
