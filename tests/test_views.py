@@ -96,7 +96,7 @@ def test_reduce_and_dot_take_leading_axes_as_the_batch(random, target):
 def test_reduce_to_halves_rounds_once(random):
     for shape, axes in [((7, 5), (1,)), ((301, 1001), (0,)), ((3, 400003), (1,)), ((400003,), (0,))]:
         x = random.choice([-1, 1], shape).astype("f2")
-        x[numpy.unravel_index([0, x.size - 1], shape)] = 4096, -4096  # a half would lose the ones beside these
+        x[numpy.unravel_index([0, x.size - 1], shape)] = 4096, -4096  # halves would lose the ones
         expected = x.astype("f8").sum(axes).astype("f2")
         out = output(random, expected.shape, "f2")
         driver()("reduce_axes", out, axes, "sum", "in", "in", x)
