@@ -96,6 +96,13 @@ def words_of(output):
     return [line.split() for line in output.splitlines() if not line.startswith("clkit:")]
 
 
+def test_a_users_file_may_share_its_name_with_any_later_kernel(release):
+    """replacements.cpp tells those by their interface."""
+    released = {file.name for file in release.glob("shared/**/*.cl")}
+    later = [file for file in ROOT.glob("shared/clkit/a*/**/*.cl") if file.name not in released]
+    assert later and not [file.name for file in later if "// Interface: 1\n" not in file.read_text()]
+
+
 ROWS = configparser.ConfigParser()
 ROWS.read(FIXTURES / "rows.ini")
 

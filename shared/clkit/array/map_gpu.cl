@@ -1,5 +1,5 @@
 // map on a GPU. Neighbouring work-items always touch neighbouring addresses.
-// Interface: 2
+// Interface: 1
 // Example defines: CLKIT_LANES=4 GROUP=256 RUN=2 TILE=64 STAGED=1 TURNED=0
 // Example defines: CLKIT_NVIDIA_SM=90 CLKIT_LANES=4 GROUP=256 RUN=1 TILE=64 STAGED=1 TURNED=1
 // Example defines: CLKIT_LANES=4 GROUP=256 RUN=1 TILE_COLUMNS=19 TILE_ROWS=128 STAGED=1 TURNED=1

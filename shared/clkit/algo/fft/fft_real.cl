@@ -5,7 +5,7 @@
 //
 // A work-item does both of those, for WIDTH values of k in LINES lines, which share the w. As in NumPy, the
 // inverse ignores the imaginary parts that must be 0.
-// Interface: 2
+// Interface: 1
 // Example defines: T=float GROUP=256 WIDTH=1 LINES=16
 // Example defines: T=double GROUP=16 WIDTH=8 LINES=1
 

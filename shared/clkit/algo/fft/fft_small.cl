@@ -1,6 +1,6 @@
 // Several axes of small arrays in one launch. A group holds ARRAYS of them in local memory, and transforms
 // them in place, by decimation in frequency. That leaves each index with its digits reversed.
-// Interface: 2
+// Interface: 1
 // clang-format off
 // Example defines: T=float GROUP=256 FORM=1 POINTS=592 LAST_LENGTH=37 ARRAYS=3 ROOTS=53 STAGES=STAGE(37,1,1,1,0)STAGE(4,148,37,37,37)STAGE(4,37,148,37,53)
 // Example defines: T=double GROUP=64 FORM=0 POINTS=48 LAST_LENGTH=16 ARRAYS=1 ROOTS=0 STAGES=STAGE(3,16,16,16,0)STAGE(16,1,1,1,0)

@@ -1,5 +1,5 @@
 // What is asked of finished factors: whether they can be trusted, the condition number and the determinant.
-// Interface: 4
+// Interface: 1
 // Example defines: T=float GROUP=256 TEAM=32 HELD=32
 // Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=512 TEAM=32 HELD=0 LONGEST=1024
 // Example defines: CLKIT_NVIDIA_SM=90 T=double GROUP=256 TEAM=32 HELD=0 SHARED=1

@@ -4,7 +4,7 @@
 //
 // With JUDGES, the whole group then judges those of its matrices that have a small pivot. For them, `largest`
 // gets Measure::largest_of_upper. KNOWN_ROWS and KNOWN_COLUMNS are the matrices' size, or 0.
-// Interface: 3
+// Interface: 1
 // Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=32 SIDE=8 PAIRED=128 JUDGES=1 KNOWN_ROWS=0 KNOWN_COLUMNS=0
 // Example defines: T=float GROUP=64 SIDE=32 PAIRED=128 JUDGES=1 KNOWN_ROWS=0 KNOWN_COLUMNS=0
 // Example defines: T=double GROUP=32 SIDE=4 PAIRED=0 JUDGES=0 KNOWN_ROWS=3 KNOWN_COLUMNS=3

@@ -1,6 +1,6 @@
 // All of eigh or svd, for square matrices of up to LEAF rows. A group takes one. With JACOBI it is a
 // large group, which suits a few matrices better.
-// Interface: 2
+// Interface: 1
 // Example defines: T=float GROUP=32 LEAF=32 SYMMETRIC=1
 // Example defines: T=float GROUP=256 LEAF=32 SYMMETRIC=0 JACOBI=1
 // Example defines: T=double GROUP=1 LEAF=8 SYMMETRIC=0

@@ -1,7 +1,7 @@
 // A team reduces a tile of a line. Its work-items read neighbouring vectors, several in flight. A CPU's
 // one work-item reads STREAMS parts of the tile at once: their sums do not wait for each other, and the
 // core prefetches for each.
-// Interface: 2
+// Interface: 1
 // Example defines: CLKIT_NVIDIA_SM=90 CLKIT_VALUE=float CLKIT_LANES=4 GROUP=256 TEAMS=1 STREAMS=1 BAND=1 FINDS=0
 // Example defines: CLKIT_CPU=1 CLKIT_VALUE=float CLKIT_LANES=16 GROUP=1 TEAMS=0 STREAMS=4 BAND=64 FINDS=0
 

@@ -3,7 +3,7 @@
 //
 // The network's stages each compare the entries whose places differ in one bit. A work-item takes the entries
 // whose places differ in HELD_BITS bits, and so does as many stages in its registers between barriers.
-// Interface: 2
+// Interface: 1
 // Example defines: KEY_BYTES=4 VALUE_BYTES=8 FLOATING=1 LEAST_TILE=1024 GROUP=256 HELD_BITS=2
 // Example defines: KEY_BYTES=8 VALUE_BYTES=0 FLOATING=0 LEAST_TILE=1024 GROUP=1 HELD_BITS=4
 
