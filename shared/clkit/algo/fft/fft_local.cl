@@ -5,11 +5,11 @@
 // The host fills a group up to SMALL_GROUP work-items with lines, and never beyond LARGE_GROUP. Where
 // points are strided it takes at least STRIDED_LINES lines, which lie side by side. But a long
 // convolution has a group to itself.
-// Interface: 6
+// Interface: 7
 // clang-format off
-// Example defines: T=float GROUP_SIZE=128 POINTS=16 EXCHANGE=2192 LAST_PASS=0 PASSES=PASS(0) PLANS={0,1024,16,8,64,2,1096,0,0,0,1,1,4,1,1} STAGES=STAGE(0,16,1)STAGE(0,8,16)STAGE(0,8,128)
-// Example defines: T=double GROUP_SIZE=96 POINTS=6 EXCHANGE=544 LAST_PASS=0 PASSES=PASS(0) PLANS={0,15,5,3,3,32,17,1,1,1,0,3,2,0,0} STAGES=STAGE(0,5,1)STAGE(0,3,5)
-// Example defines: CLKIT_NVIDIA_SM=90 AHEAD=64 T=float GROUP_SIZE=128 POINTS=16 EXCHANGE=2192 LAST_PASS=1 PASSES=PASS(0)PASS(1) PLANS={0,256,16,16,16,8,274,1,0,0,0,0,0,0,0},{1,15,5,3,3,32,17,1,1,1,0,0,0,0,0} STAGES=STAGE(0,16,1)STAGE(0,16,16)STAGE(1,5,1)STAGE(1,3,5)
+// Example defines: T=float GROUP_SIZE=128 POINTS=16 EXCHANGE=2192 LAST_PASS=0 PARAMETERS=ARRAY(out)WALK(pass)TABLE(roots)TABLE(filter)TABLE(factors) PASSES=PASS(0,out,pass,roots,filter,factors) PLANS={0,1024,16,8,64,2,1096,0,0,0,1,1,4,1,1} STAGES=STAGE(0,16,1)STAGE(0,8,16)STAGE(0,8,128)
+// Example defines: T=double GROUP_SIZE=96 POINTS=6 EXCHANGE=544 LAST_PASS=0 PARAMETERS=ARRAY(out)WALK(pass)TABLE(roots) PASSES=PASS(0,out,pass,roots,0,0) PLANS={0,15,5,3,3,32,17,1,1,1,0,3,2,0,0} STAGES=STAGE(0,5,1)STAGE(0,3,5)
+// Example defines: CLKIT_NVIDIA_SM=90 AHEAD=64 T=float GROUP_SIZE=128 POINTS=16 EXCHANGE=2192 LAST_PASS=1 PARAMETERS=COUNTS(progress)ARRAY(out)WALK(first_pass)TABLE(roots)WALK(last_pass)TABLE(more) PASSES=PASS(0,out,first_pass,roots,0,0)PASS(1,out,last_pass,more,0,0) PLANS={0,256,16,16,16,8,274,1,0,0,0,0,0,0,0},{1,15,5,3,3,32,17,1,1,1,0,0,0,0,0} STAGES=STAGE(0,16,1)STAGE(0,16,16)STAGE(1,5,1)STAGE(1,3,5)
 // clang-format on
 
 #include <clkit/algo/fft/fft_ends.h>
@@ -141,28 +141,28 @@ constant Plan plans[] = {PLANS};
 #include <clkit/cl/nvidia/turns.h>
 #endif
 
-#define PASS(n)                                                                 \
-  , global Pair *out##n, Pass pass##n, global const Pair *restrict twiddles##n, \
-      global const Pair *restrict filter##n, global const Pair *restrict factors##n
-kernel CLKIT_GROUP(GROUP_SIZE, 1) void fft_passes(global uint* progress, global const Pair* in PASSES) {
-#undef PASS
+// The host lists the PARAMETERS, and says in PASSES which of them each pass takes.
+#define COUNTS(name) , global uint* name
+#define ARRAY(name) , global Pair* name
+#define TABLE(name) , global const Pair* restrict name
+#define WALK(name) , Pass name
+kernel CLKIT_GROUP(GROUP_SIZE, 1) void fft_passes(global const Pair* in PARAMETERS) {
   local Pair exchange[EXCHANGE];
 #if LAST_PASS == 0
-  (void)progress;
-  transform_tile(plans[0], get_group_id(0), in, out0, pass0, twiddles0, filter0, factors0, exchange);
+#define PASS(n, out, pass, twiddles, filter, factors) \
+  transform_tile(plans[n], get_group_id(0), in, out, pass, twiddles, filter, factors, exchange);
 #else
   const uint turn = clkit_take_turn(progress, (local uint*)exchange);
   uint first = 0, end = 0;  // of a pass's turns
-#define PASS(n)                                                                                     \
-  first = end, end += (pass##n.lines - 1) / plans[n].lines + 1;                                     \
-  if (turn < end) {                                                                                 \
-    clkit_wait_for_turns(progress, first);                                                          \
-    transform_tile(plans[n], turn - first, in, out##n, pass##n, twiddles##n, filter##n, factors##n, \
-                   exchange);                                                                       \
-    clkit_end_turn(progress, n < LAST_PASS);                                                        \
-    return;                                                                                         \
-  }                                                                                                 \
-  in = out##n;
-  PASSES
+#define PASS(n, out, pass, twiddles, filter, factors)                                           \
+  first = end, end += (pass.lines - 1) / plans[n].lines + 1;                                    \
+  if (turn < end) {                                                                             \
+    clkit_wait_for_turns(progress, first);                                                      \
+    transform_tile(plans[n], turn - first, in, out, pass, twiddles, filter, factors, exchange); \
+    clkit_end_turn(progress, n < LAST_PASS);                                                    \
+    return;                                                                                     \
+  }                                                                                             \
+  in = out;
 #endif
+  PASSES
 }

@@ -6,12 +6,15 @@
 #include <clkit/runtime/workspace.hpp>
 
 #include <algorithm>
+#include <deque>
 
 namespace clkit::detail {
 namespace {
 
 // With more, the groups no longer all start at once, and their waiting costs more than a launch.
 constexpr size_t bytes_for_each_unit = 20 << 10;
+// A larger group leaves a work-item too few registers for the butterflies of several passes.
+constexpr size_t largest_shared_group = 512;
 
 /// As in fft_plan.h, which describes it.
 struct Plan {
@@ -71,8 +74,8 @@ size_t largest_group(const std::vector<Plan>& plans) {
   return group;
 }
 
-Defines macros_for(const std::vector<Plan>& plans) {
-  std::string passes, stages;
+Defines macros_for(const std::vector<Plan>& plans, const std::string& parameters, const std::string& passes) {
+  std::string stages;
   std::vector<std::string> constants;
   size_t points = 0, exchange = 0;
   for (size_t number = 0; number < plans.size(); ++number) {
@@ -93,7 +96,6 @@ Defines macros_for(const std::vector<Plan>& plans) {
                        !plan.from.factors.empty(),
                        !plan.to.factors.empty()};
     constants.push_back(concat("{", join(fields, ","), "}"));
-    passes += concat("PASS(", number, ")");
     size_t span = 1;
     for (const size_t radix : plan.radices) {
       stages += concat("STAGE(", number, ",", radix, ",", span, ")");
@@ -106,37 +108,70 @@ Defines macros_for(const std::vector<Plan>& plans) {
           {"POINTS", points},
           {"EXCHANGE", exchange},
           {"LAST_PASS", plans.size() - 1},
-          {"PASSES", passes},
           {"PLANS", join(constants, ",")},
-          {"STAGES", stages}};
+          {"STAGES", stages},
+          {"PARAMETERS", parameters},
+          {"PASSES", passes}};
 }
+
+/// A launch takes longer for each buffer, even a null one. So the kernel gets only those that it uses, once.
+class Parameters {
+ public:
+  explicit Parameters(const RawBuffer& in) { arguments_.push_back(Argument::of(buffers_.emplace_back(in))); }
+
+  /// Returns its name in the kernel.
+  std::string add(const char* macro, const RawBuffer& buffer) {
+    if (buffer.empty()) return "0";
+    // Not the input, or a transform in place would need a program of its own.
+    const auto known = std::find_if(buffers_.begin() + 1, buffers_.end(), [&](const RawBuffer& other) {
+      return &other.allocation() == &buffer.allocation() && other.byte_offset() == buffer.byte_offset();
+    });
+    const std::string name = concat("buffer", known - buffers_.begin());
+    return known != buffers_.end() ? name : declare(macro, name, Argument::of(buffers_.emplace_back(buffer)));
+  }
+
+  std::string declare(const char* macro, const std::string& name, const Argument& argument) {
+    text_ += concat(macro, "(", name, ")");
+    arguments_.push_back(argument);
+    return name;
+  }
+
+  const std::string& text() const { return text_; }
+  Span<const Argument> arguments() const { return {arguments_.data(), arguments_.size()}; }
+
+ private:
+  std::deque<RawBuffer> buffers_;  // which stay where the arguments point
+  std::vector<Argument> arguments_;
+  std::string text_;
+};
 
 Event launch(const Queue& queue, const TunedProgram& row, const FftStep* steps,
              const std::vector<Plan>& plans) {
-  std::vector<RawBuffer> buffers;
-  buffers.reserve(2 + 4 * plans.size());  // so that they stay where the arguments point
-  std::vector<Argument> arguments;
-  const auto add = [&](const RawBuffer& buffer) {
-    arguments.push_back(Argument::of(buffers.emplace_back(buffer)));
-  };
-  add(plans.size() > 1 ? Workspace(queue).keep_zeros("fft turns", 16) : Buffer<uint32_t>());
-  add(steps[0].axis.in.whole());
+  Parameters parameters(steps[0].axis.in.whole());
+  const auto progress = plans.size() > 1 ? Workspace(queue).keep_zeros("fft turns", 16) : Buffer<uint32_t>();
+  if (plans.size() > 1) parameters.declare("COUNTS", "progress", Argument::of(progress));
+  std::string passes;
   size_t tiles = 0;
   for (size_t i = 0; i < plans.size(); ++i) {
     const auto& [axis, pass] = steps[i];
-    add(axis.out.whole());
-    arguments.push_back(Argument::of(pass));
-    add(twiddles(queue, axis, {plans[i].radices})), add(axis.first_factors()), add(axis.last_factors());
+    const std::vector<std::string> names{parameters.add("ARRAY", axis.out.whole()),
+                                         parameters.declare("WALK", concat("pass", i), Argument::of(pass)),
+                                         parameters.add("TABLE", twiddles(queue, axis, {plans[i].radices})),
+                                         parameters.add("TABLE", axis.first_factors()),
+                                         parameters.add("TABLE", axis.last_factors())};
+    passes += concat("PASS(", i, ",", join(names, ","), ")");
     tiles += divide_up(pass.lines, plans[i].lines);
   }
   const size_t group = largest_group(plans);
-  return queue.launch(compile_like(queue, row, steps[0].axis, macros_for(plans)).kernel("fft_passes"),
-                      Range{tiles * group}.groups(group), {arguments.data(), arguments.size()});
+  const TunedProgram& program =
+      compile_like(queue, row, steps[0].axis, macros_for(plans, parameters.text(), passes));
+  return queue.launch(program.kernel("fft_passes"), Range{tiles * group}.groups(group),
+                      parameters.arguments());
 }
 
 }  // namespace
 
-Defines shortest_pass() { return macros_for({Plan()}); }
+Defines shortest_pass() { return macros_for({Plan()}, "ARRAY(out)WALK(pass)", "PASS(0,out,pass,0,0,0)"); }
 
 bool passes_share_launches(const Device& device, size_t bytes) {
   return device.traits().groups_may_wait && bytes <= device.info().compute_units * bytes_for_each_unit;
@@ -147,9 +182,12 @@ Event run_in_groups(const Queue& queue, const TunedProgram& row, const std::vect
   plans.reserve(steps.size());
   for (const FftStep& step : steps) plans.push_back(plan_for(row, step));
   const FftAxis& axis = steps[0].axis;
+  const bool may_share = steps.size() > 1 && passes_share_launches(queue.device(), axis.complex_bytes());
+  for (Plan& plan : plans) {
+    while (may_share && plan.lines > 1 && plan.group() > largest_shared_group) plan.lines /= 2;
+  }
   const size_t group = largest_group(plans), room = queue.device().traits().static_local_memory / 2;
-  // A larger group leaves a work-item too few registers for some butterflies.
-  if (steps.size() > 1 && group <= 512 && passes_share_launches(queue.device(), axis.complex_bytes())) {
+  if (may_share && group <= largest_shared_group) {
     for (Plan& plan : plans) {
       while (2 * plan.group() <= group && 2 * plan.lines * plan.pitch() * axis.complex_type().size <= room)
         plan.lines *= 2;

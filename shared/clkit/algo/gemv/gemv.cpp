@@ -17,7 +17,8 @@ namespace {
 constexpr size_t slice_step = 64, longest_slice = 1 << 30;
 // A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
 constexpr size_t least_batched_elements = 4096;
-constexpr size_t cached_bytes = 24 << 20, most_loads_unsliced = 96, few_rows = 64;
+constexpr size_t cached_bytes = 24 << 20, most_bytes_to_narrow = 512 << 20, most_loads_unsliced = 96,
+                 few_rows = 64;
 // One launch also joins the slices of a small matrix, if that leaves few sums for each work-item.
 constexpr size_t most_bytes_to_join = 48 << 20, most_sums_to_join = 128;
 
@@ -67,29 +68,52 @@ size_t items_for(size_t loads, size_t most) {
   return items;
 }
 
-Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
-  const size_t group = program.group(), loads = program["LOADS"];
-  if (job.storage.transposed) {
-    const size_t wide_block = group * loads * lanes;
-    if (job.terms <= few_rows && job.outputs >= wide_block && job.batch * job.outputs >= 256 * wide_block)
-      return {wide_block, job.terms, true};
-    size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
-    // With few terms, a deep group would be mostly idle.
-    const size_t deepest = items_for(divide_up(job.terms, 4 * loads), group);
-    const bool is_large = job.batch * job.outputs >= 1 << 16;
-    if (is_large && items < group / deepest)
-      return {items_for(job.outputs / lanes, group / deepest) * lanes, job.terms};
-    // A matrix that the cache holds is cut into narrow blocks, if that saves the launch that adds up slices.
-    const size_t narrowest = std::min(items, divide_up(32, lanes * job.a.type().size));
-    if (job.bytes() > cached_bytes || job.terms > most_loads_unsliced * group / narrowest)
-      return {items * lanes, 4 * loads * group / items};
-    while (items > narrowest && job.terms > 2 * loads * group / items) items /= 2;
+size_t groups_wanted(const TunedProgram& program, const Job& job) {
+  return program["GROUPS_PER_UNIT"] * job.a.device().info().compute_units;
+}
+
+/// Makes blocks narrow, down to `least` work-items, if they are then so many that no sum is cut into slices.
+size_t narrowed(const TunedProgram& program, const Job& job, size_t lanes, size_t items, size_t least) {
+  const auto is_sliced = [&](size_t width) {
+    return 2 * job.batch * divide_up(job.outputs, width * lanes) <= groups_wanted(program, job);
+  };
+  while (items > least && is_sliced(items) && !is_sliced(least)) items /= 2;
+  return items;
+}
+
+Tile of_columns(const TunedProgram& program, const Job& job, size_t lanes) {
+  const size_t group = program.group(), loads = program["LOADS"], wide_block = group * loads * lanes;
+  if (job.terms <= few_rows && job.outputs >= wide_block && job.batch * job.outputs >= 256 * wide_block)
+    return {wide_block, job.terms, true};
+  size_t items = items_for(job.outputs / lanes, std::min(program["COLUMN_ITEMS"], group));
+  // With few terms, a deep group would be mostly idle.
+  const size_t deepest = items_for(divide_up(job.terms, 4 * loads), group);
+  const bool is_large = job.batch * job.outputs >= 1 << 16;
+  if (is_large && items < group / deepest)
+    return {items_for(job.outputs / lanes, group / deepest) * lanes, job.terms};
+
+  // Narrow blocks can save the launch that adds up slices. The further the matrix is from fitting the cache,
+  // the more sectors they must span.
+  const size_t in_a_sector = std::min(items, divide_up(32, lanes * job.a.type().size));
+  if (job.bytes() <= cached_bytes && job.terms <= most_loads_unsliced * group / in_a_sector) {
+    while (items > in_a_sector && job.terms > 2 * loads * group / items) items /= 2;
     return {items * lanes, job.terms};
   }
-  // Among many rows, a team takes two rounds of loads, of which the second hides the wait for the first.
+  const size_t sectors = job.bytes() <= 2 * cached_bytes ? 2 : 4;
+  if (job.bytes() <= most_bytes_to_narrow)
+    items = narrowed(program, job, lanes, items, std::max<size_t>(8, sectors * in_a_sector));
+  return {items * lanes, 4 * loads * group / items};
+}
+
+Tile on_gpu(const TunedProgram& program, const Job& job, size_t lanes) {
+  if (job.storage.transposed) return of_columns(program, job, lanes);
+  const size_t group = program.group(), loads = program["LOADS"];
+  // Among many rows, a team takes up to three rounds of loads. Each hides the wait for the one before, and
+  // together they outweigh the team's sum.
   const size_t in_a_round = lanes == 1 ? 16 / job.a.type().size * loads : loads;
-  size_t team = items_for(divide_up(job.terms / lanes, in_a_round), group);
-  if (team > 16 && team < group && job.batch * job.outputs * team >= 1 << 20) team /= 2;
+  const size_t rounds = divide_up(job.terms / lanes, in_a_round);
+  size_t team = items_for(rounds, group);
+  while (team > 16 && 2 * rounds <= 3 * team && job.batch * job.outputs * team >= 1 << 18) team /= 2;
   return {group / team, 4 * loads * team * lanes};
 }
 
@@ -124,8 +148,7 @@ Event multiply(const Queue& queue, const Job& job, bool may_slice) {
   const size_t blocks = divide_up(job.outputs, tile.block) * job.batch;
   // Rows that come from memory in scalars need more groups to keep it busy.
   const size_t crowding = lanes == 1 && !job.storage.transposed && job.bytes() > cached_bytes ? 2 : 1;
-  const size_t wanted =
-      may_slice ? crowding * program["GROUPS_PER_UNIT"] * device.info().compute_units / blocks : 1;
+  const size_t wanted = may_slice ? crowding * groups_wanted(program, job) / blocks : 1;
   const size_t even_length = divide_up(job.terms, std::max<size_t>(wanted, 1));
   const uint32_t length = round_up(std::clamp(even_length, tile.least_terms, longest_slice), slice_step);
   const size_t slices = divide_up(job.terms, length);

@@ -18,12 +18,16 @@ struct CsrState {
     Buffer<CsrTile> tiles;
     Buffer<CsrLongRow> long_rows;
     size_t segments;
+    Buffer<uint32_t> pack{};  // the tiles, the row starts and the column indices
   };
+
+  /// As JOINS and PACKED in spmv_groups.cl. The code for joining slows the kernel down.
+  enum Form { plain, joining, packed };
 
   size_t rows, columns;
   Buffer<uint32_t> row_starts, column_indices;
   RawBuffer values;
-  bool may_join_at_once;  // the code for that slows the kernel down, so only a matrix with long rows gets it
+  Form form;
 
   // There is more than one plan only while tuning rows are being compared.
   mutable std::mutex mutex{};
@@ -45,23 +49,45 @@ struct Places {
   uint64_t x_step, y_step, segment_step;
 };
 
-const TunedProgram& program_for(const Queue& queue, const CsrState& a) {
-  return tuned_program(queue.device(), table, {{"T", a.values.type().name()}, {"JOINS", a.may_join_at_once}});
+CsrState::Form form_for(const Device& device, const std::vector<uint32_t>& row_starts) {
+  if (device.traits().target == Target::cpu) return CsrState::plain;
+  if (longest_row(row_starts) > 4096)
+    return device.traits().nvidia_sm > 0 ? CsrState::joining : CsrState::plain;
+  return row_starts.size() + row_starts.back() <= 1 << 22 ? CsrState::packed : CsrState::plain;
 }
 
-CsrState::Plan make_plan(const Queue& queue, const TunedProgram& program,
+const TunedProgram& program_for(const Queue& queue, const CsrState& a) {
+  return tuned_program(queue.device(), table,
+                       {{"T", a.values.type().name()},
+                        {"JOINS", a.form == CsrState::joining},
+                        {"PACKED", a.form == CsrState::packed}});
+}
+
+CsrState::Plan make_plan(const Queue& queue, const TunedProgram& program, const CsrState& a,
                          const std::vector<uint32_t>& row_starts) {
   const auto for_group = [&](const char* field) {
     return std::min<size_t>(program.group() * program[field], UINT16_MAX);
   };
-  const CsrTiling tiling = cut_into_tiles(row_starts, for_group("ENTRIES"), for_group("ROWS"));
-  return {queue.upload(tiling.tiles), queue.upload(tiling.long_rows), tiling.segments};
+  const CsrTiling tiling =
+      cut_into_tiles(row_starts, for_group("ENTRIES"), for_group("ROWS"), a.form != CsrState::packed);
+  CsrState::Plan plan{queue.upload(tiling.tiles), queue.upload(tiling.long_rows), tiling.segments};
+  if (a.form != CsrState::packed) return plan;
+
+  const Buffer<uint32_t> tiles = plan.tiles.as<uint32_t>();
+  plan.pack = {queue.device(), tiles.size() + a.row_starts.size() + a.column_indices.size()};
+  size_t end = 0;
+  for (const Buffer<uint32_t>& part : {tiles, a.row_starts, a.column_indices}) {
+    queue.copy(part, plan.pack.slice(end, part.size()));
+    end += part.size();
+  }
+  queue.marker().wait();  // other queues may use it
+  return plan;
 }
 
 const CsrState::Plan& plan_for(const Queue& queue, const TunedProgram& program, const CsrState& a) {
   const std::lock_guard<std::mutex> lock(a.mutex);
   if (a.plans.count(&program) == 0)
-    a.plans.emplace(&program, make_plan(queue, program, queue.download(a.row_starts)));
+    a.plans.emplace(&program, make_plan(queue, program, a, queue.download(a.row_starts)));
   return a.plans.at(&program);
 }
 
@@ -89,18 +115,29 @@ Event multiply(const Queue& queue, const CsrState& a, const RawView& x, const Ra
   const TunedProgram& program = program_for(queue, a);
   const CsrState::Plan& plan = plan_for(queue, program, a);
   const size_t vectors = y.shape()[0];
-  const Places places{
-      a.row_starts.offset(), a.column_indices.offset(), a.values.offset(),   x.buffer.offset(),
-      y.buffer.offset(),     x.layout.strides[0],       y.layout.strides[0], plan.segments};
+  Places places{a.row_starts.offset(), a.column_indices.offset(), a.values.offset(),   x.buffer.offset(),
+                y.buffer.offset(),     x.layout.strides[0],       y.layout.strides[0], plan.segments};
+  const auto run = [&](const RawBuffer& tiles, const auto&... more) {
+    return queue.run(program.kernel("multiply"), in_groups(program, plan.tiles.size(), vectors), tiles,
+                     a.values.whole(), x.buffer.whole(), y.buffer.whole(), places, options.alpha,
+                     options.beta, more...);
+  };
+  if (a.form == CsrState::packed) {
+    places.columns = plan.pack.size() - a.column_indices.size();
+    places.row_starts = places.columns - a.row_starts.size();
+    return run(plan.pack);
+  }
+
   Workspace workspace(queue);
   const RawBuffer segment_sums = workspace.take(y.type(), vectors * plan.segments);
+  const auto run_unpacked = [&](const auto&... more) {
+    return run(plan.tiles, a.row_starts.whole(), a.column_indices.whole(), segment_sums, more...);
+  };
+  const bool may_join = a.form == CsrState::joining;
   const bool joins_at_once =
-      a.may_join_at_once && vectors == 1 && plan.segments > 0 && plan.long_rows.size() <= 8 * program.group();
+      may_join && vectors == 1 && plan.segments > 0 && plan.long_rows.size() <= 8 * program.group();
   const auto arrivals = joins_at_once ? workspace.keep_zeros("arrivals", 1) : Buffer<uint32_t>();
-  Event done = queue.run(program.kernel("multiply"), in_groups(program, plan.tiles.size(), vectors),
-                         plan.tiles, a.row_starts.whole(), a.column_indices.whole(), a.values.whole(),
-                         x.buffer.whole(), segment_sums, y.buffer.whole(), places, options.alpha,
-                         options.beta, plan.long_rows, plan.long_rows.size(), arrivals);
+  Event done = may_join ? run_unpacked(plan.long_rows, plan.long_rows.size(), arrivals) : run_unpacked();
   if (plan.segments == 0 || joins_at_once) return done;
   return queue.run(program.kernel("join_segments"),
                    cover(plan.long_rows.size(), vectors).groups(program.group()), plan.long_rows,
@@ -156,10 +193,10 @@ std::shared_ptr<CsrState> make_csr(const Queue& queue, size_t rows, size_t colum
   check_row_starts(checks, starts, values.size());
   check_columns(checks, queue, column_indices, columns);
 
-  const bool may_join = queue.device().traits().nvidia_sm > 0 && longest_row(starts) > 4096;
-  std::shared_ptr<CsrState> a(new CsrState{rows, columns, row_starts, column_indices, values, may_join});
+  std::shared_ptr<CsrState> a(
+      new CsrState{rows, columns, row_starts, column_indices, values, form_for(queue.device(), starts)});
   const TunedProgram& program = program_for(queue, *a);
-  a->plans.emplace(&program, make_plan(queue, program, starts));
+  a->plans.emplace(&program, make_plan(queue, program, *a, starts));
   return a;
 }
 

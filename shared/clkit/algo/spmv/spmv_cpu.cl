@@ -1,6 +1,6 @@
 // The CPU shape: a work-item walks the rows of a large tile.
 //
-// Interface: 3
+// Interface: 4
 // Example defines: T=float
 
 #include <clkit/algo/spmv/tile.h>
@@ -20,12 +20,10 @@ CLKIT_INLINE T sparse_dot(global const uint* columns, global const T* values, gl
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-kernel void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
-                     global const uint* restrict columns, global const T* restrict values,
-                     global const T* restrict x, global T* restrict segment_sums, global T* restrict y,
-                     Places places, T alpha, T beta, global const LongRow* long_rows, uint long_count,
-                     global uint* arrivals) {
-  (void)long_rows, (void)long_count, (void)arrivals;
+kernel void multiply(global const Tile* restrict tiles, global const T* restrict values,
+                     global const T* restrict x, global T* restrict y, Places places, T alpha, T beta,
+                     global const uint* restrict row_starts, global const uint* restrict columns,
+                     global T* restrict segment_sums) {
   const Tile tile = tiles[get_group_id(0)];
   const Places at = at_tile(places, tile);
   row_starts += at.row_starts, columns += at.columns, values += at.values, x += at.x, y += at.y;

@@ -1,8 +1,9 @@
 // The portable and NVIDIA shapes. A group first multiplies its tile's entries into local memory, in the
 // order that they are stored, whatever rows they belong to. Then each work-item adds up whole rows.
 //
-// Interface: 3
+// Interface: 4
 // Example defines: CLKIT_NVIDIA_SM=90 JOINS=1 T=float GROUP=256 ENTRIES=8 ROWS=2
+// Example defines: CLKIT_NVIDIA_SM=90 PACKED=1 T=float GROUP=128 ENTRIES=8 ROWS=2
 // Example defines: T=double GROUP=1 ENTRIES=8 ROWS=2
 
 #include <clkit/algo/spmv/tile.h>
@@ -42,13 +43,26 @@ CLKIT_INLINE T sum_of_row(local const T* products, local const T* run_sums, uint
          sum_of_range(products, end_run * RUN, end);
 }
 
-// With `arrivals`, the last segment to end joins the long rows, which saves a launch.
-kernel CLKIT_GROUP(GROUP,
-                   1) void multiply(global const Tile* restrict tiles, global const uint* restrict row_starts,
-                                    global const uint* restrict columns, global const T* restrict values,
-                                    global const T* restrict x, global T* segment_sums, global T* restrict y,
-                                    Places places, T alpha, T beta, global const LongRow* long_rows,
-                                    uint long_count, global uint* arrivals) {
+#define UNPACKED \
+  , global const uint *restrict row_starts, global const uint *restrict columns, global T *segment_sums
+#if PACKED
+#define MORE_PARAMETERS
+#elif JOINS
+#define MORE_PARAMETERS UNPACKED, global const LongRow *long_rows, uint long_count, global uint *arrivals
+#else
+#define MORE_PARAMETERS UNPACKED
+#endif
+
+// NVIDIA's launch takes longer for each buffer. So a small matrix is PACKED: its row starts and columns
+// follow its tiles, and none of its rows is cut. With JOINS and `arrivals`, the last segment to end joins the
+// long rows, which saves a launch.
+kernel CLKIT_GROUP(GROUP, 1) void multiply(global const Tile* restrict tiles, global const T* restrict values,
+                                           global const T* restrict x, global T* restrict y, Places places,
+                                           T alpha, T beta MORE_PARAMETERS) {
+#if PACKED
+  global const uint *row_starts = (global const uint*)tiles, *columns = row_starts;
+  global T* segment_sums = 0;
+#endif
   local T products[PADDED(RUNS * RUN)], run_sums[PADDED(RUNS)];
   const uint id = get_local_id(0);
   const Tile tile = tiles[get_group_id(0)];
@@ -98,7 +112,5 @@ kernel CLKIT_GROUP(GROUP,
     return;
   for (uint i = id; i < long_count; i += GROUP)
     join_row(long_rows[i], segment_sums, y - tile.first_row, alpha, beta);
-#else
-  (void)long_rows, (void)long_count, (void)arrivals;
 #endif
 }

@@ -29,9 +29,10 @@ uint32_t longest_row(const std::vector<uint32_t>& row_starts) {
   return longest;
 }
 
-CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows) {
+CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows,
+                         bool may_cut_rows) {
   // Segments must be joined afterwards. With few tiles, the longest one sets the time.
-  const bool cuts = longest_row(row_starts) > 6 * most_entries;
+  const bool cuts = may_cut_rows && longest_row(row_starts) > 6 * most_entries;
   const size_t usual_segment = (row_starts.back() / most_entries < many_tiles ? 1 : 4) * most_entries;
 
   CsrTiling tiling;

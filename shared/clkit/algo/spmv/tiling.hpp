@@ -26,6 +26,7 @@ struct CsrTiling {
 uint32_t longest_row(const std::vector<uint32_t>& row_starts);
 
 /// Whole rows are taken together up to these limits, which are below 2^16.
-CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows);
+CsrTiling cut_into_tiles(const std::vector<uint32_t>& row_starts, size_t most_entries, size_t most_rows,
+                         bool may_cut_rows = true);
 
 }  // namespace clkit::detail

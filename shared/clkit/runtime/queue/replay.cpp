@@ -83,13 +83,14 @@ class Recording {
 
 struct KnownCalls {
   struct Call {
+    std::string key;
     size_t tries = 0;  // at recording it, since it was last replayed
     Recording recording;
   };
 
   // Most calls never come again, so a first run leaves only its hash. It also sizes the scratch memory.
   std::array<size_t, 1024> hashes{};
-  std::unordered_map<std::string, Call> by_key;
+  std::unordered_map<size_t, Call> by_hash;
   size_t size = 0;  // in calls and commands
 };
 
@@ -126,14 +127,15 @@ Event run_or_replay(const Queue& queue, CallKey key, const std::function<Event()
   if (!lock || OpenCall::current || debugging()) return call();
   if (!state.calls || state.calls->size > most_known) state.calls = std::make_shared<KnownCalls>();
   key.add(generation.load(), state.scratch_in_use);
-  const size_t hash = std::hash<std::string>()(key.bytes);
+  const size_t hash = std::hash<std::string_view>()(key.bytes());
   OpenCall open;
   if (std::exchange(state.calls->hashes[hash % state.calls->hashes.size()], hash) != hash &&
-      state.calls->by_key.count(key.bytes) == 0)
+      state.calls->by_hash.count(hash) == 0)
     return call();
 
-  const auto [place, is_new] = state.calls->by_key.try_emplace(std::move(key.bytes));
+  const auto [place, is_new] = state.calls->by_hash.try_emplace(hash);
   KnownCalls::Call& known = place->second;
+  if (known.key != key.bytes()) known = {std::string(key.bytes()), 0, {}};
   if (std::optional<Event> done = known.recording.is_whole() ? known.recording.replay(queue) : std::nullopt) {
     known.tries = 0;
     return *done;

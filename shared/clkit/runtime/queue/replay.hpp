@@ -4,15 +4,15 @@
 
 #include <clkit/runtime/queue.hpp>
 
+#include <cstring>
 #include <functional>
 #include <optional>
 
 namespace clkit::detail {
 
 /// Everything that the commands of a call depend on. Overloads of add_to() say how each argument counts.
-struct CallKey {
-  CallKey() { bytes.reserve(512); }
-
+class CallKey {
+ public:
   template <class... Parts>
   void add(const Parts&... parts) {
     (add_to(*this, parts), ...);
@@ -21,15 +21,26 @@ struct CallKey {
   template <class T>
   void add_list(const T* items, size_t count) {
     add(count);
-    bytes.append(reinterpret_cast<const char*>(items), count * sizeof(T));
+    if (count > 0) add_bytes(items, count * sizeof(T));
   }
 
-  std::string bytes;
+  /// A key has dozens of small parts, and std::string::append() would be a call for each.
+  void add_bytes(const void* bytes, size_t count) {
+    if (size_ + count > room_.size()) room_.resize(2 * (size_ + count));
+    std::memcpy(room_.data() + size_, bytes, count);
+    size_ += count;
+  }
+
+  std::string_view bytes() const { return {room_.data(), size_}; }
+
+ private:
+  std::vector<char> room_ = std::vector<char>(512);
+  size_t size_ = 0;
 };
 
 template <class T, class = std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
 void add_to(CallKey& key, T number) {
-  key.bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+  key.add_bytes(&number, sizeof number);
 }
 inline void add_to(CallKey& key, std::string_view text) { key.add_list(text.data(), text.size()); }
 inline void add_to(CallKey& key, ElementType type) { key.add(type.scalar, type.width, type.size); }
