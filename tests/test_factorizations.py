@@ -142,6 +142,16 @@ def test_cholesky(random, target, dtype):
         assert n > 65 or value[3] == pytest.approx(kinds["repeated"].prod(), rel=1e-4)
 
 
+@both_precisions
+@pytest.mark.parametrize("n", [45, 100])
+def test_cholesky_of_enough_matrices_to_fill_a_gpu(random, dtype, n):
+    a = random.normal(size=(700, n, 2 * n))
+    a = (a @ a.transpose(0, 2, 1)).astype(dtype)
+    (b, x), lower = right_sides(random, a), a.copy()
+    driver("")("cholesky", a, None, b, x, lower, *empty(dtype, len(a), len(a)))
+    assert abs(lower - numpy.linalg.cholesky(wide(a))).max() < n * numpy.finfo(dtype).eps * (2 * n) ** 0.5
+
+
 @every_setup
 def test_qr(random, target, dtype):
     for m, n in SHAPES + [(1100, 9)]:

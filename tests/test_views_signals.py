@@ -115,16 +115,17 @@ def test_the_ends_of_a_gpus_transform(random):
     if "NVIDIA" in driver().device:
         target, types = "", ["f4", "f8"]
         lengths = [4, 9, 31, 34, 74, 103, 1024, 4099, 8198, 10007, 3 ** 9, 23 << 12, 127 << 8, 139 * 243,
-                   1 << 20, 2 * 10007]
+                   1 << 20, 2 * 10007, 79 * 89 * 10, 67 ** 3]
     for n, dtype in itertools.product(lengths, types):
         check_real_lines(random, target, (3, n), dtype)
 
 
 def test_a_gpu_joins_odd_radices_with_even_ones_and_convolves_long_strided_lines(random):
-    target, cases = "gpu", [((3, 360, 1), "c8"), ((2, 149, 3), "c16")]
+    target, cases = "gpu", [((3, 360, 1), "c8"), ((2, 149, 3), "c16"), ((2, 37 * 41, 1), "c8")]
     if "NVIDIA" in driver().device:
         shapes = [(3, 1000, 1), (2, 2688, 3), (5, 149, 1), (2, 331, 7), (3, 1031, 1), (2, 1459, 5),
-                  (1, 3001, 9), (1, 2503 * 16, 1), (9001, 7, 1), (700, 31, 1), (5000, 22, 1)]
+                  (1, 3001, 9), (1, 2503 * 16, 1), (9001, 7, 1), (700, 31, 1), (5000, 22, 1),
+                  (2, 101 * 191, 3)]
         target, cases = "", itertools.product(shapes, ["c8", "c16"])
     for shape, dtype in cases:
         x, out = signals(random, shape, dtype).copy(), numpy.empty(shape, dtype)
@@ -137,9 +138,9 @@ def test_the_ends_of_a_cpus_transform(random, real, complex_):
     """Its lanes hold neighbouring lines, which may lie in one row, in several, or in several arrays."""
     if "NVIDIA" in driver().device:
         pytest.skip("needs a CPU")
-    for n in 4, 6, 64, 134, 2042, 4096, 8192, 8198, 3 << 13, 2 * 9 * 1021, 4099:
+    for n in 4, 6, 64, 134, 2042, 4096, 8192, 8198, 3 << 13, 2 * 9 * 1021, 4099, 2 * 67 * 71:
         check_real_lines(random, "", (19, n), real)
-    for shape in (2, 4099, 1), (3, 2053, 3), (1, 2053, 40), (2, 1259, 20), (1, 8 * 1373, 5):
+    for shape in (2, 4099, 1), (3, 2053, 3), (1, 2053, 40), (2, 1259, 20), (1, 8 * 1373, 5), (2, 6 * 67 * 71, 3):
         x, out = signals(random, shape, complex_).copy(), numpy.empty(shape, complex_)
         for direction, transform in ("forward", numpy.fft.fft), ("inverse", numpy.fft.ifft):
             driver()("fft_axes", x, (1,), out, direction)

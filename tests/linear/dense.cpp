@@ -114,6 +114,11 @@ TEST(GemvKernels, MultipliesEveryShape) {
   EXPECT_TRUE(multiplies<float>(100, 300, {}, 0, 4));
 }
 
+TEST(GemvKernels, MultipliesALargeTransposeWithOddRows) {
+  for (const auto& [m, n] : {std::pair(131, 50001), {20011, 331}})
+    EXPECT_TRUE(multiplies<float>(m, n, {0.5, -1, true}, 2, 3));
+}
+
 TEST(Gemv, MultipliesDoubles) {
   if (!test::device().info().has_fp64) GTEST_SKIP() << "the device has no double precision";
   sweep_products<double>(30);

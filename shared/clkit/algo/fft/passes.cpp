@@ -13,6 +13,8 @@
 namespace clkit::detail {
 namespace {
 
+constexpr size_t largest_convolved = 8192;  // in one pass, on any device
+
 struct Launcher {
   std::vector<size_t> (*pass_lengths)(const TunedProgram& row, const FftAxis&);
   Event (*run)(const Queue&, const TunedProgram& row, const std::vector<FftStep>&);
@@ -170,21 +172,30 @@ size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
 /// The passes of one axis. There are none if it takes a convolution that does not fit the chip.
 struct Route {
   std::vector<size_t> lengths;
-  std::optional<FftAxis> convolved;  // by the first pass
+  std::vector<FftAxis> convolved;  // by the first passes
 };
 
-/// The factors that have no butterfly are a convolution, together with the others if all fit the chip.
+/// The factors that have no butterfly are convolutions: one with all the others if that fits the chip, or
+/// else as few as fit.
 Route route_of(const Table::Choice& choice, const FftAxis& axis) {
   const auto& [row, launcher] = choice;
   const size_t rough = rough_part(axis.length, launcher.largest_prime);
-  if (rough == 1) return {launcher.pass_lengths(row, axis), std::nullopt};
-  if (padded_on_chip(choice, axis) > 0) return {{axis.length}, axis};
+  if (rough == 1) return {launcher.pass_lengths(row, axis), {}};
+  if (padded_on_chip(choice, axis) > 0) return {{axis.length}, {axis}};
 
-  const FftAxis first{axis.in, axis.out, rough, axis.length / rough * axis.inner};
-  if (rough == axis.length || padded_on_chip(choice, first) == 0) return {};
-  std::vector<size_t> lengths = even_factors(axis.length / rough, row["LONGEST_STRIDED"]);
-  lengths.insert(lengths.begin(), rough);
-  return {lengths, first};
+  const auto lines_of = [&](size_t length) {
+    return FftAxis{axis.in, axis.out, length, axis.length / length * axis.inner};
+  };
+  Route route;
+  for (size_t rest = rough, factor = largest_convolved; rest > 1;) {
+    while (factor > 1 && (rest % factor != 0 || padded_on_chip(choice, lines_of(factor)) == 0)) --factor;
+    if (factor == 1) return {};
+    route.lengths.push_back(factor), route.convolved.push_back(lines_of(factor));
+    rest /= factor;
+  }
+  for (const size_t length : even_factors(axis.length / rough, row["LONGEST_STRIDED"]))
+    route.lengths.push_back(length);
+  return route;
 }
 
 /// Only the last pass can work in place. The others go to and fro between a home and the scratch, which later
@@ -197,10 +208,11 @@ void add_steps(const Queue& queue, const FftAxis& axis, const Route& route, std:
   const RawBuffer scratch = passes > (axis.in.overlaps(home) ? 1 : 2) ? take() : home;
 
   FftAxis part = axis;
-  if (route.convolved) std::tie(part.filter, part.filter_spectrum) = chirp_filters(queue, *route.convolved);
-  size_t span = 1;
-  for (const size_t length : route.lengths) {
-    const bool last = span * length == axis.length;
+  for (size_t pass = 0, span = 1; pass < passes; ++pass) {
+    const size_t length = route.lengths[pass];
+    const bool last = pass == passes - 1;
+    if (pass < route.convolved.size())
+      std::tie(part.filter, part.filter_spectrum) = chirp_filters(queue, route.convolved[pass]);
     part.out = last ? axis.out : part.in.overlaps(home) ? scratch : home;
     part.to = last ? axis.to : FftEnd{};
     steps.push_back({part, {part, length, span}});

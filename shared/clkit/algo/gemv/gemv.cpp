@@ -18,7 +18,7 @@ constexpr size_t slice_step = 64, longest_slice = 1 << 30;
 // A group serves one matrix of a batch, and with fewer elements than these would be mostly idle.
 constexpr size_t least_batched_elements = 4096;
 constexpr size_t cached_bytes = 24 << 20, most_bytes_to_narrow = 512 << 20, most_loads_unsliced = 96,
-                 few_rows = 64;
+                 few_rows = 64, least_to_spread = 128;
 // One launch also joins the slices of a small matrix, if that leaves few sums for each work-item.
 constexpr size_t most_bytes_to_join = 48 << 20, most_sums_to_join = 128;
 
@@ -45,13 +45,17 @@ struct Tile {
   bool has_few_rows = false;
 };
 
-size_t lanes_for(const Traits& traits, const Job& job) {
-  const size_t lanes = traits.vector_bytes / job.a.type().size;
-  const bool aligned =
-      !job.a.allocation().misaligned && !job.x.allocation().misaligned &&
-      rows_are_aligned(job.a, job.storage.leading | job.storage.stride, lanes) &&
-      (job.storage.transposed ? job.outputs % lanes == 0 : rows_are_aligned(job.x, job.terms, lanes));
-  return aligned || traits.target == Target::cpu ? lanes : 1;
+bool is_aligned(const Job& job, size_t lanes) {
+  return !job.a.allocation().misaligned && !job.x.allocation().misaligned &&
+         rows_are_aligned(job.a, job.storage.leading | job.storage.stride, lanes) &&
+         (job.storage.transposed ? job.outputs % lanes == 0 : rows_are_aligned(job.x, job.terms, lanes));
+}
+
+/// Wide blocks of columns waste less of the sectors at their edges, and load each x fewer times.
+/// Doubles gain nothing.
+bool suits_spreading(const Job& job) {
+  return job.a.type().size == 4 && job.storage.transposed && job.terms > few_rows &&
+         job.outputs >= least_to_spread && job.bytes() > cached_bytes;
 }
 
 Tile on_cpu(const TunedProgram& program, const Job& job, size_t /*lanes*/) {
@@ -140,8 +144,12 @@ RawBuffer ones(const Queue& queue, ElementType type, size_t count) {
 Event multiply(const Queue& queue, const Job& job, bool may_slice) {
   const Device& device = queue.device();
   const ElementType type = job.a.type();
-  const size_t lanes = lanes_for(device.traits(), job);
-  const Table::Choice choice = table.choose(device, job, {{"T", type.name()}, {"CLKIT_LANES", lanes}});
+  const size_t widest = device.traits().vector_bytes / type.size;
+  const bool loads_vectors = device.traits().target == Target::cpu || is_aligned(job, widest);
+  const bool spreads = !loads_vectors && suits_spreading(job);
+  const size_t lanes = loads_vectors || spreads ? widest : 1;
+  const Table::Choice choice =
+      table.choose(device, job, {{"T", type.name()}, {"CLKIT_LANES", lanes}, {"SPREAD", spreads}});
   const TunedProgram& program = choice.program;
   const Tile tile = choice.launcher(program, job, lanes);
 

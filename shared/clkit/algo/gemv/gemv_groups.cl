@@ -1,9 +1,10 @@
 // The GPU shape. Neighbouring work-items read neighbouring vectors of a, with LOADS of them in flight each.
-// Where a vector has several lanes, the rows are aligned to it. A transposed product puts up to COLUMN_ITEMS
-// work-items side by side.
-// Interface: 4
-// Example defines: CLKIT_NVIDIA_SM=90 T=float CLKIT_LANES=4 GROUP=256 LOADS=4
-// Example defines: T=double CLKIT_LANES=1 GROUP=64 LOADS=2
+// A transposed product puts up to COLUMN_ITEMS work-items side by side. Where a vector has several lanes, the
+// rows are aligned to it, or else it is SPREAD: those work-items then take turns along the row, lane by lane.
+// Interface: 5
+// Example defines: CLKIT_NVIDIA_SM=90 T=float CLKIT_LANES=4 SPREAD=0 GROUP=256 LOADS=4
+// Example defines: T=float CLKIT_LANES=4 SPREAD=1 GROUP=64 LOADS=2
+// Example defines: T=double CLKIT_LANES=1 SPREAD=0 GROUP=64 LOADS=2
 
 #define CLKIT_GROUP_SIZE GROUP
 
@@ -15,19 +16,27 @@ CLKIT_DEFINE_OPERATOR(sum, T, a + b, 0)
 // A work-item takes as many bytes when it must take them in scalars.
 #define UNROLL (CLKIT_LANES == 1 ? 16 / (int)sizeof(T) * LOADS : LOADS)
 
+// A spread vector's lanes are `gap` apart, and stop at `last`.
+CLKIT_INLINE Vector load(global const T* a, uint gap, uint last) {
+  if (!SPREAD) return *(global const Vector*)a;
+  CLKIT_LANES_OF(T) vector;
+  CLKIT_FOR_LANES(i) vector.lane[i] = a[min(i * gap, last)];
+  return vector.all;
+}
+
 // The sum of `count` vectors of a, each times a vector or a scalar of x. Each vector is loaded one
 // round before it is used; otherwise the compiler saves registers by waiting for them one by one.
 CLKIT_INLINE Vector strided_sum(global const T* a, ulong a_step, global const T* x, uint x_step, int count,
-                                bool scalar_x) {
+                                bool scalar_x, uint gap, uint last) {
   Vector sum = 0, held[UNROLL];
 #pragma unroll
-  for (int k = 0; k < UNROLL; ++k, a += a_step) held[k] = k < count ? *(global const Vector*)a : (Vector)0;
+  for (int k = 0; k < UNROLL; ++k, a += a_step) held[k] = k < count ? load(a, gap, last) : (Vector)0;
 #pragma unroll 1
   for (; count > 0; count -= UNROLL) {
 #pragma unroll
     for (int k = 0; k < UNROLL; ++k, a += a_step, x += x_step) {
       if (k < count) sum += held[k] * (scalar_x ? (Vector)*x : *(global const Vector*)x);
-      if (k + UNROLL < count) held[k] = *(global const Vector*)a;
+      if (k + UNROLL < count) held[k] = load(a, gap, last);
     }
   }
   return sum;
@@ -60,7 +69,8 @@ CLKIT_INLINE void dot_own_rows(Problem p, T alpha, T beta, global const T* restr
     const uint first = rank * CLKIT_LANES, step = team * CLKIT_LANES;
     const int count = (slice.length / CLKIT_LANES + team - 1 - rank) / team;
     a += slice.a + row * p.lda + first, x += slice.x + first;
-    sums = CLKIT_LANES == 1 ? scalar_sum(a, x, step, count) : strided_sum(a, step, x, step, count, false);
+    sums = CLKIT_LANES == 1 ? scalar_sum(a, x, step, count)
+                            : strided_sum(a, step, x, step, count, false, 1, CLKIT_LANES);
   }
   const T sum = clkit_team_sum(clkit_sum_lanes(sums), team, scratch);
   if (rank == 0 && row < p.outputs) update(y + slice.y + row, sum, alpha, beta);
@@ -71,11 +81,12 @@ CLKIT_INLINE void add_own_rows(Problem p, T alpha, T beta, global const T* restr
                                global const T* restrict x, global T* y, local Vector* sums) {
   const Slice slice = own_slice(p, p.lda);
   const uint id = get_local_id(0), items = p.block / CLKIT_LANES, depth = GROUP / items, rank = id / items;
-  const ulong column = (ulong)get_group_id(0) * p.block + id % items * CLKIT_LANES;
+  const ulong column = (ulong)get_group_id(0) * p.block + id % items * (SPREAD ? 1 : CLKIT_LANES);
+  const uint gap = SPREAD ? items : 1, last = min(p.outputs - 1 - column, (ulong)p.block);
 
   if (column < p.outputs) {
     sums[id] = strided_sum(a + slice.a + rank * p.lda + column, depth * p.lda, x + slice.x + rank, depth,
-                           (slice.length + depth - 1 - rank) / depth, true);
+                           (slice.length + depth - 1 - rank) / depth, true, gap, last);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   // In two levels, so that no work-item adds up a deep block alone.
@@ -88,7 +99,9 @@ CLKIT_INLINE void add_own_rows(Problem p, T alpha, T beta, global const T* restr
 
   CLKIT_LANES_OF(T) total = {0};
   for (uint i = id; i < first_level; i += items) total.all += sums[i];
-  CLKIT_FOR_LANES(i) update(y + slice.y + column + i, total.lane[i], alpha, beta);
+  CLKIT_FOR_LANES(i) {
+    if (!SPREAD || i * gap <= last) update(y + slice.y + column + i * gap, total.lane[i], alpha, beta);
+  }
 }
 
 kernel CLKIT_GROUP(GROUP, 1) void dot_rows(Problem p, T alpha, T beta, global const T* restrict a,

@@ -13,12 +13,18 @@ bool suits_wide_blocks(const Device& device, const RawView& a) {
   return rows_of(a) > 64 && groups <= device.info().compute_units;
 }
 
+/// Many matrices fill the device anyway, and small blocks do the least work on padding.
+bool suits_small_blocks(const Device& device, const RawView& a) {
+  return rows_of(a) <= 128 && count_of(a) >= 4 * device.info().compute_units;
+}
+
 const TunedProgram& cholesky_program(const Queue& queue, const RawView& a) {
   const MatrixTable::File file{"cholesky.cl", nullptr};
   static const MatrixTable table{
       "cholesky",
       linear_folder,
       {{"nvidia", file, "GROUP=256 BLOCK=128 SPAN=16 STRIP=1024", {suits_wide_blocks, "cholesky-wide"}},
+       {"nvidia", file, "GROUP=64 BLOCK=32 SPAN=32 STRIP=1024", {suits_small_blocks, "cholesky-many"}},
        {"nvidia", file, "GROUP=256 BLOCK=64 SPAN=64 STRIP=1024"},
        {"cpu", file, "GROUP=1 BLOCK=32 SPAN=0 STRIP=96"},
        {"portable", file, "GROUP=64 BLOCK=32 SPAN=16 STRIP=256"}}};
