@@ -6,7 +6,7 @@ include shared/mk/toolchain.mk
 .DEFAULT_GOAL := all
 
 # These change what the next goal sees, or need the machine to themselves.
-solitary := setup clean new demo test test-released test-portable bench browse install uninstall dist deb
+solitary := setup clean new demo test test-tools test-released test-portable bench browse install uninstall dist deb
 
 ifneq ($(and $(filter $(solitary),$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
 

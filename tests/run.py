@@ -1,6 +1,8 @@
 """Runs the GoogleTest programs, then pytest, and ends with one count of both.
 
     run.py BIN_FOLDER [ONLY [PYTEST_OPTION...]]
+
+ONLY is part of a name, or --tools for the files in TOOLS, which are otherwise left out.
 """
 
 import collections
@@ -16,6 +18,10 @@ import xml.etree.ElementTree
 
 TESTS = pathlib.Path(__file__).resolve().parent
 WORKERS = min(len(os.sched_getaffinity(0)) + 1, 8)  # one more, since a test often waits
+# These test what surrounds the library, and spend their time on building it in other ways.
+TOOLS = {f"test_{name}.py" for name in ["bench", "browser", "browser_refusals", "debugging", "growing",
+                                        "install", "legacy", "make", "planted_faults", "released", "runtime",
+                                        "tune"]}
 
 
 def count(report, status):
@@ -54,8 +60,14 @@ def run_gtest(program, target, scratch):
     return outcomes
 
 
+def is_chosen(file, only):
+    if only in ("", "--tools"):
+        return (file.name in TOOLS) == (only == "--tools")
+    return only in file.name
+
+
 def run_pytest(binaries, only, scratch):
-    files = sorted(file for file in TESTS.glob("test_*.py") if only in file.name)
+    files = sorted(file for file in TESTS.glob("test_*.py") if is_chosen(file, only))
     if not files:
         return collections.Counter()
     if not importlib.util.find_spec("pytest"):

@@ -1,6 +1,6 @@
 """Programs written against the released commit, and the files that it saved, work with today's library.
 
-`make test` runs a representative part, and `make test-released` all of it.
+`make test-tools` runs a representative part, and `make test-released` all of it.
 """
 
 import configparser
