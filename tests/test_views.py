@@ -49,6 +49,17 @@ def test_channels_are_interleaved_and_parted(random, shape):
     check(out, x)
 
 
+@pytest.mark.parametrize("shape", [(5, 3001, 3, 24), (3, 1401, 17, 64)])
+def test_short_rows_that_lie_apart(random, shape):
+    x = random.normal(size=shape).astype("f4").transpose(2, 1, 0, 3)
+    y = random.normal(size=x.shape).astype("f4")
+    out, expected = numpy.zeros(x.size + 1, "f4")[1:].reshape(x.shape), x + y
+    driver()("add", x, y, out)
+    check(out, expected)
+    driver()("add", x, y, y)
+    check(y, expected)
+
+
 def test_copy_converts(random):
     values = scattered(random, random.normal(size=(5, 37)).astype("f4") * 99)
     halves, doubles, integers = (numpy.empty(values.shape, dtype) for dtype in ("f2", "f8", "i4"))

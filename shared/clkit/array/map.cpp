@@ -23,6 +23,8 @@ constexpr size_t least_run = 24, tile_bytes = 16 << 10, least_fitted = 1 << 20;
 constexpr size_t short_row = 8;
 // So many stay in a CPU's first cache.
 constexpr size_t cached_elements = 2048;
+// A CPU's core fetches ahead only along a longer run of bytes, which matters once its own caches overflow.
+constexpr size_t longest_unforeseen = 1024, uncached_bytes = 4 << 20;
 // An output this large would only push the inputs out of a CPU's caches.
 constexpr size_t streaming_bytes = 16 << 20;
 
@@ -120,6 +122,19 @@ struct Job {
       axes.back().length = run;
       return axes.push_back(whole.in_runs(run, column_slot));
     }
+  }
+
+  /// Whether a CPU would wait for memory at the start of each row.
+  bool has_scattered_rows() const {
+    const size_t bytes = formula.output().type().size, length = axes[0].length;
+    if (formula.device().traits().target != Target::cpu || turned || axes.size() == 1 || length < short_row ||
+        length * bytes > longest_unforeseen || formula.output().size() < uncached_bytes / bytes)
+      return false;
+    const auto jumps = [&](size_t slot) { return axes[0].step[slot] == 1 && axes[1].step[slot] > length; };
+    for (size_t k = 0; k < formula.arrays().size(); ++k) {
+      if (jumps(first_array_slot + k)) return true;
+    }
+    return jumps(output_slot);
   }
 
   Grid grid(size_t span) const { return grid(span, span); }
@@ -312,6 +327,7 @@ std::optional<Job> checked_job(Checks checks, const Expression& expression, cons
 Table::Choice compile(const Job& job) {
   return job.formula.compile(table(), job,
                              {{"TURNED", job.by_elements ? 0 : job.turned},
+                              {"ROWS_AHEAD", job.has_scattered_rows() ? 8 : 0},
                               {"TILE_COLUMNS", job.tile_columns},
                               {"TILE_ROWS", job.tile_rows}});
 }

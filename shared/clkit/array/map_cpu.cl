@@ -1,6 +1,6 @@
 // map on a CPU. A work-item takes a long run of jobs, so that its core streams through memory.
 // Interface: 1
-// Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=0 INLINE_MATH=1
+// Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=0 ROWS_AHEAD=8 INLINE_MATH=1
 // Example defines: CLKIT_CPU=1 CLKIT_LANES=16 TURNED=1 TILE=64
 
 #include <clkit/array/map.h>
@@ -34,6 +34,33 @@ CLKIT_INLINE void map_vectors(const Inputs* inputs, global Result* out, Place st
                         streams && count % CLKIT_LANES == 0);
 }
 
+#if ROWS_AHEAD
+/// The hardware does not foresee short rows that lie apart. So the walk runs ahead of the work, and asks for
+/// their cache lines.
+CLKIT_INLINE void map_scattered_rows(const Inputs* inputs, global Result* out, const Grid* grid, Place place,
+                                     uint* left) {
+  const uint first = (uint)get_global_id(0) * grid->jobs_each,
+             rows = min(grid->jobs_each, grid->jobs - first);
+  Place coming[ROWS_AHEAD];
+#pragma unroll 1
+  for (uint row = 0; row < rows + ROWS_AHEAD; ++row, place = walk_on(place, left, grid)) {
+#pragma unroll 1
+    for (uint column = 0; column < grid->columns; column += CLKIT_LANES) {
+      const Place ahead = advanced(place, grid->column_step, column);
+      prefetch_operands(~0, inputs, ahead);
+      if (!grid->streams) clkit_prefetch(out + ahead.of[OUTPUT]);
+    }
+    if (row >= ROWS_AHEAD) {
+      const Place due = coming[row % ROWS_AHEAD];
+      const bool is_aligned = (size_t)(out + due.of[OUTPUT]) % sizeof(Results) == 0;
+      map_vectors(inputs, out, due, grid->column_step, grid->columns, grid->streams && is_aligned);
+    }
+    coming[row % ROWS_AHEAD] = place;
+  }
+  clkit_finish_streaming();
+}
+#endif
+
 kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result* out) {
   const Inputs inputs = INPUTS;
   const Place step = grid.column_step;
@@ -44,7 +71,14 @@ kernel CLKIT_GROUP(1, 1) void map_rows(INPUT_PARAMETERS Grid grid, global Result
     const uint length = max(grid.axes[number].length, 1u);
     left[number] = length - rest % length, rest /= length;
   }
-  if (in_vectors && !grid.streams && grid.columns >= CLKIT_LANES && grid.columns <= grid.span) {
+  const bool has_short_rows = in_vectors && grid.columns >= CLKIT_LANES && grid.columns <= grid.span;
+#if ROWS_AHEAD
+  if (has_short_rows) {
+    map_scattered_rows(&inputs, out, &grid, place, left);
+    return;
+  }
+#endif
+  if (has_short_rows && !grid.streams) {
     // Short rows are all alike, and most of their time would go into the choices below.
     FOR_JOBS(job, grid) {
       for (;; ++job, --left[0], place = advanced(place, grid.axes[0].step, 1)) {
