@@ -53,7 +53,7 @@ def test_channels_are_interleaved_and_parted(random, shape):
 def test_short_rows_that_lie_apart(random, shape):
     x = random.normal(size=shape).astype("f4").transpose(2, 1, 0, 3)
     y = random.normal(size=x.shape).astype("f4")
-    out, expected = numpy.zeros(x.size + 1, "f4")[1:].reshape(x.shape), x + y
+    out, expected = numpy.full(4 * x.size + 4, 0x55, "u1").view("f4")[1:].reshape(x.shape), x + y
     driver()("add", x, y, out)
     check(out, expected)
     driver()("add", x, y, y)
