@@ -71,6 +71,8 @@ kernel void add_rows(Problem p, T alpha, T beta, global const T* restrict a, glo
   ulong row = 0;
   for (; row + ROWS <= rows; row += ROWS)
     add_some_rows(ROWS, a + row * p.lda + left, p.lda, x + row, columns, sums);
+  for (; ROWS > 3 && row + 3 <= rows; row += 3)
+    add_some_rows(3, a + row * p.lda + left, p.lda, x + row, columns, sums);
   for (; row < rows; ++row) add_some_rows(1, a + row * p.lda + left, p.lda, x + row, columns, sums);
   for (int i = 0; i < columns; ++i) update(y + left + i, sums[i], alpha, beta);
 }
