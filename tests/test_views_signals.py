@@ -140,7 +140,8 @@ def test_the_ends_of_a_cpus_transform(random, real, complex_):
         pytest.skip("needs a CPU")
     for n in 4, 6, 64, 134, 2042, 4096, 8192, 8198, 3 << 13, 2 * 9 * 1021, 4099, 2 * 67 * 71:
         check_real_lines(random, "", (19, n), real)
-    for shape in (2, 4099, 1), (3, 2053, 3), (1, 2053, 40), (2, 1259, 20), (1, 8 * 1373, 5), (2, 6 * 67 * 71, 3):
+    for shape in [(2, 4099, 1), (3, 2053, 3), (1, 2053, 40), (2, 1259, 20), (1, 8 * 1373, 5),
+                  (2, 6 * 67 * 71, 3), (2, 20 * 4099, 2)]:
         x, out = signals(random, shape, complex_).copy(), numpy.empty(shape, complex_)
         for direction, transform in ("forward", numpy.fft.fft), ("inverse", numpy.fft.ifft):
             driver()("fft_axes", x, (1,), out, direction)

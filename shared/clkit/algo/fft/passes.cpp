@@ -2,12 +2,12 @@
 
 #include <clkit/algo/fft/factors.hpp>
 #include <clkit/algo/fft/pass.hpp>
+#include <clkit/array/map.hpp>
 #include <clkit/base/shape.hpp>
 #include <clkit/runtime/workspace.hpp>
 #include <clkit/tuning/kernel_table.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 namespace clkit::detail {
@@ -30,30 +30,6 @@ struct Job {
 
 using Table = KernelTable<Job, Launcher>;
 const Table& table();
-
-template <class Complex>
-RawBuffer twiddle_table(const Queue& queue, const std::vector<Shape>& radices, size_t inner) {
-  size_t points = inner;
-  for (const Shape& axis : radices) points *= element_count(axis);
-  const std::string key = concat("fft ", element_type<Complex>.name(), " ", key_of(radices, inner));
-  return Workspace(queue).keep<Complex>(key, points - 1, [&](const Buffer<Complex>& buffer) {
-    std::vector<Complex> table(points - 1);
-    size_t span = inner;
-    for (const Shape& axis : radices) {
-      const size_t step = span;
-      for (const size_t radix : axis) {
-        for (size_t i = span; i < span * radix; ++i) {
-          const size_t r = i / span, k = i % span / step * step;
-          const long double angle = -2 * std::acos(-1.0L) * (r * k) / (span * radix);
-          table[i - 1].x = std::cos(angle);
-          table[i - 1].y = std::sin(angle);
-        }
-        span *= radix;
-      }
-    }
-    queue.write(table, buffer);
-  });
-}
 
 std::vector<size_t> fewest_passes(const TunedProgram& row, const FftAxis& axis) {
   if (axis.length <= row[axis.inner == 1 ? "LONGEST" : "LONGEST_STRIDED"]) return {axis.length};
@@ -173,6 +149,7 @@ size_t padded_on_chip(const Table::Choice& choice, const FftAxis& axis) {
 struct Route {
   std::vector<size_t> lengths;
   std::vector<FftAxis> convolved;  // by the first passes
+  size_t joined = 1;               // the points of the transforms that the input already holds
 };
 
 /// The factors that have no butterfly are convolutions: one with all the others if that fits the chip, or
@@ -208,7 +185,7 @@ void add_steps(const Queue& queue, const FftAxis& axis, const Route& route, std:
   const RawBuffer scratch = passes > (axis.in.overlaps(home) ? 1 : 2) ? take() : home;
 
   FftAxis part = axis;
-  for (size_t pass = 0, span = 1; pass < passes; ++pass) {
+  for (size_t pass = 0, span = route.joined; pass < passes; ++pass) {
     const size_t length = route.lengths[pass];
     const bool last = pass == passes - 1;
     if (pass < route.convolved.size())
@@ -221,6 +198,26 @@ void add_steps(const Queue& queue, const FftAxis& axis, const Route& route, std:
   }
 }
 
+/// For an axis without a route. A CPU convolves the lines of a rough factor apart, if they fit its cache and
+/// the whole does not. That stands in for the first pass.
+std::optional<Event> convolve_off_chip(const Queue& queue, const Table::Choice& choice, FftAxis axis) {
+  constexpr size_t cached_bytes = 512 << 10;
+  const size_t rough = rough_part(axis.length, choice.launcher.largest_prime), rest = axis.length / rough;
+  const size_t point_bytes = axis.inner * axis.complex_type().size;
+  if (queue.device().traits().target != Target::cpu || !axis.has_plain_ends() ||
+      rough > cached_bytes / point_bytes || axis.length < 2 * cached_bytes / point_bytes)
+    return transform_by_chirp(queue, axis);
+
+  Workspace workspace(queue);
+  const RawView apart(axis.in, Layout({axis.arrays(), rough, rest, axis.inner}));
+  axis.in = workspace.take(axis.complex_type(), axis.points());
+  copy(queue, apart.permuted({0, 2, 1, 3}), axis.in);
+  transform_axis(queue, {axis.in, axis.in, rough, axis.inner, axis.inverse});
+  std::vector<FftStep> steps;
+  add_steps(queue, axis, {even_factors(rest, choice.program["LONGEST_STRIDED"]), {}, rough}, steps);
+  return choice.launcher.run(queue, choice.program, steps);
+}
+
 std::optional<Event> run_passes(const Queue& queue, const std::vector<FftAxis>& axes) {
   const Table::Choice choice = choose_row(queue, axes[0]);
   const Workspace outermost(queue);
@@ -228,23 +225,14 @@ std::optional<Event> run_passes(const Queue& queue, const std::vector<FftAxis>& 
   for (const FftAxis& axis : axes) {
     const Route route = route_of(choice, axis);
     if (!choice.launcher.takes(axis, route.lengths.size() == 1)) return std::nullopt;
-    if (route.lengths.empty()) return axes.size() == 1 ? transform_by_chirp(queue, axis) : std::nullopt;
+    if (route.lengths.empty())
+      return axes.size() == 1 ? convolve_off_chip(queue, choice, axis) : std::nullopt;
     add_steps(queue, axis, route, steps);
   }
   return choice.launcher.run(queue, choice.program, steps);
 }
 
 }  // namespace
-
-std::string key_of(const std::vector<Shape>& radices, size_t inner) {
-  std::string key = concat(inner, "; ");
-  for (const Shape& axis : radices) key += concat(join(axis), "; ");
-  return key;
-}
-
-RawBuffer twiddles(const Queue& queue, const FftAxis& axis, const std::vector<Shape>& radices, size_t inner) {
-  return (axis.has_doubles() ? twiddle_table<double2> : twiddle_table<float2>)(queue, radices, inner);
-}
 
 const TunedProgram& compile_like(const Queue& queue, const TunedProgram& row, const FftAxis& axis,
                                  const Defines& defines) {
