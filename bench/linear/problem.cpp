@@ -1,5 +1,6 @@
 #include "problem.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -29,9 +30,10 @@ double length(const Vector& x) {
   return std::sqrt(squares);
 }
 
-double distance(Vector got, const Vector& expected) {
+/// As a share of the expected length. Where terms cancel that is short by chance, and the usual one counts.
+double distance(Vector got, const Vector& expected, double usual_length) {
   for (size_t i = 0; i < got.size(); ++i) got[i] -= expected[i];
-  return length(got) / length(expected);
+  return length(got) / std::max(length(expected), usual_length);
 }
 
 template <class T>
@@ -39,24 +41,27 @@ double error_of(const Problem<T>& problem, const Results<T>& results, size_t mat
   const size_t m = problem.m, n = problem.n;
   const T *a = &problem.a[matrix * m * n], *f = &results.matrix[matrix * n * n];
   Vector expected = times(a, m, n, probe);
+  const double norm = length({a, a + m * n}), gain = norm / std::sqrt(n), usual = gain * length(probe);
   switch (problem.kind) {
     case Kind::lu:
       for (size_t i = 0; i < n; ++i) std::swap(expected[i], expected.at(results.pivots[matrix * n + i] - 1));
-      return distance(times(f, n, n, times(f, n, n, probe, Part::upper), Part::unit_lower), expected);
+      return distance(times(f, n, n, times(f, n, n, probe, Part::upper), Part::unit_lower), expected, usual);
     case Kind::cholesky:
-      return distance(times(f, n, n, times(f, n, n, probe, Part::lower, true), Part::lower), expected);
+      return distance(times(f, n, n, times(f, n, n, probe, Part::lower, true), Part::lower), expected, usual);
     case Kind::qr:
       return distance(times(f, n, n, times(f, n, n, probe, Part::upper), Part::upper, true),
-                      times(a, n, n, expected, Part::all, true));
-    case Kind::least_squares:
+                      times(a, n, n, expected, Part::all, true), gain * usual);
+    case Kind::least_squares: {
+      const Vector b(problem.b.begin(), problem.b.end());
       return distance(times(a, m, n, times(a, m, n, {f, f + n}), Part::all, true),
-                      times(a, m, n, {problem.b.begin(), problem.b.end()}, Part::all, true));
+                      times(a, m, n, b, Part::all, true), norm * length(b) / std::sqrt(m));
+    }
     default:
       Vector turned = problem.kind == Kind::eigh ? times(f, n, n, probe, Part::all, true)
                                                  : times(&results.vt[matrix * n * n], n, n, probe);
       const double stretch = std::fabs(length(turned) / length(probe) - 1);
       for (size_t i = 0; i < n; ++i) turned[i] *= results.values[matrix * n + i];
-      return stretch + distance(times(f, n, n, turned), expected);
+      return stretch + distance(times(f, n, n, turned), expected, usual);
   }
 }
 
