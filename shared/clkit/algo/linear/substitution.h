@@ -142,6 +142,22 @@ CLKIT_INLINE void solve_in_turn(const Crew* crew, Matrix a, uint n, uint done, b
 }
 #endif
 
+#if GROUP == 1
+// Where rows are dense, a CPU takes each unknown from a product of vectors.
+CLKIT_INLINE void solve_by_rows(Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
+                                uint count) {
+  for (uint done = 0; done < n; ++done) {
+    const Offset i = PLACE(0);
+    FOR_VECTORS(v) {
+      IN_ANY_ORDER
+      T sum = 0;
+      FOR_OWN(j, is_upper ? i + 1 : 0, is_upper ? n : i) sum += a.first[i * a.row + j] * x[v * (Offset)n + j];
+      x[v * (Offset)n + i] = (x[v * (Offset)n + i] - sum) / (is_unit ? 1 : at(a, i, i));
+    }
+  }
+}
+#endif
+
 // x = a^-1 * x, for one triangle of a, and `count` vectors that follow each other.
 CLKIT_INLINE void substitute(Crew* crew, Matrix a, uint n, bool is_upper, bool is_unit, VECTOR_SPACE T* x,
                              uint count) {
@@ -152,6 +168,9 @@ CLKIT_INLINE void substitute(Crew* crew, Matrix a, uint n, bool is_upper, bool i
   return collect(crew, x, count * n);
 #endif
   (void)crew;
+#if GROUP == 1
+  if (a.column == 1) return solve_by_rows(a, n, is_upper, is_unit, x, count);
+#endif
 #if HAS_WARPS && HELD
   // For one vector a warp would cost small_qr more than it saves. The loop runs once, but keeps the compiler
   // from holding the rows in registers between calls.

@@ -68,6 +68,27 @@ typedef CLKIT_JOIN(T, 2) Two;
 #define ROW_TEAM 1
 #endif
 
+#if GROUP == 1
+// A CPU keeps so many sums in the lanes of its vectors.
+#define PARTS 32
+
+// Their elements of row i, from column j on. A symmetric matrix has only its lower triangle.
+CLKIT_INLINE void load_parts(T* elements, Matrix a, bool is_symmetric, uint i, uint j) {
+  const Matrix side = is_symmetric && j >= i ? transposed(a) : a;
+  if (is_symmetric && j < i && i < j + PARTS) {
+#pragma clang loop vectorize(disable)
+    for (uint k = j; k < j + PARTS; ++k) elements[k - j] = k > i ? at(a, k, i) : at(a, i, k);
+  } else if (side.column == 1) {
+    for (size_t k = 0; k < PARTS; ++k) elements[k] = side.first[i * side.row + j + k];
+  } else {
+#define OWN(lane) at(side, i, j + k + lane)
+    for (size_t k = 0; k < PARTS; k += 8)
+      vstore8((CLKIT_JOIN(T, 8))(OWN(0), OWN(1), OWN(2), OWN(3), OWN(4), OWN(5), OWN(6), OWN(7)), 0,
+              elements + k);
+  }
+}
+#endif
+
 // Row i of a * x, as if in twice the precision, for both probes. For the second, each element of a is moved
 // by what rounding could do to it.
 CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VECTOR_SPACE const T* x) {
@@ -76,17 +97,10 @@ CLKIT_INLINE Two exact_products(Matrix a, bool is_symmetric, uint i, uint n, VEC
 #define JITTER(i, j) (2 * EPSILON * noise(i, j))
 #define ADD_TERM(sum, lost, element, j) \
   add_exactly(sum, lost, element, x[(Offset)v * n + j], v ? JITTER(i, j) : 0)
-#if GROUP == 1  // a CPU keeps a sum in each lane of its vectors
-#define PARTS 32
+#if GROUP == 1
   T sums[2][PARTS] = {{0}}, losses[2][PARTS] = {{0}}, elements[PARTS];
   for (; j + PARTS <= n; j += PARTS) {
-    if (a.column == 1 && (!is_symmetric || j + PARTS <= i)) {
-      for (size_t k = 0; k < PARTS; ++k) elements[k] = a.first[i * a.row + j + k];
-    } else {
-#pragma clang loop vectorize(disable)
-      for (uint k = j; k < j + PARTS; ++k)
-        elements[k - j] = is_symmetric && k > i ? at(a, k, i) : at(a, i, k);
-    }
+    load_parts(elements, a, is_symmetric, i, j);
 #pragma unroll 1
     for (size_t k = 0; k < PARTS; ++k) FOR_PROBES(v) ADD_TERM(sums[v] + k, losses[v] + k, elements[k], j + k);
   }
