@@ -6,7 +6,7 @@ namespace clkit {
 
 class Operator;
 namespace detail {
-struct CallKey;
+class CallKey;
 void add_to(CallKey& key, const Operator& op);
 }  // namespace detail
 
