@@ -8,26 +8,45 @@
 
 #define UNROLLED 8
 #define BLOCK 256
+#define READ_AHEAD 512
 
 /// Finds the bins in vectors. A value near an edge, or beyond them all, then takes the careful way.
 CLKIT_INLINE void count_block(const Tally* tally, const Inputs* inputs, const Grid* grid, size_t first) {
   const Bins bins = tally->bins;
-  T values[BLOCK];
-  int places[BLOCK];
-  for (int i = 0; i < BLOCK; ++i) {
-    values[i] = element_of(inputs, grid, first + i);
-    const float position = (values[i] - bins.low) * bins.per_unit;
-    const int bin = position > 0 && position < bins.count ? position : 0;
-    const float off_centre = position - bin - 0.5f;
-    const bool is_sure = off_centre < 0.5f - bins.doubt && off_centre > bins.doubt - 0.5f;
-    places[i] = is_sure ? bin * tally->copies + (i & (tally->copies - 1)) : -1;
+  // Or memory would idle while a block is counted.
+  for (int i = 0; DENSE && i < BLOCK; i += 16)
+    prefetch_operands(~0u, inputs, place_of(grid, first + READ_AHEAD + i));
+  union {
+    float lane[BLOCK];
+    float16 part[BLOCK / 16];
+  } values;
+  for (int i = 0; i < BLOCK; ++i) values.lane[i] = element_of(inputs, grid, first + i);
+
+  union {
+    int lane[BLOCK];
+    int16 part[BLOCK / 16];
+  } places;
+  const int16 copy = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) & (int)(tally->copies - 1);
+  int16 are_all_sure = -1;
+  for (int i = 0; i < BLOCK / 16; ++i) {
+    const float16 position = (values.part[i] - bins.low) * bins.per_unit;
+    const int16 bin = convert_int16(position > 0 && position < (float)bins.count ? position : 0);
+    const int16 is_sure = fabs(position - convert_float16(bin) - 0.5f) < 0.5f - bins.doubt;
+    places.part[i] = is_sure ? bin * (int)tally->copies + copy : -1;
+    are_all_sure &= is_sure;
   }
-#pragma unroll 4
+
+  if (all(are_all_sure)) {
+#pragma unroll 8
+    for (int i = 0; i < BLOCK; ++i) ++tally->counters[(uint)places.lane[i]];
+    return;
+  }
+#pragma unroll 8
   for (int i = 0; i < BLOCK; ++i) {
-    if (places[i] >= 0) {
-      ++tally->counters[places[i]];
+    if (__builtin_expect(places.lane[i] >= 0, 1)) {
+      ++tally->counters[places.lane[i]];
     } else {
-      count_value(tally, values[i], i);
+      count_value(tally, values.lane[i], i);
     }
   }
 }
