@@ -31,20 +31,25 @@ bool uses_tensor_cores(const Device& device, const Product& p) {
   return p.a.type() != element_type<float> || p.precision == Precision::tf32;
 }
 
-/// Without tensor cores, 16-bit numbers are copied to floats. That costs a few operations for each element,
-/// and the product thousands.
-bool needs_copy(const RawView& matrices, bool tensor_cores) {
+/// For a kernel that does not take them, 16-bit numbers are copied to floats.
+bool needs_copy(const RawView& matrices, bool takes_16_bits) {
   const Storage storage = storage_of(matrices);
   return !storage.is_regular || storage.leading > longest_side ||
-         (!tensor_cores && matrices.type().size == 2);
+         (!takes_16_bits && matrices.type().size == 2);
+}
+
+/// A CPU's kernel widens a and b as it packs them.
+bool reads_16_bits(const Device& device, bool tensor_cores) {
+  return tensor_cores || device.traits().target == Target::cpu;
 }
 
 Event multiply_through_copies(const Queue& queue, Product product, bool tensor_cores) {
   const auto kernels = tensor_cores ? tensor_core_product : plain_product;
-  const ElementType type = tensor_cores ? product.a.type() : product.sum_type();
+  const bool keeps_type = reads_16_bits(queue.device(), tensor_cores);
+  const ElementType type = keeps_type ? product.a.type() : product.sum_type();
   Workspace workspace(queue);
   for (RawView* input : {&product.a, &product.b}) {
-    if (needs_copy(*input, tensor_cores))
+    if (needs_copy(*input, keeps_type))
       *input = copied(queue, workspace, *input, type, storage_of(*input).transposed);
   }
   if (!needs_copy(product.c, tensor_cores)) return kernels(queue, product);
@@ -84,7 +89,8 @@ Event multiply(const Queue& queue, Product product) {
   if (suits_reduce(queue.device(), product)) return multiply_by_reducing(queue, product);
   if (storage_of(product.c).transposed) product = product.mirrored();
   const bool tensor_cores = uses_tensor_cores(queue.device(), product);
-  if (!tensor_cores && !needs_copy(product.a, false) && !needs_copy(product.b, false) &&
+  const bool keeps_type = reads_16_bits(queue.device(), tensor_cores);
+  if (!tensor_cores && !needs_copy(product.a, keeps_type) && !needs_copy(product.b, keeps_type) &&
       !needs_copy(product.c, false)) {
     return plain_product(queue, product);
   }

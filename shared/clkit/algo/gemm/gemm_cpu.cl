@@ -5,23 +5,43 @@
 //   ROWS x BLOCK_K of a       copied into the first-level cache,
 //   ROWS x VECTORS of sums    in vector registers.
 //
-// Interface: 2
+// With IS_HALF or IS_BFLOAT16, a and b become floats as they are packed.
+//
+// Interface: 3
 // Example defines: T=float CLKIT_LANES=16 TRANSPOSE_A=0 TRANSPOSE_B=0 ROWS=8 VECTORS=3 BLOCK_K=256
+// Example defines: T=float IS_HALF=1 CLKIT_LANES=8 TRANSPOSE_A=1 TRANSPOSE_B=1 ROWS=6 VECTORS=2 BLOCK_K=256
 
 #include <clkit/algo/gemm/operands.h>
+#include <clkit/cl/bfloat16.h>
+#include <clkit/cl/half.h>
 #include <clkit/cl/lanes.h>
 
 #define COLUMNS (VECTORS * CLKIT_LANES)
 #define LINE (CLKIT_CACHE_LINE / (uint)sizeof(T))
+#define INPUT_LINE (CLKIT_CACHE_LINE / (uint)sizeof(Input))
 #define A_PITCH (BLOCK_K + LINE)  // not a power of two, so that the rows fall in different cache sets
 #define COPY_INDEX(i, depth) (TRANSPOSE_A ? (depth)*ROWS + (i) : (i)*A_PITCH + (depth))  // as a itself lies
 
 typedef CLKIT_WIDEN(T) Vector;
 
+#if IS_HALF
+typedef ushort Input;
+#define WIDENED(input) clkit_from_half(input)
+#define LOAD_WIDENED(address) CLKIT_WIDEN(vload_half)(0, (global const half*)(address))
+#elif IS_BFLOAT16
+typedef ushort Input;
+#define WIDENED(input) clkit_from_bfloat16(input)
+#define LOAD_WIDENED(address) CLKIT_WIDEN(as_float)(convert_uintn(clkit_load(address)) << 16)
+#else
+typedef T Input;
+#define WIDENED(input) (input)
+#define LOAD_WIDENED(address) clkit_load(address)
+#endif
+
 // Lays b out as strips of COLUMNS columns, each in the order that multiply_strip reads it. The sums of
 // columns past the edge are not stored.
-CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, uint b_leading, uint depths,
-                         uint columns) {
+CLKIT_INLINE void pack_b(global T* restrict packed, global const Input* restrict b, uint b_leading,
+                         uint depths, uint columns) {
   const uint padded = divide_up(columns, COLUMNS) * COLUMNS;
   const uint whole = !TRANSPOSE_B ? columns / COLUMNS * COLUMNS : depths < CLKIT_LANES ? 0 : padded;
   for (uint depth = 0; !TRANSPOSE_B && depth < depths; ++depth) {
@@ -29,7 +49,7 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
 #pragma unroll
       for (uint j = 0; j < COLUMNS; j += CLKIT_LANES) {
         clkit_prefetch(b + B_INDEX(depth + 4, left + j));
-        clkit_store(clkit_load(b + B_INDEX(depth, left + j)), packed + left * depths + depth * COLUMNS + j);
+        clkit_store(LOAD_WIDENED(b + B_INDEX(depth, left + j)), packed + left * depths + depth * COLUMNS + j);
       }
     }
   }
@@ -38,7 +58,7 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
     for (uint done = 0; done < depths; done += CLKIT_LANES) {
       const uint depth = min(done, depths - CLKIT_LANES);
       Vector square[CLKIT_LANES];
-      CLKIT_FOR_LANES(i) square[i] = clkit_load(b + B_INDEX(depth, min(j + i, columns - 1)));
+      CLKIT_FOR_LANES(i) square[i] = LOAD_WIDENED(b + B_INDEX(depth, min(j + i, columns - 1)));
       clkit_transpose_lanes(square);
       CLKIT_FOR_LANES(i) clkit_store(square[i], to + (depth + i) * COLUMNS);
     }
@@ -49,29 +69,30 @@ CLKIT_INLINE void pack_b(global T* restrict packed, global const T* restrict b, 
     for (size_t depth = 0; depth < depths; ++depth, strip += COLUMNS) {
 #pragma unroll
       for (uint j = 0; j < COLUMNS; j += CLKIT_LANES) clkit_store((Vector)0, strip + j);
-      for (uint j = 0; j < width; ++j) strip[j] = b[B_INDEX(depth, left + j)];
+      for (uint j = 0; j < width; ++j) strip[j] = WIDENED(b[B_INDEX(depth, left + j)]);
     }
   }
 }
 
 // Rows past the edge repeat the last one, and are not stored.
-CLKIT_INLINE void copy_a(global T* restrict copy, global const T* restrict a, uint a_leading, uint rows,
+CLKIT_INLINE void copy_a(global T* restrict copy, global const Input* restrict a, uint a_leading, uint rows,
                          uint depths) {
   for (size_t depth = 0; TRANSPOSE_A && depth < depths; ++depth) {
-    global const T* from = a + A_INDEX(0, depth);
+    global const Input* from = a + A_INDEX(0, depth);
     if (rows >= ROWS) {
-      CLKIT_UNROLL for (size_t i = 0; i < ROWS; ++i) copy[COPY_INDEX(i, depth)] = from[i];
+      CLKIT_UNROLL for (size_t i = 0; i < ROWS; ++i) copy[COPY_INDEX(i, depth)] = WIDENED(from[i]);
     } else {
-      CLKIT_UNROLL for (uint i = 0; i < ROWS; ++i) copy[COPY_INDEX(i, depth)] = from[min(i, rows - 1)];
+      CLKIT_UNROLL for (uint i = 0; i < ROWS; ++i) copy[COPY_INDEX(i, depth)] =
+          WIDENED(from[min(i, rows - 1)]);
     }
   }
   const uint whole = depths / CLKIT_LANES * CLKIT_LANES;
   for (uint i = 0; !TRANSPOSE_A && i < ROWS; ++i) {
-    global const T* from = a + A_INDEX(min(i, rows - 1), 0);
+    global const Input* from = a + A_INDEX(min(i, rows - 1), 0);
     global T* to = copy + i * A_PITCH;
     for (size_t depth = 0; depth < whole; depth += CLKIT_LANES)
-      clkit_store(clkit_load(from + depth), to + depth);
-    for (size_t depth = whole; depth < depths; ++depth) to[depth] = from[depth];
+      clkit_store(LOAD_WIDENED(from + depth), to + depth);
+    for (size_t depth = whole; depth < depths; ++depth) to[depth] = WIDENED(from[depth]);
   }
 }
 
@@ -116,10 +137,10 @@ CLKIT_INLINE void store_strip(global T* c, uint c_leading, Vector sums[ROWS][VEC
 }
 
 // c = alpha * a * b + beta * c, for one slab whose b has been packed.
-CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, uint a_leading,
+CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const Input* a, uint a_leading,
                                 global T* a_copy, global const T* b_packed, uint rows, uint columns,
                                 uint depths, T alpha, T beta) {
-  const uint a_lines = TRANSPOSE_A ? depths : ROWS * divide_up(depths, LINE);
+  const uint a_lines = TRANSPOSE_A ? depths : ROWS * divide_up(depths, INPUT_LINE);
   const uint a_lines_for_strip = divide_up(a_lines, divide_up(columns, COLUMNS));
 
   for (uint top = 0; top < rows; top += ROWS) {
@@ -134,7 +155,7 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, 
       }
       for (const uint end = min(line + a_lines_for_strip, a_lines); line < end; ++line) {
         clkit_prefetch(a + (TRANSPOSE_A ? A_INDEX(top + 2 * ROWS - 1, line)
-                                        : A_INDEX(top + ROWS + line % ROWS, line / ROWS * LINE)));
+                                        : A_INDEX(top + ROWS + line % ROWS, line / ROWS * INPUT_LINE)));
       }
 
       Vector sums[ROWS][VECTORS];
@@ -145,9 +166,9 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const T* a, 
 }
 
 // Blocks are handed out by ticket, so a core that is slowed down takes fewer.
-kernel CLKIT_GROUP(1, 1) void multiply(Problem p, T alpha, T beta, global const T* a, global const T* b,
-                                       global T* c, uint block_m, uint block_n, global uint* tickets,
-                                       global T* scratch, uint scratch_for_item) {
+kernel CLKIT_GROUP(1, 1) void multiply(Problem p, T alpha, T beta, global const Input* a,
+                                       global const Input* b, global T* c, uint block_m, uint block_n,
+                                       global uint* tickets, global T* scratch, uint scratch_for_item) {
   global T* b_packed = scratch + get_global_id(0) * scratch_for_item;
   global T* a_copy = b_packed + scratch_for_item - ROWS * A_PITCH;
   const uint a_leading = p.a.leading, b_leading = p.b.leading, c_leading = p.c.leading;

@@ -13,8 +13,9 @@ namespace {
 template <class... More>
 Event launch(const Queue& queue, const Kernel& kernel, const Range& range, const Product& p,
              const More&... more) {
-  return queue.run(kernel, range, Problem(p), p.alpha, p.beta, p.a.buffer.whole(), p.b.buffer.whole(),
-                   p.c.buffer.whole(), more...);
+  const ElementType input = p.a.type().size == 2 ? element_type<uint16_t> : p.a.type();
+  return queue.run(kernel, range, Problem(p), p.alpha, p.beta, p.a.buffer.whole().as(input),
+                   p.b.buffer.whole().as(input), p.c.buffer.whole(), more...);
 }
 
 Event launch_tiles(const Queue& queue, const TunedProgram& tuned, const Product& product) {
@@ -39,7 +40,7 @@ Event multiply_in_slices(const Queue& queue, const Product& p, size_t slices) {
 }
 
 Event launch_cpu(const Queue& queue, const TunedProgram& tuned, const Product& product) {
-  const ElementType type = product.a.type();
+  const ElementType type = product.c.type();
   const size_t cores = queue.device().info().compute_units, rows = tuned["ROWS"], block_k = tuned["BLOCK_K"];
   const size_t columns = tuned["VECTORS"] * queue.device().traits().vector_bytes / type.size;
   const size_t widest = std::max(tuned["BLOCK_BYTES"] / (block_k * type.size) / columns, size_t{1}) * columns;
@@ -166,19 +167,24 @@ bool is_tiny(const Device&, const Product& p) { return std::max(p.m(), p.n()) <=
 
 /// A product with little work does not repay a program of its own.
 bool fits_one_vector(const Device& device, const Product& p) {
-  return p.n() * p.a.type().size <= device.traits().vector_bytes && p.c.size() * p.k() >= 1 << 18;
+  return p.n() * p.c.type().size <= device.traits().vector_bytes && p.c.size() * p.k() >= 1 << 18;
 }
 
 using Table = KernelTable<Product>;
 
+std::vector<Table::Row> cpu_rows(const char* name_of_thin) {
+  const Table::File cpu{"gemm_cpu.cl", launch_cpu};
+  const Table::Sizes thin{fits_one_vector, name_of_thin};
+  return {{"avx512", cpu, "ROWS=8 VECTORS=1 BLOCK_K=384 BLOCK_BYTES=786432", thin},
+          {"cpu", cpu, "ROWS=8 VECTORS=1 BLOCK_K=256 BLOCK_BYTES=196608", thin},
+          {"avx512", cpu, "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
+          {"cpu", cpu, "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"}};
+}
+
 Table with_common_rows(const char* name, std::vector<Table::Row> rows) {
-  const Table::File cpu{"gemm_cpu.cl", launch_cpu}, portable{"gemm_portable.cl", launch_tiles};
-  const Table::Sizes thin{fits_one_vector, "gemm-thin"};
-  rows.insert(rows.end(), {{"avx512", cpu, "ROWS=8 VECTORS=1 BLOCK_K=384 BLOCK_BYTES=786432", thin},
-                           {"cpu", cpu, "ROWS=8 VECTORS=1 BLOCK_K=256 BLOCK_BYTES=196608", thin},
-                           {"avx512", cpu, "ROWS=12 VECTORS=2 BLOCK_K=384 BLOCK_BYTES=786432"},
-                           {"cpu", cpu, "ROWS=6 VECTORS=2 BLOCK_K=256 BLOCK_BYTES=196608"},
-                           {"mali", {"gemm_mali.cl", launch_tiles}, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
+  const Table::File portable{"gemm_portable.cl", launch_tiles};
+  for (const Table::Row& row : cpu_rows("gemm-thin")) rows.push_back(row);
+  rows.insert(rows.end(), {{"mali", {"gemm_mali.cl", launch_tiles}, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=4"},
                            {"portable", portable, "GROUP=64 LANES_N=8 ITEM_M=2 ITEM_N=2 TILE_K=8", {is_tiny}},
                            {"portable", portable, "GROUP=256 LANES_N=16 ITEM_M=4 ITEM_N=4 TILE_K=16"}});
   return {name, gemm_folder, rows};
@@ -217,7 +223,8 @@ const Table& table_for(ElementType type) {
   static const Table doubles = with_common_rows("dgemm", {
       {"nvidia", file, "GROUP=128 TILE_M=64 TILE_N=64 TILE_K=8 ITEM_M=8 ITEM_N=4 STAGES=2 SPREAD=1 RESIDENT=3"}});
   // clang-format on
-  return type == element_type<double> ? doubles : floats;
+  static const Table narrow_inputs{"hgemm", gemm_folder, cpu_rows("hgemm-thin")};
+  return type.size == 2 ? narrow_inputs : type == element_type<double> ? doubles : floats;
 }
 
 }  // namespace
@@ -233,7 +240,7 @@ Event plain_product(const Queue& queue, const Product& product) {
     return plain_product(queue, second);
   }
 
-  const ElementType type = product.a.type();
+  const ElementType type = product.c.type();
   const bool transpose_a = storage_of(product.a).transposed, transpose_b = storage_of(product.b).transposed;
   // Whether stored rows of this length are whole, aligned vectors. Only the pipeline asks.
   const size_t width = 16 / type.size;
@@ -241,16 +248,19 @@ Event plain_product(const Queue& queue, const Product& product) {
     return traits.target != Target::cpu && traits.target != Target::mali && is_aligned(matrices, 16) &&
            length % width == 0;
   };
-  return table_for(type).run(queue, product,
-                             {{"T", type.name()},
-                              {"WIDTH", width},
-                              {"CLKIT_LANES", traits.vector_bytes / type.size},
-                              {"TRANSPOSE_A", transpose_a},
-                              {"TRANSPOSE_B", transpose_b},
-                              {"ALIGNED_A", transpose_a && aligned(product.a, product.m())},
-                              {"ALIGNED_B", !transpose_b && aligned(product.b, product.n())},
-                              {"A_HOT", traits.nvidia_sm >= 80 && product.has_hot_a()},
-                              {"B_HOT", traits.nvidia_sm >= 80 && product.has_hot_b()}});
+  return table_for(product.a.type())
+      .run(queue, product,
+           {{"T", type.name()},
+            {"IS_HALF", product.a.type() == element_type<half>},
+            {"IS_BFLOAT16", product.a.is_bfloat16},
+            {"WIDTH", width},
+            {"CLKIT_LANES", traits.vector_bytes / type.size},
+            {"TRANSPOSE_A", transpose_a},
+            {"TRANSPOSE_B", transpose_b},
+            {"ALIGNED_A", transpose_a && aligned(product.a, product.m())},
+            {"ALIGNED_B", !transpose_b && aligned(product.b, product.n())},
+            {"A_HOT", traits.nvidia_sm >= 80 && product.has_hot_a()},
+            {"B_HOT", traits.nvidia_sm >= 80 && product.has_hot_b()}});
 }
 
 }  // namespace clkit::detail

@@ -77,7 +77,7 @@ std::array<Product, 2> halves(const Product& product, size_t axis);
 std::vector<Product> cut_product(Product product, uint64_t most);
 
 /// These take regular storage, and a c that is not transposed. The first is for float and double on any
-/// device, by fused multiply-adds. The second is for Ampere and later.
+/// device, by fused multiply-adds; on a CPU, a and b may have 16 bits. The second is for Ampere and later.
 Event plain_product(const Queue& queue, const Product& product);
 Event tensor_core_product(const Queue& queue, const Product& product);
 
