@@ -302,6 +302,21 @@ def test_a_small_pivot_alone_does_not_fail_a_matrix(random, target, dtype):
         assert len(a) > 0 and not status.any()
 
 
+@every_setup
+@pytest.mark.parametrize("laid_out", [numpy.ascontiguousarray, numpy.asfortranarray,
+                                      lambda a: numpy.repeat(a, 2, 1)[:, ::2]])
+def test_a_suspect_passes_in_any_layout(random, target, dtype, laid_out):
+    n, small = 53, {"f4": 2e-4, "f8": 1e-9}[dtype]
+    a = with_values(random, n, n, numpy.linspace(1, 2, n))
+    square = a.T @ a + 0.3 / small
+    square[numpy.triu_indices(n, 1)] = numpy.nan
+    a[:, -1] = a[:, 0] + small * a[:, -1]
+    for call, matrix in ("lu", a), ("cholesky", square):
+        status = numpy.full((), 77, "u4")
+        driver(target)(call, laid_out(matrix.astype(dtype)), status)
+        assert status == 0, call
+
+
 @both_precisions
 @pytest.mark.parametrize("n", [257, 610])
 def test_verdicts_on_a_few_large_matrices(random, dtype, n):

@@ -49,6 +49,8 @@ TEST(Tensor, ALongKWithFewTiles) {
   c.options.beta = -1;
   c.options.batch = 2;
   EXPECT_TRUE(is_exact<half>(c));
+  c.k += 1, c.options.batch = 1;  // a CPU's cores share this k, and one step is left over
+  EXPECT_TRUE(is_exact<half>(c));
 }
 
 TEST(Tensor, AnEmptySumOnlyScalesC) {

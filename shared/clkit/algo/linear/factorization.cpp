@@ -32,7 +32,7 @@ const TunedProgram& detail::judge_program(const Queue& queue, const RawView& mat
        {"nvidia", shared, "GROUP=256 TEAM=32 HELD=0 SHARED=1", {suits_crews, "judge-shared"}},
        {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 LONGEST=1024 SHARED=0", {has_at_most<1024>, "judge-1024"}},
        {"nvidia", file, "GROUP=512 TEAM=32 HELD=0 SHARED=0"},
-       {"cpu", file, "GROUP=1 TEAM=1 HELD=0 SHARED=0"},
+       {"cpu", file, "GROUP=1 TEAM=1 HELD=0 SHARED=0 CLKIT_LANES=16"},
        {"portable", file, "GROUP=64 TEAM=8 HELD=0 SHARED=0"}}};
   return program_for(queue, table, matrices);
 }

@@ -3,7 +3,7 @@
 // Example defines: T=float GROUP=256 TEAM=32 HELD=32
 // Example defines: CLKIT_NVIDIA_SM=90 T=float GROUP=512 TEAM=32 HELD=0 LONGEST=1024
 // Example defines: CLKIT_NVIDIA_SM=90 T=double GROUP=256 TEAM=32 HELD=0 SHARED=1
-// Example defines: T=double GROUP=1 TEAM=1 HELD=0
+// Example defines: T=double GROUP=1 TEAM=1 HELD=0 CLKIT_LANES=16
 
 #include <clkit/algo/linear/verdict.h>
 

@@ -148,12 +148,12 @@ CLKIT_INLINE void solve_by_rows(Matrix a, uint n, bool is_upper, bool is_unit, V
                                 uint count) {
   for (uint done = 0; done < n; ++done) {
     const Offset i = PLACE(0);
-    FOR_VECTORS(v) {
+    T sum[MOST_VECTORS] = {0};
+    FOR_OWN(j, is_upper ? i + 1 : 0, is_upper ? n : i) {
       IN_ANY_ORDER
-      T sum = 0;
-      FOR_OWN(j, is_upper ? i + 1 : 0, is_upper ? n : i) sum += a.first[i * a.row + j] * x[v * (Offset)n + j];
-      x[v * (Offset)n + i] = (x[v * (Offset)n + i] - sum) / (is_unit ? 1 : at(a, i, i));
+      FOR_VECTORS(v) sum[v] += a.first[i * a.row + j] * x[v * (Offset)n + j];
     }
+    FOR_VECTORS(v) x[v * (Offset)n + i] = (x[v * (Offset)n + i] - sum[v]) / (is_unit ? 1 : at(a, i, i));
   }
 }
 #endif
