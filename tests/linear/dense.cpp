@@ -119,6 +119,11 @@ TEST(GemvKernels, MultipliesALargeTransposeWithOddRows) {
     EXPECT_TRUE(multiplies<float>(m, n, {0.5, -1, true}, 2, 3));
 }
 
+// A CPU writes so long a y past its caches, if it is aligned.
+TEST(Gemv, AddsAFewLongRows) {
+  for (const size_t margin : {16, 3}) EXPECT_TRUE(multiplies<float>(2'100'001, 3, {-2, 0, true}, 1, margin));
+}
+
 TEST(Gemv, MultipliesDoubles) {
   if (!test::device().info().has_fp64) GTEST_SKIP() << "the device has no double precision";
   sweep_products<double>(30);
