@@ -8,15 +8,18 @@
 #define CLKIT_UNALIGNED(Vector, space, address) \
   (((space struct __attribute__((packed)) { Vector value; }*)(address))->value)
 
-// Asks for a cache line that will be read soon. The address need not be valid.
 // OpenCL's own prefetch() does nothing on most CPU drivers.
-CLKIT_INLINE void clkit_prefetch(global const void* address) {
 #if defined(__x86_64__) || defined(__aarch64__)
-  __builtin_prefetch((const void*)(size_t)address, 0, 2);
+#define CLKIT_PREFETCH(address, writes) __builtin_prefetch((const void*)(size_t)(address), writes, 2)
 #else
-  (void)address;
+#define CLKIT_PREFETCH(address, writes) (void)(address)
 #endif
-}
+
+// Asks for a cache line that will be read soon. The address need not be valid.
+CLKIT_INLINE void clkit_prefetch(global const void* address) { CLKIT_PREFETCH(address, 0); }
+
+// For one that will be written. Other cores give it up now, so the store need not wait for them.
+CLKIT_INLINE void clkit_prefetch_to_write(global const void* address) { CLKIT_PREFETCH(address, 1); }
 
 // Stores an aligned vector past the caches, without first reading the line that it overwrites.
 // Write whole lines, and call clkit_finish_streaming() before the kernel ends.

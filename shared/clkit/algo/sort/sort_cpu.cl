@@ -15,6 +15,11 @@
 
 #define LONGEST_INSERTION 48
 
+// Four at a time. Unrolled any further, a run of equal digits takes twice as long.
+#define BATCH 64
+#define FOR_BATCH(j) \
+  for (size_t four = 0; four < BATCH; four += 4) CLKIT_UNROLL for (size_t j = four; j != four + 4; ++j)
+
 /// A key's rank is its distance from the least of its line. The passes sort by its bits from `low` up.
 typedef struct {
   Key flip, least;
@@ -39,6 +44,11 @@ CLKIT_INLINE uint digit_in_pass(Key key, Ranking by, uint pass) {
   return rank_of(key, by) >> (by.low + pass * DIGIT_BITS) & (DIGITS - 1);
 }
 
+/// Of a batch. In a loop of their own they are worked out in vectors, which matters most for floats.
+CLKIT_INLINE void find_digits(global const Key* keys, Ranking by, uint pass, ushort* digits) {
+  for (size_t i = 0; i < BATCH; ++i) digits[i] = digit_in_pass(keys[i], by, pass);
+}
+
 kernel CLKIT_GROUP(1, 1) void find_ranges(global const Key* keys, ulong keys_offset, ulong n, ulong flip,
                                           uint key_bits, global Key* ranges) {
   const size_t start = get_group_id(0) * TILE, length = clkit_tile_length(start, TILE, n);
@@ -61,10 +71,10 @@ kernel CLKIT_GROUP(1, 1) void count_digits(global const Key* keys, ulong keys_of
 
   uint counters[DIGITS] = {0};
   size_t i = 0;
-  for (; i + KEYS_IN_LINE <= length; i += KEYS_IN_LINE) {
-    clkit_prefetch(keys + i + READ_AHEAD / KEY_BYTES);
-#pragma unroll
-    for (size_t j = 0; j < KEYS_IN_LINE; ++j) ++counters[digit_in_pass(keys[i + j], by, pass)];
+  for (ushort digits[BATCH]; i + BATCH <= length; i += BATCH) {
+    for (size_t j = 0; j < BATCH; j += KEYS_IN_LINE) clkit_prefetch(keys + i + j + READ_AHEAD / KEY_BYTES);
+    find_digits(keys + i, by, pass, digits);
+    FOR_BATCH(j) counters[digits[j]] += 1;
   }
   for (; i < length; ++i) ++counters[digit_in_pass(keys[i], by, pass)];
   for (uint digit = 0; digit < DIGITS; ++digit) counts[count_index(digit)] = counters[digit];
@@ -80,11 +90,10 @@ CLKIT_INLINE void move_pair(Pairs from, size_t i, Pairs to, size_t place) {
   if (VALUE_BYTES) to.values[place] = from.values[i];
 }
 
-CLKIT_INLINE void deal_pair(Pairs from, size_t i, Pairs to, Place* next, Ranking by, uint pass) {
-  const Place place = next[digit_in_pass(from.keys[i], by, pass)]++;
+CLKIT_INLINE void deal_pair(Pairs from, size_t i, Pairs to, Place place) {
   move_pair(from, i, to, place);
-  clkit_prefetch(to.keys + place + WRITE_AHEAD / sizeof(Key));
-  if (VALUE_BYTES) clkit_prefetch(to.values + place + WRITE_AHEAD / sizeof(Value));
+  clkit_prefetch_to_write(to.keys + place + WRITE_AHEAD / sizeof(Key));
+  if (VALUE_BYTES) clkit_prefetch_to_write(to.values + place + WRITE_AHEAD / sizeof(Value));
 }
 
 kernel CLKIT_GROUP(1, 1) void move_keys(global Key* keys, ulong keys_offset, ulong n, ulong flip,
@@ -101,10 +110,11 @@ kernel CLKIT_GROUP(1, 1) void move_keys(global Key* keys, ulong keys_offset, ulo
   Place next[DIGITS];
   for (uint digit = 0; digit < DIGITS; ++digit) next[digit] = places[count_index(digit)];
   size_t i = 0;
-  for (; i + 4 <= length; i += 4) {
-    CLKIT_UNROLL for (size_t j = 0; j < 4; ++j) deal_pair(from, i + j, to, next, by, pass);
+  for (ushort digits[BATCH]; i + BATCH <= length; i += BATCH) {
+    find_digits(from.keys + i, by, pass, digits);
+    FOR_BATCH(j) deal_pair(from, i + j, to, next[digits[j]]++);
   }
-  for (; i < length; ++i) deal_pair(from, i, to, next, by, pass);
+  for (; i < length; ++i) deal_pair(from, i, to, next[digit_in_pass(from.keys[i], by, pass)]++);
 }
 
 CLKIT_INLINE void sort_by_insertion(Pairs own, Pairs spare, size_t first, size_t end, Ranking by) {
