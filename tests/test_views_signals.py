@@ -138,7 +138,8 @@ def test_the_ends_of_a_cpus_transform(random, real, complex_):
     """Its lanes hold neighbouring lines, which may lie in one row, in several, or in several arrays."""
     if "NVIDIA" in driver().device:
         pytest.skip("needs a CPU")
-    for n in 4, 6, 64, 134, 2042, 4096, 8192, 8198, 3 << 13, 2 * 9 * 1021, 4099, 2 * 67 * 71:
+    for n in (4, 6, 64, 134, 2042, 4096, 8192, 8198, 3 << 13, 2 * 9 * 1021, 4099, 2 * 67 * 71,
+              3, 17, 67, 439, 3 ** 7, 3 ** 8):
         check_real_lines(random, "", (19, n), real)
     for shape in [(2, 4099, 1), (3, 2053, 3), (1, 2053, 40), (2, 1259, 20), (1, 8 * 1373, 5),
                   (2, 6 * 67 * 71, 3), (2, 20 * 4099, 2)]:
@@ -161,7 +162,7 @@ def test_a_cpus_lane_holds_several_axes_and_stacks_of_short_arrays(random, real,
         check_spectrum(out.copy(), numpy.fft.fftn(x.astype("c16"), axes=axes))
         driver()("fft_axes", out, axes, out, "inverse")
         check_spectrum(out, x)
-    for shape in (4099, 4), (4096, 6), (5003, 20), (4101, 64):
+    for shape in (4099, 4), (4096, 6), (5003, 20), (4101, 64), (4097, 2), (5003, 3), (4101, 45):
         check_real_lines(random, "", shape, real)
 
 

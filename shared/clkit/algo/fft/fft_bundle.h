@@ -113,6 +113,38 @@ CLKIT_INLINE void store_bundle(local const Complex* points, global const ushort*
   }
 }
 
+// The same two for an end that is REALS, whose lines are dense.
+CLKIT_INLINE void load_reals(local Complex* points, global const T* in, int length, const Bundle* bundle) {
+  int r = 0;
+  for (; r + WIDTH <= length; r += WIDTH) {
+    Reals square[WIDTH];
+    CLKIT_FOR_LANES(i) square[i] = clkit_load(in + bundle->starts[i] + r);
+    CLKIT_FOR_LANES(i) clkit_prefetch(in + bundle->starts[i] + r + WIDTH * length);
+    clkit_transpose_lanes(square);
+    CLKIT_FOR_LANES(i) put(points + r + i, complex_of(square[i], 0));
+  }
+  for (; r < length; ++r) {
+    CLKIT_LANES_OF(T) row;
+    for (int i = 0; i < WIDTH; ++i) row.lane[i] = in[bundle->starts[i] + r];
+    put(points + r, complex_of(row.all, 0));
+  }
+}
+
+CLKIT_INLINE void store_reals(local const Complex* points, global const ushort* slots, global T* out,
+                              int length, const Bundle* bundle, T factor) {
+  int r = 0;
+  for (; r + WIDTH <= length; r += WIDTH) {
+    Reals square[WIDTH];
+    CLKIT_FOR_LANES(i) square[i] = points[slots[r + i]].re * factor;
+    clkit_transpose_lanes(square);
+    CLKIT_FOR_LANES(i) if ((int)i < bundle->count) clkit_store(square[i], out + bundle->starts[i] + r);
+  }
+  for (; r < length; ++r) {
+    const CLKIT_LANES_OF(T) row = {points[slots[r]].re * factor};
+    for (int i = 0; i < bundle->count; ++i) out[bundle->starts[i] + r] = row.lane[i];
+  }
+}
+
 // The factors of Bluestein's algorithm, which has one for each position along the axis. An input is
 // multiplied by their conjugates. A result is multiplied by them, and conjugated.
 CLKIT_INLINE void apply_factors(local Complex* points, global const ushort* slots, bool are_results,

@@ -4,7 +4,7 @@
 //
 // A line may hold several axes of an array, and a stack of short arrays. Only the host's tables show it: of
 // the twiddles, and of the `slots` in which the stages leave the results.
-// Interface: 4
+// Interface: 5
 // Example defines: T=float WIDTH=16 RADIX=8 LONGEST=4096 LONGEST_STRIDED=2048
 // Example defines: T=double WIDTH=4 RADIX=4 LONGEST=256 LONGEST_STRIDED=256
 
@@ -149,6 +149,18 @@ CLKIT_INLINE void tangle_stack(local Complex* points, int stacked, int m, const 
   }
 }
 
+// Makes whole spectra of an odd length from a stack of their first halves, which move up.
+CLKIT_INLINE void mirror_stack(local Complex* points, int stacked, int length) {
+  for (int array = stacked - 1; array >= 0; --array) {
+    local Complex *first_half = points + array * (length / 2 + 1), *whole = points + array * length;
+    for (int k = length / 2; k > 0; --k) {
+      const Complex point = get(first_half + k);
+      put(whole + k, point), put(whole + length - k, conjugate(point));
+    }
+    put(whole, complex_of(first_half->re, 0));
+  }
+}
+
 CLKIT_INLINE bool should_stream(global const Pair* in, global Pair* out, Pass pass) {
   const bool whole_lines = sizeof(Reals) * (pass.out_stride > 1 ? 2 : 1) >= CLKIT_CACHE_LINE;
   const bool is_in_place = in + pass.in_offset == out + pass.out_offset;  // and so its lines are in the cache
@@ -158,7 +170,7 @@ CLKIT_INLINE bool should_stream(global const Pair* in, global Pair* out, Pass pa
 }
 
 // With `padded`, each line is convolved at that length: `filter` is then the filter, and `factors` its
-// spectrum. Otherwise they serve the two ends of a longer convolution. An end is PLAIN, SHORT or TANGLED.
+// spectrum. Otherwise they serve the two ends of a longer convolution. Its ends are PLAIN or SHORT.
 kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles,
                      global const ushort* slots, int stacked, global const Pair* filter,
                      global const Pair* factors, int padded, int reads, int writes, int chirps_in,
@@ -178,10 +190,12 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
   for (ulong i = bundles * item / items; i < bundles * (item + 1) / items; ++i) {
     const Bundle from = bundle_at(inputs, i * WIDTH, pass.lines),
                  to = bundle_at(outputs, i * WIDTH, pass.lines);
-    load_bundle(points, in, inputs, &from, input_factors(pass));
+    if (reads == REALS) load_reals(points, (global const T*)in, length, &from);
+    if (reads != REALS) load_bundle(points, in, inputs, &from, input_factors(pass));
     if (reads == TANGLED) tangle_stack(points, stacked, each, roots);
     if (chirps_in) apply_factors(points, slots, false, filter, inputs, &from, pass.inner);
     for (int r = min(inputs.rows, length); r < room; ++r) put(points + r, complex_of(0, 0));
+    if (reads == HALF_SPECTRUM) mirror_stack(points, stacked, each);
 
     if (pass.span > 1) twist_bundle(points, pass, i * WIDTH);
     if (padded) chirp(points, length, filter);
@@ -194,7 +208,8 @@ kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global 
     if (filters_out) apply_factors(points, slots, true, factors, outputs, &to, pass.inner);
     for (int array = 0; writes == TANGLED && array < stacked; ++array)
       untangle_bundle(points, slots + array * (each + 1), true, each, roots);
-    store_bundle(points, slots, out, outputs, &to, output_factors(pass), stream);
+    if (writes == REALS) store_reals(points, slots, (global T*)out, length, &to, output_factors(pass).x);
+    if (writes != REALS) store_bundle(points, slots, out, outputs, &to, output_factors(pass), stream);
   }
   if (stream) clkit_finish_streaming();
 }

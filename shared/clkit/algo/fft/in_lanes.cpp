@@ -35,9 +35,9 @@ struct Line {
   }
 };
 
-/// Where the stages leave each result: they reverse the digits of each axis' index. A half spectrum has one
-/// more point, which lies behind the stack.
-std::vector<uint16_t> slots_of(const Line& line, bool has_one_more) {
+/// Where the stages leave each result: they reverse the digits of each axis' index. Each array has `results`.
+/// If that is one more than its points, the last lies behind the stack.
+std::vector<uint16_t> slots_of(const Line& line, size_t results) {
   std::vector<uint16_t> of_array(line.inner), all;
   std::iota(of_array.begin(), of_array.end(), 0);
   for (const Shape& axis : line.radices) {
@@ -48,9 +48,10 @@ std::vector<uint16_t> slots_of(const Line& line, bool has_one_more) {
         of_array.push_back(before[i / inner / radix * inner + i % inner] + i / inner % radix * before.size());
     }
   }
+  const size_t points = of_array.size();
   for (size_t array = 0; array < line.stacked; ++array) {
-    for (const uint16_t slot : of_array) all.push_back(array * of_array.size() + slot);
-    if (has_one_more) all.push_back(line.stacked * of_array.size() + array);
+    for (size_t r = 0; r < results; ++r)
+      all.push_back(r < points ? array * points + of_array[r] : line.stacked * points + array);
   }
   return all;
 }
@@ -60,12 +61,14 @@ Event launch(const Queue& queue, const TunedProgram& row, const FftAxis& axis, F
   const Shape stages = line.stages();
   for (size_t stage = 0; stage < stages.size(); ++stage)
     pass.radices |= uint64_t{stages[stage]} << radix_bits * stage;
-  const bool has_one_more = axis.to.form == FftEnd::tangled;
-  const std::string key =
-      concat("fft slots ", key_of(line.radices, line.inner), line.stacked, " ", has_one_more);
+  // A convolution needs the slots of all its points.
+  const size_t results = line.stacked > 1 && axis.to.form != FftEnd::plain
+                             ? axis.to.points / line.stacked
+                             : line.array_points() + (axis.to.form == FftEnd::tangled);
+  const std::string key = concat("fft slots ", key_of(line.radices, line.inner), line.stacked, " ", results);
   const Buffer<uint16_t> slots = Workspace(queue).keep<uint16_t>(
-      key, line.stacked * (line.array_points() + has_one_more),
-      [&](const Buffer<uint16_t>& fresh) { queue.write(slots_of(line, has_one_more), fresh); });
+      key, line.stacked * results,
+      [&](const Buffer<uint16_t>& fresh) { queue.write(slots_of(line, results), fresh); });
 
   const size_t items =
       std::min(divide_up(pass.lines, row["WIDTH"]), 16 * queue.device().info().compute_units);

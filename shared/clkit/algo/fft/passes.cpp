@@ -74,11 +74,8 @@ bool any_ends(const FftAxis& axis, bool in_one_pass) {
   return axis.to.form != FftEnd::tangled || in_one_pass;
 }
 bool plain_ends(const FftAxis& axis, bool) { return axis.has_plain_ends(); }
-bool complex_ends(const FftAxis& axis, bool in_one_pass) {
-  const auto suits = [&](FftEnd::Form form) {
-    return form == FftEnd::tangled ? in_one_pass : form <= FftEnd::cut_short;
-  };
-  return suits(axis.from.form) && suits(axis.to.form);
+bool ends_in_lanes(const FftAxis& axis, bool in_one_pass) {
+  return in_one_pass || std::max(axis.from.form, axis.to.form) <= FftEnd::cut_short;
 }
 
 bool when_small(const Device& device, const FftAxis& axis) {
@@ -108,7 +105,7 @@ bool serves(const Device&, const Job& job) {
 const Table& table() {
   const Table::File in_groups{"fft_local.cl",
                               {fewest_passes, run_in_groups, padding_in_groups, any_ends, when_small, 31}},
-      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, padding_in_lanes, complex_ends, always, 61}},
+      in_lanes{"fft_cpu.cl", {fewest_passes, run_in_lanes, padding_in_lanes, ends_in_lanes, always, 61}},
       butterflies{"fft_portable.cl", {one_stage_each, run_butterflies, no_padding, plain_ends, never, 13}};
   const Table::Sizes floats{serves<false, false>}, doubles{serves<true, false>, "fft-double"},
       portable_floats{serves<false, true>}, portable_doubles{serves<true, true>, "fft-double"};
