@@ -151,7 +151,7 @@ CLKIT_INLINE void multiply_slab(global T* c, uint c_leading, global const Input*
 #pragma unroll
       for (uint i = 0; i < ROWS; ++i) {
 #pragma unroll
-        for (uint j = 0; j < COLUMNS; j += LINE) clkit_prefetch(strip + (size_t)i * c_leading + j);
+        for (uint j = 0; j < COLUMNS; j += LINE) clkit_prefetch_to_write(strip + (size_t)i * c_leading + j);
       }
       for (const uint end = min(line + a_lines_for_strip, a_lines); line < end; ++line) {
         clkit_prefetch(a + (TRANSPOSE_A ? A_INDEX(top + 2 * ROWS - 1, line)
