@@ -137,15 +137,13 @@ CLKIT_INLINE void map_square(const Inputs* inputs, global Result* out, const Gri
   const bool streams = sizeof(Results) == CLKIT_CACHE_LINE && grid->streams && starts % CLKIT_CACHE_LINE == 0;
   for (uint row = 0; row < rows; ++row) {
     global Result* line = out + place_in_square(grid, corner, row, 0).of[OUTPUT];
-    if (grid->columns < TILE) {  // the next squares go on along these rows
-      const Place ahead = place_in_square(grid, corner, row, columns + 2 * CLKIT_LANES);
-      clkit_prefetch(out + ahead.of[OUTPUT]);
-      prefetch_operands(~TURNED, inputs, ahead);
-    }
+    if (grid->columns < TILE)  // the next squares go on along these rows
+      prefetch_operands(~TURNED, inputs, place_in_square(grid, corner, row, columns + 2 * CLKIT_LANES));
     Results held;  // until the next has been loaded, since the output may be an input
     for (uint vector = 0; vector < vectors; ++vector) {
       const uint column = min(vector * CLKIT_LANES, columns - CLKIT_LANES);
       prefetch_operands(TURNED, inputs, place_in_square(grid, next_corner, column, row));
+      if (!streams) clkit_prefetch_to_write(out + place_in_square(grid, next_corner, row, column).of[OUTPUT]);
       const Place place = place_in_square(grid, corner, row, column);
       Operands operands;
 #define TAKE(k, name, Type, Bits, decode) \
