@@ -170,7 +170,8 @@ CLKIT_INLINE bool should_stream(global const Pair* in, global Pair* out, Pass pa
 }
 
 // With `padded`, each line is convolved at that length: `filter` is then the filter, and `factors` its
-// spectrum. Otherwise they serve the two ends of a longer convolution. Its ends are PLAIN or SHORT.
+// spectrum. Otherwise they serve the two ends of a longer convolution. Only a whole transform may have ends
+// other than PLAIN and SHORT.
 kernel void fft_pass(global const Pair* in, global Pair* out, Pass pass, global const Pair* twiddles,
                      global const ushort* slots, int stacked, global const Pair* filter,
                      global const Pair* factors, int padded, int reads, int writes, int chirps_in,

@@ -61,10 +61,9 @@ Event launch(const Queue& queue, const TunedProgram& row, const FftAxis& axis, F
   const Shape stages = line.stages();
   for (size_t stage = 0; stage < stages.size(); ++stage)
     pass.radices |= uint64_t{stages[stage]} << radix_bits * stage;
-  // A convolution needs the slots of all its points.
-  const size_t results = line.stacked > 1 && axis.to.form != FftEnd::plain
-                             ? axis.to.points / line.stacked
-                             : line.array_points() + (axis.to.form == FftEnd::tangled);
+  // A convolution, or one pass of several, needs the slots of all its points.
+  const bool is_whole = axis.filter.empty() && pass.length == axis.length;
+  const size_t results = is_whole ? axis.points_at(axis.to) / line.stacked : line.array_points();
   const std::string key = concat("fft slots ", key_of(line.radices, line.inner), line.stacked, " ", results);
   const Buffer<uint16_t> slots = Workspace(queue).keep<uint16_t>(
       key, line.stacked * results,
